@@ -1,0 +1,63 @@
+"""Read colours. A page resolves every other CSS colour to `rgb()` before it gets here."""
+
+from __future__ import annotations
+
+import colorsys
+import re
+
+import numpy as np
+
+from .color_names import HEX_BY_NAME
+from .errors import PyfieldError
+from .limits import MAX_COLORS, check_limit
+from .values import clean, nearest, quote, read_angle, read_number
+
+Color = tuple[int, int, int]
+
+_HEX = re.compile(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
+_FUNCTION = re.compile(r"(rgb|hsl)a? ?\(([^()]*)\)")
+_ONE_COLOR = re.compile(r"[a-z]+ ?\([^()]*\)|[^ ,;]+")
+
+
+def read_color(value: object) -> Color:
+    """Red, green and blue in 0..255, from a name, hex, `rgb()`, `hsl()` or three numbers."""
+    if isinstance(value, tuple | list | np.ndarray) and len(value) == 3:
+        return _rounded(*map(read_number, value))
+    text = clean(value)
+    if text in HEX_BY_NAME:
+        text = "#" + HEX_BY_NAME[text]
+    if match := _HEX.fullmatch(text):
+        digits = match[1] if len(match[1]) > 4 else "".join(digit * 2 for digit in match[1])
+        return _rounded(*bytes.fromhex(digits[:6]))
+    if (match := _FUNCTION.fullmatch(text)) and len(parts := re.findall("[^ ,/]+", match[2])) > 2:
+        if match[1] == "rgb":
+            return _rounded(*(read_number(part, {"%": 2.55}) for part in parts[:3]))
+        saturation, lightness = (read_number(part, {"%": 1}) / 100 for part in parts[1:3])
+        channels = colorsys.hls_to_rgb(read_angle(parts[0]) / 360 % 1, lightness, saturation)
+        return _rounded(*(255 * channel for channel in channels))
+    close = nearest(text, HEX_BY_NAME, 0.7)
+    cure = f'did you mean "{close}"?' if close else "use a name, #rrggbb, rgb() or hsl()"
+    raise PyfieldError(f"{quote(value)} is not a colour; {cure}")
+
+
+def read_colors(value: object) -> tuple[Color, ...]:
+    """One colour or several, as a list or as text separated by commas or spaces."""
+    entries: list[object]
+    if isinstance(value, str):
+        entries = _ONE_COLOR.findall(clean(value)) or [value]
+    elif isinstance(value, tuple | list) and value and isinstance(value[0], str | tuple | list):
+        entries = list(value)
+    else:
+        entries = [value]
+    check_limit(len(entries), MAX_COLORS, "colours")
+    return tuple(map(read_color, entries))
+
+
+def is_dark(color: Color) -> bool:
+    red, green, blue = color
+    return 0.299 * red + 0.587 * green + 0.114 * blue < 140
+
+
+def _rounded(*channels: float) -> Color:
+    red, green, blue = (round(min(255, max(0, channel))) for channel in channels)
+    return red, green, blue

@@ -1,0 +1,1 @@
+"""Trace elementwise numpy into WebAssembly SIMD loops, or run it as numpy."""

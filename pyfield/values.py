@@ -1,0 +1,107 @@
+"""Read numbers, flags and names as people type them."""
+
+from __future__ import annotations
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+
+from .errors import PyfieldError
+from .limits import MAX_VALUE_LENGTH, check_limit
+
+_LOOKALIKES = str.maketrans({"\u2212": "-", "\u2013": "-", "\u200b": None, "\ufeff": None})
+_QUANTITY = re.compile(r"([+-]?) ?([\d.,][\d., _']*?)(e[+-]?\d+)? ?([a-z°%]*)")
+_PLAIN = re.compile(r"\d+[.,]?\d*|[.,]\d+")
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([ _',])\d{3}(\1\d{3})*(\.\d*)?")
+_DEGREES_PER = {"deg": 1.0, "°": 1.0, "turn": 360.0, "rad": 180 / math.pi, "grad": 0.9}
+_ON = ("", "true", "1", "yes", "on")
+_OFF = ("false", "0", "no", "off", "null", "undefined", "none")
+
+
+def clean(value: object) -> str:
+    """Lower-case text with single spaces, and look-alike characters made plain."""
+    text = str(value)
+    check_limit(len(text), MAX_VALUE_LENGTH, "characters in one value")
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_LOOKALIKES).lower().split())
+
+
+def quote(value: object) -> str:
+    text = str(value)
+    return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
+
+
+def read_number(value: object, units: Mapping[str, float] | None = None) -> float:
+    """A finite number. `units` maps each accepted suffix to its factor."""
+    match = _QUANTITY.fullmatch(clean(value))
+    if match is None:
+        raise PyfieldError(f"{quote(value)} is not a number")
+    sign, digits, exponent, unit = match.groups(default="")
+    if unit and unit not in (units or {}):
+        cure = f"use {' or '.join(units)}" if units else "this value takes none"
+        raise PyfieldError(f'{quote(value)} has the unit "{unit}"; {cure}')
+    number = float(sign + _plain_digits(digits, value) + exponent) * (units or {}).get(unit, 1.0)
+    if not math.isfinite(number):
+        raise PyfieldError(f"{quote(value)} is too large")
+    return number
+
+
+def _plain_digits(digits: str, value: object) -> str:
+    if _AMBIGUOUS.fullmatch(digits):
+        whole, decimal = digits.replace(",", ""), float(digits.replace(",", "."))
+        raise PyfieldError(f"{quote(value)} is ambiguous; write {whole} or {decimal}")
+    if _PLAIN.fullmatch(digits):
+        return digits.replace(",", ".")
+    if grouped := _GROUPED.fullmatch(digits):
+        return digits.replace(grouped[1], "")
+    raise PyfieldError(f"{quote(value)} is not a number")
+
+
+def read_whole(value: object) -> int:
+    number = read_number(value)
+    if number.is_integer():
+        if re.fullmatch(r"[1-9]\d{0,2}\.000", clean(value)):
+            whole = int(number)
+            raise PyfieldError(f"{quote(value)} is ambiguous; write {whole * 1000} or {whole}")
+        return int(number)
+    raise PyfieldError(f"{quote(value)} is not a whole number")
+
+
+def read_length(value: object) -> float:
+    """CSS pixels."""
+    return read_number(value, {"px": 1.0})
+
+
+def read_angle(value: object) -> float:
+    """Degrees."""
+    return read_number(value, _DEGREES_PER)
+
+
+def read_flag(value: object) -> bool:
+    """An attribute that is present with no value is on."""
+    text = clean(value)
+    if text in _ON or text in _OFF:
+        return text in _ON
+    raise PyfieldError(f"{quote(value)} is neither true nor false")
+
+
+def read_names(value: object) -> tuple[str, ...]:
+    """Names separated by spaces, commas or semicolons, or given as a list."""
+    if isinstance(value, list | tuple):
+        value = " ".join(map(str, value))
+    return tuple(re.findall(r"[^ ,;]+", clean(value)))
+
+
+def read_choice(value: object, choices: Iterable[str], what: str = "choice") -> str:
+    name, known = clean(value), list(choices)
+    if name in known:
+        return name
+    if close := nearest(name, known):
+        raise PyfieldError(f'{quote(value)} is not a known {what}; did you mean "{close}"?')
+    raise PyfieldError(f"{quote(value)} is not a known {what}; use one of {', '.join(known)}")
+
+
+def nearest(name: str, choices: Iterable[str], likeness: float = 0.5) -> str | None:
+    return next(iter(get_close_matches(name[:60], list(choices), 1, likeness)), None)
