@@ -1,0 +1,113 @@
+"""Build the wheel, the drop-in folder and the playground into dist/ (or $PYFIELD_DIST).
+
+There are two wheels. The one inside the drop-in folder is the engine alone, for micropip. The one
+at the top of dist/ also carries the built site, so `pyfield bundle` needs no Node and no network.
+"""
+
+import argparse
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent
+
+try:
+    from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+    from hatchling.builders.wheel import WheelBuilder
+except ModuleNotFoundError:
+    sys.exit(
+        "The build tools are not in this Python. `python3 dev.py build` installs and runs them."
+    )
+
+DESKTOP_ONLY = ["pyfield/__main__.py", "pyfield/distribution", "pyfield/testing"]
+
+
+def run(program: str, *arguments: str | Path) -> None:
+    executable = shutil.which(program)
+    if executable is None:
+        sys.exit(f"Building pyfield needs Node 20 or later, and `{program}` is not on PATH.")
+    if status := subprocess.run([executable, *arguments], cwd=ROOT, check=False).returncode:
+        sys.exit(status)
+
+
+def install_node_tools() -> None:
+    stamp = ROOT / "node_modules" / ".lock.sha256"
+    wanted = hashlib.sha256((ROOT / "package-lock.json").read_bytes()).hexdigest()
+    if not stamp.exists() or stamp.read_text() != wanted:
+        print("Installing the JavaScript tools into node_modules", flush=True)
+        run("npm", "install", "--no-save", "--include=dev", "--ignore-scripts", "--loglevel=error")
+        stamp.write_text(wanted)
+
+
+def write_wheel(folder: Path, extra_files: dict[str, str], exclude: list[str]) -> Path:
+    config = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    target = config["tool"]["hatch"]["build"]["targets"]["wheel"]
+    del target["hooks"]
+    target.update({"force-include": extra_files, "exclude": exclude})
+    if exclude:
+        del config["project"]["scripts"], config["project"]["entry-points"]
+    builder = WheelBuilder(str(ROOT), config=config)
+    return Path(next(iter(builder.build(directory=str(folder), versions=["standard"]))))
+
+
+def build_site(work: Path, quick: bool) -> dict[str, str]:
+    """Write work/site, and give the built files that the full wheel carries, by their paths."""
+    install_node_tools()
+    in_place = work / "in-place.js"
+    run("node", "web/build/in-place.js", in_place)
+    files = {str(in_place): "pyfield/browser/in-place.js"}
+    engine_wheel = write_wheel(work, files, DESKTOP_ONLY)
+    site = work / "site"
+    options = ["--wheel", str(engine_wheel), "--python", sys.executable, "--out", str(site)]
+    run("node", "web/build/main.js", *options, *(["--quick"] if quick else []))
+    for path in site.rglob("*"):
+        # A file with a gzip copy travels as that copy alone.
+        if path.is_file() and not path.with_name(f"{path.name}.gz").exists():
+            files[str(path)] = f"pyfield/distribution/site/{path.relative_to(site).as_posix()}"
+    return files
+
+
+def publish(site: Path, dist: Path) -> None:
+    """Replace the entries of `dist` that the build makes, and leave any others."""
+    dist.mkdir(parents=True, exist_ok=True)
+    for entry in site.iterdir():
+        if entry.is_dir():
+            shutil.rmtree(dist / entry.name, ignore_errors=True)
+        shutil.move(entry, dist / entry.name)
+
+
+class SiteHook(BuildHookInterface):  # type: ignore[type-arg]
+    """Puts the built site into the wheel when pip builds from source."""
+
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version != "editable":
+            self.work = tempfile.TemporaryDirectory(prefix="pyfield-build-")
+            build_data["force_include"].update(build_site(Path(self.work.name), quick=False))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="light compression, no full wheel")
+    parser.add_argument("--tools-only", action="store_true", help="only fill node_modules")
+    options = parser.parse_args()
+    if options.tools_only:
+        install_node_tools()
+        return
+    dist = Path(os.environ.get("PYFIELD_DIST", ROOT / "dist")).resolve()
+    with tempfile.TemporaryDirectory(prefix="pyfield-build-") as name:
+        site = Path(name) / "site"
+        files = build_site(Path(name), options.quick)
+        if not options.quick:
+            write_wheel(site, files, exclude=[])
+        publish(site, dist)
+    print(f"Built {dist}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+#!/usr/bin/env python3
+"""Work on pyfield. Needs Python 3.11 and Node 20, and sets up everything else on first use.
+
+play [--port N]    build, then serve the playground on loopback
+test [PYTEST ARGS] lint, check types and run the tests; with arguments, only pytest
+lint               lint and check types
+build              write the wheel, the drop-in folder and the playground to dist/
+bench [NAME...]    run the benchmarks
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def run(*command: str | Path) -> int:
+    return subprocess.run(command, cwd=ROOT, check=False).returncode
+
+
+def require(*command: str | Path) -> None:
+    if status := run(*command):
+        sys.exit(status)
+
+
+def set_up_python() -> None:
+    stamp = VENV / "pyproject.sha256"
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Installing the Python tools into .venv", flush=True)
+    require(sys.executable, "-m", "venv", VENV)
+    require(PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[dev]")
+    stamp.write_text(wanted)
+
+
+def set_up_browser() -> None:
+    require(PYTHON, "-m", "pyfield.testing")
+
+
+def build(arguments: list[str]) -> int:
+    return run(PYTHON, "build_wheel.py", *arguments)
+
+
+def play(arguments: list[str]) -> int:
+    return build(["--quick"]) or run(PYTHON, "-m", "pyfield", "serve", *arguments)
+
+
+def lint(_: list[str]) -> int:
+    require(PYTHON, "build_wheel.py", "--tools-only")
+    npx = shutil.which("npx") or "npx"
+    statuses = [
+        run(PYTHON, "-m", "ruff", "check"),
+        run(PYTHON, "-m", "ruff", "format", "--check"),
+        run(PYTHON, "-m", "mypy"),
+        run(npx, "--no", "--", "biome", "check", "--error-on-warnings"),
+        run(npx, "--no", "--", "tsc"),
+    ]
+    return int(any(statuses))
+
+
+def test(arguments: list[str]) -> int:
+    set_up_browser()
+    lint_status = 0 if arguments else lint([])
+    return run(PYTHON, "-m", "pytest", *arguments) or lint_status
+
+
+def bench(arguments: list[str]) -> int:
+    set_up_browser()
+    return build([]) or run(PYTHON, "-m", "tests.benchmarks", *arguments)
+
+
+def main() -> int:
+    commands = {command.__name__: command for command in (play, test, lint, build, bench)}
+    name, *arguments = sys.argv[1:] or ["--help"]
+    if name not in commands:
+        print(__doc__)
+        return 0 if name in ("-h", "--help") else 2
+    if sys.version_info < (3, 11):  # noqa: UP036 - this script is how old Pythons find out
+        sys.exit("pyfield needs Python 3.11 or later.")
+    set_up_python()
+    return commands[name](arguments)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:
+        sys.exit(130)

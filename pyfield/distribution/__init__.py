@@ -1,0 +1,1 @@
+"""Getting the drop-in folder to a browser: the `pyfield` command and its server."""

@@ -1,0 +1,160 @@
+"""A static file server for development, with the headers a good host would send."""
+
+import ipaddress
+import mimetypes
+import re
+import sys
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import quote, unquote, urlsplit
+
+CONTENT_HASH = re.compile(r"\.[0-9a-f]{12}\.\w+$")
+ENCODINGS = {"br": ".br", "gzip": ".gz"}
+# The system's table is wrong about scripts on some Windows machines.
+CONTENT_TYPES = {
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".wasm": "application/wasm",
+    ".gz": "application/gzip",
+    ".br": "application/octet-stream",
+}
+
+
+@dataclass(frozen=True)
+class Mount:
+    """A folder to serve. Only a public one may be read by pages of other origins."""
+
+    folder: Path
+    public: bool = False
+
+    def find(self, relative: str) -> Path | None:
+        """The file or folder at a URL's path, unless it is hidden or leads outside."""
+        parts = [part for part in relative.split("/") if part]
+        if any(part.startswith(".") or "\\" in part or "\0" in part for part in parts):
+            return None
+        root = self.folder.resolve()
+        try:
+            path = root.joinpath(*parts).resolve(strict=True)
+        except (OSError, RuntimeError):
+            return None
+        return path if path.is_relative_to(root) else None
+
+
+def content_type(name: str) -> str:
+    known = CONTENT_TYPES.get(Path(name).suffix.lower())
+    return known or mimetypes.guess_type(name)[0] or "application/octet-stream"
+
+
+def is_local_name(host: str) -> bool:
+    """False for a DNS name, which another site could point at this machine to read its files."""
+    try:
+        name = urlsplit(f"//{host}").hostname or ""
+        if name != "localhost" and not name.endswith(".localhost"):
+            ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+    server: "Server"
+
+    def do_GET(self) -> None:
+        if self.server.loopback and not is_local_name(self.headers.get("Host", "localhost")):
+            self.refuse(HTTPStatus.FORBIDDEN, f"Open this server as {self.server.url}")
+            return
+        path = unquote(self.path.partition("?")[0])
+        prefixes = [prefix for prefix in self.server.mounts if path.startswith(prefix)]
+        if not prefixes:
+            self.refuse(HTTPStatus.NOT_FOUND, "No such file")
+            return
+        prefix = max(prefixes, key=len)
+        mount, relative = self.server.mounts[prefix], path.removeprefix(prefix)
+        if path.endswith("/"):
+            relative += "index.html"
+        found = mount.find(relative)
+        if found and found.is_file():
+            self.send_file(mount, relative, found)
+        elif found and found.is_dir():
+            self.reply(HTTPStatus.FOUND, b"", {"Location": quote(f"/{path.strip('/')}/")})
+        elif path == "/favicon.ico":
+            self.reply(HTTPStatus.NO_CONTENT, b"", {})  # keeps a 404 out of every console
+        else:
+            self.refuse(HTTPStatus.NOT_FOUND, "No such file", mount.public)
+
+    def do_HEAD(self) -> None:
+        self.do_GET()
+
+    def send_file(self, mount: Mount, relative: str, path: Path) -> None:
+        forever = mount.public and CONTENT_HASH.search(relative)
+        headers = {
+            "Content-Type": content_type(relative),
+            "Cache-Control": "max-age=31536000, immutable" if forever else "no-cache",
+        }
+        if mount.public:
+            headers |= {"Access-Control-Allow-Origin": "*", "Vary": "Accept-Encoding"}
+            accepted = re.findall(r"\w+", self.headers.get("Accept-Encoding", ""))
+            for encoding, suffix in ENCODINGS.items():
+                if encoding in accepted and (copy := mount.find(relative + suffix)):
+                    path, headers["Content-Encoding"] = copy, encoding
+                    break
+        try:
+            body = path.read_bytes()
+        except OSError as error:
+            self.refuse(HTTPStatus.FORBIDDEN, f"Cannot read this file: {error.strerror}")
+        else:
+            self.reply(HTTPStatus.OK, body, headers)
+
+    def refuse(self, status: HTTPStatus, reason: str, public: bool = False) -> None:
+        headers = {"Content-Type": "text/plain; charset=utf-8"}
+        if public:
+            headers["Access-Control-Allow-Origin"] = "*"
+        self.reply(status, reason.encode(), headers)
+
+    def reply(self, status: HTTPStatus, body: bytes, headers: Mapping[str, str]) -> None:
+        self.send_response(status)
+        for name, value in {"Content-Length": str(len(body)), **headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        if self.command != "HEAD":
+            self.wfile.write(body)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Stay quiet: the browser's network panel tells it better."""
+
+
+class Server(ThreadingHTTPServer):
+    """Serves folders by URL prefix (each ending in "/"). Runs in a thread inside a `with`."""
+
+    request_queue_size = 64
+
+    def __init__(
+        self,
+        mounts: Mapping[str, Mount],
+        host: str = "127.0.0.1",
+        port: int = 0,
+        handler: type[Handler] = Handler,
+    ) -> None:
+        super().__init__((host, port), handler)
+        self.mounts = dict(mounts)
+        self.loopback = ipaddress.ip_address(self.server_address[0]).is_loopback
+        self.url = f"http://{host}:{self.server_port}/"
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):  # a closed tab is no error
+            super().handle_error(request, client_address)

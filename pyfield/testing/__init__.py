@@ -1,0 +1,1 @@
+"""Test pages that use pyfield in a headless browser. Needs the `testing` extra."""

@@ -1,0 +1,72 @@
+"""A browser tab holding a page with a field."""
+
+from typing import Any
+
+from playwright.sync_api import BrowserContext, ConsoleMessage
+
+CALL = """async ([selector, method, args]) => {
+  if (!globalThis.pyfield) throw new Error("The pyfield script is absent or failed to load.");
+  const element = selector && document.querySelector(selector);
+  if (selector && !element) throw new Error(`No element matches ${selector}`);
+  const field = await (element ? pyfield.mount(element) : pyfield.ready);
+  if (!field) throw new Error("This page has no page-wide field: pass field='#selector'.");
+  const result = await field[method](...args);
+  if (method !== "snapshot") return result;
+  // Typed arrays and elements cannot cross to Python as they are.
+  const plain = (key, value) =>
+    ArrayBuffer.isView(value) ? Array.from(value) : value instanceof Element ? value.id : value;
+  return JSON.parse(JSON.stringify(result, plain));
+}"""
+
+
+class FieldPage:
+    """Drives a page's field, and records what the page logs and requests.
+
+    `page` is the Playwright page. `field` is a selector that picks a `data-field` element's
+    field instead of the page's. Every call waits for the field to be ready.
+    """
+
+    def __init__(self, context: BrowserContext, field: str | None = None) -> None:
+        self.field = field
+        self.errors: list[str] = []
+        self.warnings: list[str] = []
+        self.requests: list[str] = []
+        self.page = context.new_page()
+        self.page.on("console", self._record)
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        context.on("request", lambda request: self.requests.append(request.url))
+
+    def _record(self, message: ConsoleMessage) -> None:
+        if message.type == "error":
+            self.errors.append(message.text)
+        elif message.type == "warning":
+            self.warnings.append(message.text)
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        """Call a method of the field's JavaScript handle and give its result."""
+        return self.page.evaluate(CALL, [self.field, method, list(arguments)])
+
+    def pause(self) -> None:
+        self.call("pause")
+
+    def resume(self) -> None:
+        self.call("resume")
+
+    def step(self, steps: int = 1) -> None:
+        self.call("step", steps)
+
+    def set(self, **options: Any) -> None:
+        self.call("set", options)
+
+    def snapshot(self) -> Any:
+        """Lists x, y, vx and vy, and `bodies`, in which each element appears as its id."""
+        return self.call("snapshot")
+
+    def stats(self) -> Any:
+        return self.call("stats")
+
+    def run_python(self, source: str) -> Any:
+        return self.call("runPython", source)
+
+    def close(self) -> None:
+        self.page.context.close()

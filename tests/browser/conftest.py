@@ -1,0 +1,89 @@
+import itertools
+import re
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+
+from pyfield.testing.browsers import find_browser, launch
+from pyfield.testing.field_page import FieldPage
+from tests.hosting import Host
+
+page_numbers = itertools.count()
+
+
+def pytest_generate_tests(metafunc):
+    if "browser_name" in metafunc.fixturenames:
+        in_firefox = metafunc.definition.get_closest_marker("firefox")
+        names = ["chromium", "firefox"] if in_firefox else ["chromium"]
+        metafunc.parametrize("browser_name", names, scope="session")
+
+
+@pytest.fixture(scope="session")
+def browser(pyfield_playwright, browser_name):
+    if browser_name == "firefox" and not find_browser(pyfield_playwright, "firefox"):
+        pytest.skip("Firefox is not installed")
+    with launch(pyfield_playwright, browser_name) as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def server(dist):
+    with Host(dist) as host:
+        yield host
+
+
+def complaints(tab, allowed_errors):
+    found = [
+        f"console error: {error}"
+        for error in tab.errors
+        if not any(re.search(pattern, error) for pattern in allowed_errors)
+    ]
+    return found + [
+        f"request to another host: {url}"
+        for url in tab.requests
+        if url.startswith("http") and urlsplit(url).hostname not in ("127.0.0.1", "localhost")
+    ]
+
+
+@contextmanager
+def page_opener(browser, server):
+    opened = []
+
+    def open_page(
+        html=None, *, url=None, headers=None, allow_errors=(), init_script=None, **options
+    ):
+        """Open an HTML string, or a URL (relative to the built site), in a new context.
+
+        Gives a FieldPage. Other keywords go to Playwright's new_context. A console error that
+        matches no pattern in `allow_errors`, or a request to another host, fails the test.
+        """
+        if html is not None:
+            url = server.add(f"page-{next(page_numbers)}.html", html, headers)
+        context = browser.new_context(**{"viewport": {"width": 1000, "height": 700}, **options})
+        if init_script:
+            context.add_init_script(init_script)
+        tab = FieldPage(context)
+        opened.append((tab, allow_errors))
+        tab.page.goto(url if "://" in url else server.url + url.lstrip("/"))
+        return tab
+
+    yield open_page
+    found = [complaint for tab, allowed in opened for complaint in complaints(tab, allowed)]
+    for tab, _ in opened:
+        if not tab.page.is_closed():
+            tab.close()
+    assert not found, "\n".join(found)
+
+
+@pytest.fixture
+def open_page(browser, server):
+    with page_opener(browser, server) as opener:
+        yield opener
+
+
+@pytest.fixture(scope="module")
+def open_shared_page(browser, server):
+    """`open_page` for module-scoped fixtures, so that several tests pay for one boot."""
+    with page_opener(browser, server) as opener:
+        yield opener

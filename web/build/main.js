@@ -1,0 +1,65 @@
+// Builds the drop-in folder and the site around it. build_wheel.py runs this.
+
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { parseArgs } from "node:util";
+import { pack } from "../runtime/pack.js";
+import { Folder } from "./folder.js";
+import { runtimeLicenses } from "./licenses.js";
+import { LIBRARY, moduleNames, planPacks, pyodideFile } from "./packs.js";
+import { addScripts, WEB } from "./scripts.js";
+import { addExamples, addPlayground } from "./site.js";
+
+/**
+ * @param {Folder} folder @param {Uint8Array} wheel @param {string} python
+ * @returns {Promise<import("pyfield:build").Runtime>}
+ */
+async function addRuntime(folder, wheel, python) {
+  const plan = await planPacks(wheel, python);
+  folder.add("LICENSES.txt", await runtimeLicenses(plan.licenses));
+  const packs = [];
+  for (const [name, files] of Object.entries(plan.eager)) {
+    packs.push(folder.addHashed(`${name}.bin`, await pack(files)));
+  }
+  const lazyPacks = [];
+  for (const [name, files] of Object.entries(plan.lazy)) {
+    const asset = folder.addHashed(`${name}.bin`, await pack(files));
+    folder.lazy.add(asset.file);
+    lazyPacks.push({ ...asset, modules: moduleNames(files) });
+  }
+  return {
+    // Named .js because many hosts do not know that .mjs is JavaScript.
+    glue: folder.addHashed("pyodide.js", await pyodideFile("pyodide.asm.mjs")),
+    wasm: folder.addHashed("pyodide.wasm", await pyodideFile("pyodide.asm.wasm")),
+    lockInfo: JSON.parse(String(await pyodideFile("pyodide-lock.json"))).info,
+    library: LIBRARY,
+    packs,
+    lazyPacks,
+  };
+}
+
+const { values } = parseArgs({
+  options: {
+    wheel: { type: "string" },
+    python: { type: "string" },
+    out: { type: "string" },
+    quick: { type: "boolean", default: false },
+  },
+});
+const options = /** @type {Required<typeof values>} */ (values);
+
+const dropIn = new Folder();
+const wheel = await readFile(options.wheel);
+dropIn.add(basename(options.wheel), wheel);
+if (existsSync(join(WEB, "pyfield.d.ts")))
+  dropIn.add("pyfield.d.ts", await readFile(join(WEB, "pyfield.d.ts")));
+await addScripts(dropIn, await addRuntime(dropIn, wheel, options.python));
+await dropIn.addCompressedCopies(options.quick);
+dropIn.addManifest();
+await dropIn.write(join(options.out, "pyfield"));
+
+const site = new Folder();
+await addExamples(site);
+await addPlayground(site);
+await site.write(options.out);

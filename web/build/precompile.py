@@ -1,0 +1,43 @@
+"""Runs in Pyodide, so that the bytecode is that of the browser's Python."""
+
+import importlib.util
+import io
+import marshal
+import re
+import zipfile
+
+# Nothing in a browser can use these.
+LEFT_OUT = re.compile(
+    r"/(tests|include|f2py|_pyinstaller|_examples)/"
+    r"|\.(pyi|pxd|a|h|c|ini|pc|build)$"
+    r"|(?<!_multiarray)_tests\.cpython"
+    r"|/(RECORD|in-place\.js)$"
+)
+UNCHECKED_HASH = (1).to_bytes(4, "little") + bytes(8)
+
+
+def bytecode(source: bytes, path: str, optimize: int) -> bytes:
+    code = compile(source, path, "exec", dont_inherit=True, optimize=optimize)
+    return importlib.util.MAGIC_NUMBER + UNCHECKED_HASH + marshal.dumps(code)
+
+
+def precompile(archive: bytes, folder: str, keep_source: bool) -> dict[str, bytes]:
+    """An archive's files by their paths under `folder`, with bytecode for each module.
+
+    Without `keep_source`, the bytecode replaces the source and loses its docstrings.
+    """
+    files = {}
+    with zipfile.ZipFile(io.BytesIO(archive)) as members:
+        for name in sorted(members.namelist()):
+            path = f"{folder}/{name}"
+            if name.endswith("/") or LEFT_OUT.search(path):
+                continue
+            content = members.read(name)
+            if not name.endswith(".py"):
+                files[path] = content
+            elif keep_source:
+                files[path] = content
+                files[importlib.util.cache_from_source(path)] = bytecode(content, path, 0)
+            else:
+                files[f"{path}c"] = bytecode(content, path, 2)
+    return files

@@ -1,0 +1,88 @@
+// Bundles the loader, its lazily fetched chunks and the worker.
+
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import * as esbuild from "esbuild";
+
+export const WEB = fileURLToPath(new URL("..", import.meta.url));
+
+/** @type {esbuild.BuildOptions} */
+export const COMMON = {
+  bundle: true,
+  minify: true,
+  write: false,
+  format: "esm",
+  target: "es2022",
+  logLevel: "warning",
+  loader: { ".py": "text" },
+  // Pyodide's loader imports these only under Node.
+  external: ["node:*", "ws"],
+};
+
+/** Makes `import ... from "pyfield:build"` give facts about this build. @param {object} facts @returns {esbuild.Plugin} */
+function buildFacts(facts) {
+  return {
+    name: "build-facts",
+    setup(build) {
+      build.onResolve({ filter: /^pyfield:build$/ }, ({ path }) => ({ path, namespace: "facts" }));
+      build.onLoad({ filter: /./, namespace: "facts" }, () => ({
+        contents: JSON.stringify(facts),
+        loader: "json",
+      }));
+    },
+  };
+}
+
+/**
+ * Turns each import() into a hashed file of its own. esbuild splits only ES modules, and a classic
+ * script from another origin cannot import a relative URL. Chunks share no module state.
+ * @param {import("./folder.js").Folder} folder @param {object} facts @returns {esbuild.Plugin}
+ */
+function lazyChunks(folder, facts) {
+  return {
+    name: "lazy-chunks",
+    setup(build) {
+      build.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+        kind === "dynamic-import" ? { path: join(resolveDir, path), namespace: "chunk" } : null,
+      );
+      build.onLoad({ filter: /./, namespace: "chunk" }, async ({ path }) => {
+        const name =
+          basename(path) === "index.js" ? `${basename(dirname(path))}.js` : basename(path);
+        const plugins = [lazyChunks(folder, facts)];
+        const chunk = folder.addHashed(name, await bundle(path, facts, { plugins }));
+        // import() unwraps a module that exports `then`, so the caller receives the real chunk.
+        const contents = `import { importChunk } from "./runtime/scripts.js";
+          export const then = (resolve, reject) =>
+            importChunk(${JSON.stringify({ file: chunk.file, size: chunk.size })}).then(resolve, reject);`;
+        return { contents, resolveDir: WEB };
+      });
+    },
+  };
+}
+
+/** @param {string} entry @param {object} facts @param {esbuild.BuildOptions} [options] */
+export async function bundle(entry, facts, options = {}) {
+  if (!existsSync(entry)) return new Uint8Array();
+  const plugins = [buildFacts(facts), ...(options.plugins ?? [])];
+  const result = await esbuild.build({ ...COMMON, ...options, entryPoints: [entry], plugins });
+  return /** @type {esbuild.OutputFile[]} */ (result.outputFiles)[0].contents;
+}
+
+/** @param {import("./folder.js").Folder} folder @param {import("pyfield:build").Runtime} runtime */
+export async function addScripts(folder, runtime) {
+  const banner = { js: 'postMessage("started");' }; // what spawnWorker waits for
+  const workerCode = await bundle(join(WEB, "worker/main.js"), { runtime }, { banner });
+  const { file, size } = folder.addHashed("worker.js", workerCode);
+  const facts = { worker: { file, size } };
+  const plugins = [lazyChunks(folder, facts)];
+  folder.add("pyfield.mjs", await bundle(join(WEB, "module.js"), facts, { plugins }));
+  const classic = await bundle(join(WEB, "pyfield.js"), facts, {
+    plugins,
+    format: "iife",
+    define: { "import.meta.url": "pyfieldScriptUrl" },
+    banner: { js: "{const pyfieldScriptUrl=document.currentScript?.src;" },
+    footer: { js: "}" },
+  });
+  folder.add("pyfield.js", classic);
+}

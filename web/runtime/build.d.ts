@@ -1,0 +1,30 @@
+/** Facts that only the build knows. web/build/scripts.js supplies this module. */
+declare module "pyfield:build" {
+  export interface Script {
+    file: string;
+    size: number;
+  }
+  export interface Asset extends Script {
+    sha256: string;
+  }
+  export interface Runtime {
+    glue: Asset;
+    wasm: Asset;
+    lockInfo: import("pyodide").Lockfile["info"];
+    /** Where the packs put the standard library. */
+    library: string;
+    /** What the engine imports. */
+    packs: Asset[];
+    /** Everything else, with the modules that each pack provides. */
+    lazyPacks: (Asset & { modules: string[] })[];
+  }
+  /** In the page's bundles. */
+  export const worker: Script;
+  /** In the worker's bundle. */
+  export const runtime: Runtime;
+}
+
+declare module "*.py" {
+  const source: string;
+  export default source;
+}

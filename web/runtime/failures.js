@@ -1,0 +1,83 @@
+// Every way a host can fail us, as one sentence of cause and one of cure.
+
+/** A download that sends nothing for this long has stalled. */
+export const STALL_SECONDS = 15;
+
+const UPLOAD = "Upload the whole pyfield folder, as `pyfield bundle` wrote it.";
+
+export class HostingError extends Error {}
+
+/** @param {string} url @param {number} status */
+export const missing = (url, status) =>
+  new HostingError(`${url} is missing or refused (HTTP ${status}). ${UPLOAD}`);
+
+/** @param {string} url @param {number} size @param {number} expected */
+export function damaged(url, size, expected) {
+  const cause = size < expected ? `truncated (${size} of ${expected} bytes)` : "damaged or altered";
+  return new HostingError(`${url} is ${cause}. ${UPLOAD}`);
+}
+
+/** @param {string} url */
+export const replacedByPage = (url) =>
+  new HostingError(`${url} is missing: the host answered with an HTML page. ${UPLOAD}`);
+
+/** @param {string} url */
+export const stalled = (url) =>
+  new HostingError(
+    `The download of ${url} stalled for ${STALL_SECONDS} seconds. Check the connection and the host, then reload.`,
+  );
+
+/** @param {string} url */
+export const interrupted = (url) =>
+  new HostingError(
+    `The download of ${url} was cut short. Check the connection and the host, then reload.`,
+  );
+
+/** @param {string} url @param {string} type */
+export const wrongType = (url, type) =>
+  new HostingError(
+    `${url} has the MIME type "${type}", which browsers do not run. Have the host send .js files as text/javascript.`,
+  );
+
+export const openedAsFile = () =>
+  new HostingError(
+    "Browsers do not let a file:// page load the runtime. Serve the page instead: `pyfield serve page.html` or `python -m http.server`.",
+  );
+
+/** @param {string} url @param {string} what */
+export function refusedByPolicy(url, what) {
+  const host = new URL(url).origin === globalThis.origin ? "'self'" : new URL(url).origin;
+  return new HostingError(
+    `The page's Content-Security-Policy refuses ${what}. Allow: script-src ${host} 'wasm-unsafe-eval'; worker-src blob: ${host}; connect-src ${host}`,
+  );
+}
+
+/** @param {string} url */
+export function unreachable(url) {
+  const cure =
+    new URL(url).origin === globalThis.origin
+      ? "Check the connection, then reload."
+      : "Check that it exists and that its host sends the CORS header Access-Control-Allow-Origin: *";
+  return new HostingError(`${url} could not be fetched. ${cure}`);
+}
+
+/**
+ * A refusal by policy looks like any other failure, except for an event that follows it. Call this
+ * before loading `url`, and the result afterwards: it gives the error if there was a refusal.
+ * @param {string} url @returns {() => Promise<HostingError | undefined>}
+ */
+export function watchPolicy(url) {
+  let directive = "";
+  /** @param {SecurityPolicyViolationEvent} event */
+  const note = ({ disposition, blockedURI, effectiveDirective }) => {
+    const ours =
+      /^(blob|data|trusted-types)/.test(blockedURI) || (blockedURI && url.startsWith(blockedURI));
+    if (disposition === "enforce" && ours) directive ||= effectiveDirective;
+  };
+  addEventListener("securitypolicyviolation", note);
+  return async () => {
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    removeEventListener("securitypolicyviolation", note);
+    return directive ? refusedByPolicy(url, `${url} (${directive})`) : undefined;
+  };
+}
