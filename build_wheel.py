@@ -56,7 +56,7 @@ def write_wheel(folder: Path, extra_files: dict[str, str], exclude: list[str]) -
     return Path(next(iter(builder.build(directory=str(folder), versions=["standard"]))))
 
 
-def build_site(work: Path, quick: bool) -> dict[str, str]:
+def build_site(work: Path) -> dict[str, str]:
     """Write work/site, and give the built files that the full wheel carries, by their paths."""
     install_node_tools()
     in_place = work / "in-place.js"
@@ -65,7 +65,7 @@ def build_site(work: Path, quick: bool) -> dict[str, str]:
     engine_wheel = write_wheel(work, files, DESKTOP_ONLY)
     site = work / "site"
     options = ["--wheel", str(engine_wheel), "--python", sys.executable, "--out", str(site)]
-    run("node", "web/build/main.js", *options, *(["--quick"] if quick else []))
+    run("node", "web/build/main.js", *options)
     for path in site.rglob("*"):
         # A file with a gzip copy travels as that copy alone.
         if path.is_file() and not path.with_name(f"{path.name}.gz").exists():
@@ -88,7 +88,7 @@ class SiteHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version != "editable":
             self.work = tempfile.TemporaryDirectory(prefix="pyfield-build-")
-            build_data["force_include"].update(build_site(Path(self.work.name), quick=False))
+            build_data["force_include"].update(build_site(Path(self.work.name)))
 
 
 def main() -> None:
@@ -99,10 +99,12 @@ def main() -> None:
     if options.tools_only:
         install_node_tools()
         return
+    if options.quick:
+        os.environ["PYFIELD_BROTLI_QUALITY"] = "4"
     dist = Path(os.environ.get("PYFIELD_DIST", ROOT / "dist")).resolve()
     with tempfile.TemporaryDirectory(prefix="pyfield-build-") as name:
         site = Path(name) / "site"
-        files = build_site(Path(name), options.quick)
+        files = build_site(Path(name))
         if not options.quick:
             write_wheel(site, files, exclude=[])
         publish(site, dist)

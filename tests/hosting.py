@@ -18,6 +18,11 @@ def build(dist, *flags):
     return dist
 
 
+def write_stock_pyodide(folder):
+    subprocess.run(["node", ROOT / "tests/stock-pyodide.js", folder, sys.executable], check=True)
+    return folder
+
+
 class Sent(NamedTuple):
     path: str
     status: int
@@ -63,3 +68,7 @@ class Host(Server):
         path = path.lstrip("/")
         self.files[f"/{path}"] = (body, {"Content-Type": kind, **(headers or {})})
         return self.url + path
+
+    def add_stock_pyodide(self, folder):
+        self.mounts["/stock-pyodide/"] = Mount(write_stock_pyodide(folder), public=True)
+        return f"{self.url}stock-pyodide/"

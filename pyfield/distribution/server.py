@@ -13,7 +13,10 @@ from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote, unquote, urlsplit
 
-CONTENT_HASH = re.compile(r"\.[0-9a-f]{12}\.\w+$")
+from pyfield.distribution.built import drop_in_folder, read_built
+from pyfield.errors import PyfieldError
+
+CONTENT_HASH = re.compile(r"\.[0-9a-f]{12}\.[\w.]+$")
 ENCODINGS = {"br": ".br", "gzip": ".gz"}
 # The system's table is wrong about scripts on some Windows machines.
 CONTENT_TYPES = {
@@ -43,6 +46,16 @@ class Mount:
         except (OSError, RuntimeError):
             return None
         return path if path.is_relative_to(root) else None
+
+
+def page_mounts(path: Path) -> dict[str, Mount]:
+    """A user's folder, or the folder of a user's page, with the drop-in folder at /pyfield/."""
+    if not path.exists():
+        raise PyfieldError(f"{path} does not exist. Name an HTML file or a folder.")
+    return {
+        "/": Mount(path if path.is_dir() else path.parent),
+        "/pyfield/": Mount(drop_in_folder(), public=True),
+    }
 
 
 def content_type(name: str) -> str:
@@ -82,6 +95,8 @@ class Handler(BaseHTTPRequestHandler):
         found = mount.find(relative)
         if found and found.is_file():
             self.send_file(mount, relative, found)
+        elif mount.public and (copy := mount.find(f"{relative}.gz")):
+            self.send_file(mount, relative, copy.with_suffix(""))
         elif found and found.is_dir():
             self.reply(HTTPStatus.FOUND, b"", {"Location": quote(f"/{path.strip('/')}/")})
         elif path == "/favicon.ico":
@@ -106,7 +121,7 @@ class Handler(BaseHTTPRequestHandler):
                     path, headers["Content-Encoding"] = copy, encoding
                     break
         try:
-            body = path.read_bytes()
+            body = read_built(path)
         except OSError as error:
             self.refuse(HTTPStatus.FORBIDDEN, f"Cannot read this file: {error.strerror}")
         else:
@@ -144,7 +159,7 @@ class Server(ThreadingHTTPServer):
     ) -> None:
         super().__init__((host, port), handler)
         self.mounts = dict(mounts)
-        self.loopback = ipaddress.ip_address(self.server_address[0]).is_loopback
+        self.loopback = ipaddress.ip_address(self.socket.getsockname()[0]).is_loopback
         self.url = f"http://{host}:{self.server_port}/"
 
     def __enter__(self) -> Self:

@@ -18,6 +18,12 @@ CALL = """async ([selector, method, args]) => {
   return JSON.parse(JSON.stringify(result, plain));
 }"""
 
+# An observer's callback runs before the parser executes a script that it has just inserted.
+START_PAUSED = """new MutationObserver(() => {
+  const fields = ':is(script[src*="pyfield.js"], [data-field]):not([data-paused])';
+  for (const element of document.querySelectorAll(fields)) element.dataset.paused = "";
+}).observe(document, { childList: true, subtree: true })"""
+
 
 class FieldPage:
     """Drives a page's field, and records what the page logs and requests.
@@ -41,6 +47,12 @@ class FieldPage:
             self.errors.append(message.text)
         elif message.type == "warning":
             self.warnings.append(message.text)
+
+    def open_paused(self, url: str) -> None:
+        """Load a page and wait for its field, which takes no step until asked."""
+        self.page.add_init_script(START_PAUSED)
+        self.page.goto(url)
+        self.pause()
 
     def call(self, method: str, *arguments: Any) -> Any:
         """Call a method of the field's JavaScript handle and give its result."""

@@ -1,12 +1,19 @@
 """The pytest plugin. Playwright is imported only by tests that use these fixtures."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
 
 import pytest
 
+from pyfield.distribution.server import Server, page_mounts
+
 if TYPE_CHECKING:
-    from playwright.sync_api import Playwright
+    from playwright.sync_api import Browser, Playwright
+
+    from pyfield.testing.field_page import FieldPage
 
 
 @pytest.fixture(scope="session")
@@ -15,3 +22,44 @@ def pyfield_playwright() -> Iterator["Playwright"]:
 
     with sync_playwright() as playwright:
         yield playwright
+
+
+@pytest.fixture(scope="session")
+def pyfield_browser(pyfield_playwright: "Playwright") -> Iterator["Browser"]:
+    """Headless Chromium. Override this fixture to test in another browser."""
+    from pyfield.testing.browsers import launch
+
+    with launch(pyfield_playwright) as browser:
+        yield browser
+
+
+@pytest.fixture
+def open_field(pyfield_browser: "Browser") -> Iterator[Callable[..., "FieldPage"]]:
+    """Gives a function that opens a page and returns its field, paused at step 0."""
+    from pyfield.testing.field_page import FieldPage
+
+    with ExitStack() as cleanup:
+
+        def open_field(
+            page: str | Path,
+            *,
+            root: str | Path | None = None,
+            field: str | None = None,
+            **context: Any,
+        ) -> FieldPage:
+            """`page` is a URL or an HTML file, served from `root` (by default, its own folder).
+
+            `field` selects a `data-field` element. Other keywords go to Playwright's new_context.
+            """
+            url = str(page)
+            if not url.startswith(("http://", "https://")):
+                path = Path(page).resolve(strict=True)
+                folder = Path(root).resolve() if root else path.parent
+                server = cleanup.enter_context(Server(page_mounts(folder)))
+                url = server.url + quote(path.relative_to(folder).as_posix())
+            tab = FieldPage(pyfield_browser.new_context(**context), field)
+            cleanup.callback(tab.close)
+            tab.open_paused(url)
+            return tab
+
+        yield open_field

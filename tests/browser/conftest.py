@@ -33,6 +33,12 @@ def server(dist):
         yield host
 
 
+@pytest.fixture(scope="session")
+def stock_pyodide(server, tmp_path_factory):
+    """The indexURL of an unmodified Pyodide that offers micropip and the whole of numpy."""
+    return server.add_stock_pyodide(tmp_path_factory.mktemp("stock-pyodide"))
+
+
 def complaints(tab, allowed_errors):
     found = [
         f"console error: {error}"

@@ -7,6 +7,7 @@ import zlib from "node:zlib";
 import { cached, sha256 } from "./cache.js";
 
 const COMPRESSIBLE = /\.(m?js|wasm|bin|css)$/;
+const BEST_QUALITY = Number(process.env.PYFIELD_BROTLI_QUALITY ?? 11);
 const brotli = promisify(zlib.brotliCompress);
 const gzip = promisify(zlib.gzip);
 
@@ -33,11 +34,10 @@ export class Folder {
     return { file, size: content.length, sha256: hash };
   }
 
-  /** @param {boolean} quick */
-  async addCompressedCopies(quick) {
+  async addCompressedCopies() {
     const originals = [...this.files].filter(([name]) => COMPRESSIBLE.test(name));
     const jobs = originals.map(async ([name, bytes]) => {
-      const quality = quick ? 4 : this.lazy.has(name) ? 9 : 11;
+      const quality = Math.min(BEST_QUALITY, this.lazy.has(name) ? 9 : 11);
       const params = {
         [zlib.constants.BROTLI_PARAM_QUALITY]: quality,
         [zlib.constants.BROTLI_PARAM_LGWIN]: 24,

@@ -10,6 +10,11 @@ const section = (title, text) =>
 /** @param {import("../runtime/pack.js").Files} wheelLicenses */
 export async function runtimeLicenses(wheelLicenses) {
   const sections = [section("pyfield", await readFile("LICENSE", "utf8"))];
+  // Pyodide's npm package carries no licence texts, so they are kept here.
+  for (const name of ["Pyodide", "Python", "Emscripten"]) {
+    const file = new URL(`licenses/${name.toLowerCase()}.txt`, import.meta.url);
+    sections.push(section(name, await readFile(file, "utf8")));
+  }
   for (const [path, bytes] of wheelLicenses) {
     const title = path.replace(/.*site-packages\//, "").replace(".dist-info/licenses/", ": ");
     sections.push(section(title, new TextDecoder().decode(bytes)));

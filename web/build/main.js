@@ -44,7 +44,6 @@ const { values } = parseArgs({
     wheel: { type: "string" },
     python: { type: "string" },
     out: { type: "string" },
-    quick: { type: "boolean", default: false },
   },
 });
 const options = /** @type {Required<typeof values>} */ (values);
@@ -55,7 +54,7 @@ dropIn.add(basename(options.wheel), wheel);
 if (existsSync(join(WEB, "pyfield.d.ts")))
   dropIn.add("pyfield.d.ts", await readFile(join(WEB, "pyfield.d.ts")));
 await addScripts(dropIn, await addRuntime(dropIn, wheel, options.python));
-await dropIn.addCompressedCopies(options.quick);
+await dropIn.addCompressedCopies();
 dropIn.addManifest();
 await dropIn.write(join(options.out, "pyfield"));
 

@@ -3,7 +3,7 @@
 import { runtime } from "pyfield:build";
 import { loadPyodide } from "pyodide";
 import { Downloader } from "./download.js";
-import { refusedByPolicy } from "./failures.js";
+import { HostingError, refusedByPolicy } from "./failures.js";
 import { addPack, enableLazyPacks } from "./lazy-packs.js";
 import { install, unpack } from "./pack.js";
 import { importScript } from "./scripts.js";
@@ -16,7 +16,9 @@ const PROGRESS_STEPS = 100;
 /** Find out before megabytes are fetched in vain. @param {string} base */
 async function checkWebAssembly(base) {
   if (typeof WebAssembly === "undefined") {
-    throw new Error("This browser has WebAssembly turned off. Turn it on, or use another browser.");
+    throw new HostingError(
+      "This browser has WebAssembly turned off. Turn it on, or use another browser.",
+    );
   }
   await WebAssembly.compile(EMPTY_MODULE).catch(() => {
     throw refusedByPolicy(base, "WebAssembly");
@@ -26,9 +28,12 @@ async function checkWebAssembly(base) {
 /** @param {unknown} cause @returns {never} */
 function couldNotStart(cause) {
   const reason = /** @type {Error} */ (cause)?.message ?? cause;
-  throw new Error(`Python could not start (${reason}). Free some memory, or try a newer browser.`, {
-    cause,
-  });
+  throw new HostingError(
+    `Python could not start (${reason}). Free some memory, or try a newer browser.`,
+    {
+      cause,
+    },
+  );
 }
 
 /**

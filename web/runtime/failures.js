@@ -5,7 +5,12 @@ export const STALL_SECONDS = 15;
 
 const UPLOAD = "Upload the whole pyfield folder, as `pyfield bundle` wrote it.";
 
-export class HostingError extends Error {}
+export class HostingError extends Error {
+  /** @param {string} message @param {ErrorOptions} [options] */
+  constructor(message, options) {
+    super(`pyfield: ${message}`, options);
+  }
+}
 
 /** @param {string} url @param {number} status */
 export const missing = (url, status) =>

@@ -23,7 +23,10 @@ async function diagnose(url, { size }, cause) {
   } catch {
     return signal.aborted ? failures.stalled(url) : failures.unreachable(url);
   }
-  return new Error(`${url} did not start (${cause}). Reload, or try a newer browser.`, { cause });
+  return new failures.HostingError(
+    `${url} did not start (${cause}). Reload, or try a newer browser.`,
+    { cause },
+  );
 }
 
 /**
@@ -68,6 +71,12 @@ export function importScript(url, script, patience) {
   return loadScript(url, script, load, patience);
 }
 
+let folder = import.meta.url;
+
+/** Say where the chunks are, when a bundler has moved the loader away. @param {string} base */
+export function setChunkFolder(base) {
+  folder = base;
+}
+
 /** What the build turns import() into. @param {Script} chunk */
-export const importChunk = (chunk) =>
-  importScript(new URL(chunk.file, import.meta.url).href, chunk);
+export const importChunk = (chunk) => importScript(new URL(chunk.file, folder).href, chunk);

@@ -1,0 +1,3 @@
+from pyfield.distribution.cli import main
+
+main()

@@ -1,0 +1,100 @@
+"""The `pyfield` command."""
+
+import argparse
+import errno
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from urllib.parse import quote
+
+from pyfield.distribution.built import drop_in_folder, site_folder
+from pyfield.distribution.bundle import bundle
+from pyfield.distribution.server import Mount, Server, page_mounts
+from pyfield.errors import PyfieldError
+
+USUAL_PORT = 8000
+
+
+def typed_path(text: str) -> Path:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("the path is empty")
+    return Path(text).expanduser()
+
+
+def port_number(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= 65535):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port number from 0 to 65535")
+    return int(text)
+
+
+def run_bundle(options: argparse.Namespace) -> None:
+    count = bundle(drop_in_folder(), options.folder)
+    name = quote(options.folder.resolve().name)
+    print(f"Wrote {count} files to {options.folder}. In a page beside that folder, add:")
+    print(f'  <script src="{name}/pyfield.js" defer></script>')
+
+
+def listen(mounts: dict[str, Mount], host: str, port: int | None) -> Server:
+    try:
+        return Server(mounts, host, USUAL_PORT if port is None else port)
+    except OSError as error:
+        if port is None and error.errno == errno.EADDRINUSE:
+            return Server(mounts, host, 0)
+        raise PyfieldError(
+            f"Cannot listen on {host}:{port or USUAL_PORT} ({error.strerror}). "
+            "Choose another --port or --host."
+        ) from error
+
+
+def pages_to_open(path: Path) -> list[str]:
+    if path.is_file():
+        return [path.name]
+    if (path / "index.html").is_file():
+        return [""]
+    pages = [page.name for page in path.iterdir() if page.suffix.lower() in (".html", ".htm")]
+    return sorted(pages) or [""]
+
+
+def run_serve(options: argparse.Namespace) -> None:
+    if options.path is None:
+        mounts, pages = {"/": Mount(site_folder(), public=True)}, [""]
+    else:
+        path = options.path.resolve()
+        mounts, pages = page_mounts(path), pages_to_open(path)
+    server = listen(mounts, options.host, options.port)
+    if not server.loopback:
+        print(f"Other machines can now read {mounts['/'].folder}", file=sys.stderr)
+    for page in pages:
+        print(f"Serving {server.url}{quote(page)}")
+    print("Press Ctrl+C to stop.", flush=True)
+    try:
+        server.serve_forever()
+    except KeyboardInterrupt:
+        server.server_close()
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="pyfield", description="Put a particle field on a page.")
+    parser.add_argument("--version", action="version", version=version("pyfield"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    summary = "write the drop-in folder, or update it"
+    command = commands.add_parser("bundle", help=summary, description=summary)
+    command.add_argument("folder", type=typed_path, metavar="DIR", help="such as site/pyfield")
+    command.set_defaults(run=run_bundle)
+
+    summary = "serve a page or folder with /pyfield/ beside it, or else the playground"
+    command = commands.add_parser("serve", help=summary, description=summary)
+    command.add_argument("path", nargs="?", type=typed_path, metavar="PAGE_OR_DIR")
+    command.add_argument("--port", type=port_number, help=f"default: {USUAL_PORT}, or a free one")
+    command.add_argument("--host", default="127.0.0.1", help="default: this machine only")
+    command.set_defaults(run=run_serve)
+    return parser
+
+
+def main(arguments: list[str] | None = None) -> None:
+    options = make_parser().parse_args(arguments)
+    try:
+        options.run(options)
+    except (PyfieldError, OSError) as error:
+        sys.exit(f"pyfield: {error}")

@@ -1,0 +1,114 @@
+"""The drop-in folder works wherever it is put, and is downloaded once."""
+
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from pyfield.distribution.bundle import bundle
+from pyfield.distribution.server import Mount
+from tests.browser.hosting_support import assert_field_runs, page_with, strict_policy
+from tests.hosting import Host
+
+
+@pytest.fixture
+def host(dist):
+    with Host(dist) as own:
+        yield own
+
+
+@pytest.fixture
+def plain_host(dist, tmp_path):
+    """What `python -m http.server` runs: no compression and no caching headers."""
+    bundle(dist / "pyfield", tmp_path / "pyfield")
+    (tmp_path / "index.html").write_text(page_with())
+
+    class Handler(SimpleHTTPRequestHandler):
+        def copyfile(self, source, output):
+            server.sent[self.path] = output.write(source.read())
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path)) as server:
+        server.sent, server.url = {}, f"http://127.0.0.1:{server.server_port}/"
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.mark.firefox
+def test_a_plain_server_sends_gzip_sizes_and_only_once(open_page, plain_host):
+    tab = open_page(url=plain_host.url, allow_errors=["404"])  # it has no favicon
+    assert_field_runs(tab)
+    runtime = [size for path, size in plain_host.sent.items() if not path.endswith(".js")]
+    assert 5e6 < sum(runtime) < 7e6
+    plain_host.sent.clear()
+    tab.page.goto(f"{plain_host.url}?again")
+    assert_field_runs(tab)
+    assert set(plain_host.sent) <= {"/?again", "/pyfield/pyfield.js"}
+
+
+def test_under_a_sub_path_and_a_strict_policy_a_second_visit_asks_only_for_the_loader(
+    open_page, host, dist
+):
+    host.mounts = {
+        "/my site/v2/fx/": Mount(dist / "pyfield", public=True),
+        "/": Mount(dist / "none"),
+    }
+    host.headers = strict_policy("'self'")
+    url = host.add("my%20site/v2/index.html", page_with("fx/pyfield.js"))
+    tab = open_page(url=url)
+    assert_field_runs(tab)
+    host.sent.clear()
+    tab.page.goto(f"{url}?again")
+    assert_field_runs(tab)
+    assert {sent.path.split("/")[-1] for sent in host.sent} <= {
+        "index.html?again",
+        "pyfield.js",
+        "favicon.ico",
+    }
+
+
+@pytest.mark.firefox
+def test_from_a_second_origin_under_a_strict_policy(open_page, host):
+    tab = open_page(page_with(f"{host.url}pyfield/pyfield.js"), headers=strict_policy(host.url))
+    assert_field_runs(tab)
+    assert tab.run_python("import statistics; statistics.mean([1, 5])") == 3
+    assert any(".wasm" in sent.path for sent in host.sent)
+
+
+@pytest.mark.firefox
+def test_in_a_sandboxed_frame(open_page, server):
+    inner = server.add("sandboxed.html", page_with())
+    tab = open_page(f'<iframe sandbox="allow-scripts" src="{inner}"></iframe>')
+    script = "async () => [origin, await (await pyfield.ready).runPython('import csv; 6 * 7')]"
+    assert tab.page.frames[1].evaluate(script) == ["null", 42]
+
+
+def test_downloads_start_after_the_load_run_in_parallel_and_report_progress(open_page, host):
+    arrivals = threading.Barrier(4, timeout=10)
+
+    def wait_for_the_others(request):
+        if request.command == "GET" and request.path.endswith((".wasm", ".bin")):
+            arrivals.wait()
+
+    host.intercept = wait_for_the_others
+    listen = "window.seen = []; pyfield.on('progress', (progress) => seen.push({ ...progress }))"
+    page = page_with().replace(" defer", "") + f"<script>{listen}</script>"
+    tab = open_page(url=host.add("index.html", page))
+    assert_field_runs(tab)
+    assert not arrivals.broken
+
+    seen = tab.page.evaluate("seen")
+    loaded = [progress["loaded"] for progress in seen]
+    assert loaded == sorted(loaded)
+    assert len(set(loaded)) > 3
+    assert loaded[-1] == seen[-1]["total"]
+    early = tab.page.evaluate("""() => {
+      const { loadEventStart } = performance.getEntriesByType("navigation")[0];
+      const before = ({ startTime, name }) => startTime < loadEventStart && /pyfield/.test(name);
+      return performance.getEntriesByType("resource").filter(before).map((entry) => entry.name);
+    }""")
+    assert early == [f"{host.url}pyfield/pyfield.js"]

@@ -1,0 +1,100 @@
+"""The runtime holds what the engine imports, and the rest arrives when Python asks for it."""
+
+import io
+import re
+import zipfile
+from http import HTTPStatus
+
+import pytest
+from playwright.sync_api import Error
+
+from tests.browser.hosting_support import assert_field_runs, page_with
+from tests.hosting import Host
+
+EVERYTHING = """
+import pyfield
+from pyfield.mechanics import Scene
+
+described = pyfield.describe()
+for name in pyfield.catalog():
+    field.add_body(name, rect=(100, 100, 80, 40), active=True)
+field.step(3)
+for look in described["looks"]:
+    field.set(render=look, inspect=True)
+    field.step(1)
+    field.draw()
+scene = Scene()
+scene.add_dynamic(position=(0, 0, 10), forces=[("-0.1*x", "0", "sin(t)")])
+scene.step(3)
+"""
+
+
+@pytest.fixture
+def host(dist):
+    with Host(dist) as own:
+        yield own
+
+
+@pytest.fixture
+def tab(open_page, host):
+    return open_page(url=host.add("index.html", page_with()), allow_errors=["503"])
+
+
+def packs_fetched(host):
+    paths = " ".join(sent.path for sent in host.sent if sent.size)
+    return set(re.findall(r"stdlib-rest|numpy-rest|micropip", paths))
+
+
+def test_the_engine_and_its_error_reports_need_no_further_download(tab, host):
+    tab.run_python(EVERYTHING)
+    with pytest.raises(Error, match=r"(?s)line 2.*NameError.*Did you mean: 'field'"):
+        tab.run_python("x = 1\nfeild.step(1)")
+    with pytest.raises(Error, match="attract"):
+        tab.run_python("field.add_body('atract')")
+    tab.run_python("import numpy as np\nprint(np.linalg.norm([3, 4]), np.arange(3) / 0)")
+    assert packs_fetched(host) == set()
+
+
+@pytest.mark.firefox
+def test_the_rest_arrives_when_it_is_used(tab, host):
+    assert tab.run_python("import statistics\nstatistics.median([1, 9, 4])") == 4
+    assert packs_fetched(host) == {"stdlib-rest"}
+    # Nothing in this source gives the import away beforehand.
+    spectrum = "getattr(__import__('numpy'), 'f' + 'ft').fft([1, 1, 1, 1]).real.tolist()"
+    assert tab.run_python(spectrum) == [4, 0, 0, 0]
+    assert 0 <= tab.run_python("import numpy as np\nfloat(np.random.default_rng(1).random())") < 1
+    assert tab.run_python("float(np.median(np.unique([3, 1, 3, 2])))") == 2
+    assert tab.run_python("'é'.encode('cp1252').hex()") == "e9"
+    assert packs_fetched(host) == {"stdlib-rest", "numpy-rest"}
+    with pytest.raises(Error, match="No module named 'nonesuch'"):
+        tab.run_python("import nonesuch")
+
+
+def test_micropip_installs_a_wheel_that_needs_numpy_without_asking_another_host(tab, host):
+    url = host.add("tiny-1.0-py3-none-any.whl", tiny_wheel())
+    source = f"import micropip\nawait micropip.install('{url}')\nimport tiny\ntiny.ANSWER"
+    assert tab.run_python(source) == 42
+
+
+def test_a_failed_download_is_named_and_can_be_tried_again(tab, host):
+    def unavailable(request):
+        request.reply(HTTPStatus.SERVICE_UNAVAILABLE, b"", {})
+        return True
+
+    tab.pause()
+    host.intercept = unavailable
+    for source in ("import statistics", "__import__('stat' + 'istics')"):
+        with pytest.raises(Error, match=r"stdlib-rest.*503"):
+            tab.run_python(source)
+    assert_field_runs(tab)
+    host.intercept = None
+    assert tab.run_python("import statistics\nstatistics.mean([1, 3])") == 2
+
+
+def tiny_wheel():
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as wheel:
+        wheel.writestr("tiny.py", "import numpy\nANSWER = int(numpy.prod([6, 7]))")
+        metadata = "Metadata-Version: 2.1\nName: tiny\nVersion: 1.0\nRequires-Dist: numpy>=2\n"
+        wheel.writestr("tiny-1.0.dist-info/METADATA", metadata)
+    return archive.getvalue()

@@ -1,0 +1,97 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from pyfield.distribution.bundle import bundle
+from pyfield.distribution.cli import main
+from pyfield.errors import PyfieldError
+
+OLD_WORKER, NEW_WORKER = "worker.aaaaaaaaaaaa.js", "worker.bbbbbbbbbbbb.js"
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.fixture
+def old(make_build):
+    """A folder in use. As in a real one, its loader names the worker that it needs."""
+    return make_build("old", {"pyfield.js": OLD_WORKER, OLD_WORKER: "old"})
+
+
+@pytest.fixture
+def new(make_build):
+    return make_build("new", {"pyfield.js": NEW_WORKER, NEW_WORKER: "new"})
+
+
+def test_the_command_writes_the_built_folder(dist, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("PYFIELD_DIST", str(dist))
+    target = tmp_path / "my sité" / "fx"
+    main(["bundle", f"{target}/"])
+    assert contents(target) == contents(dist / "pyfield")
+    assert '<script src="fx/pyfield.js" defer>' in capsys.readouterr().out
+
+
+def test_an_update_removes_our_old_files_and_keeps_the_users(old, new):
+    theirs = {"notes.txt": b"mine", "app.cccccccccccc.js": b"also mine"}
+    for name, content in theirs.items():
+        (old / name).write_bytes(content)
+    bundle(new, old)
+    assert contents(old) == contents(new) | theirs
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "pyfield.js"])
+@pytest.mark.parametrize("text", ['{"name": "My app"}', "[]", "not JSON"])
+def test_a_users_file_with_one_of_our_names_is_not_overwritten(new, tmp_path, name, text):
+    target = tmp_path / "site"
+    target.mkdir()
+    (target / name).write_text(text)
+    with pytest.raises(PyfieldError, match=f"{name} is in the way"):
+        bundle(new, target)
+    assert contents(target) == {name: text.encode()}
+
+
+def test_a_manifest_cannot_have_files_outside_the_folder_deleted(old, new, tmp_path):
+    outside = tmp_path / "precious.txt"
+    outside.write_text("keep")
+    files = ["pyfield.js", "manifest.json", "../precious.txt", str(outside), "..", ""]
+    (old / "manifest.json").write_text(json.dumps({"generator": "pyfield", "files": files}))
+    bundle(new, old)
+    assert outside.read_text() == "keep"
+
+
+@pytest.mark.parametrize("operation", ["write_bytes", "replace"])
+@pytest.mark.parametrize("successes", range(3))
+@pytest.mark.parametrize("failure", [OSError("disk full"), KeyboardInterrupt()], ids=repr)
+def test_a_failure_at_any_point_leaves_a_whole_folder(
+    old, new, monkeypatch, operation, successes, failure
+):
+    before, real, calls = contents(old), getattr(Path, operation), iter(range(successes))
+
+    def fail_eventually(*arguments):
+        if next(calls, None) is None:
+            raise failure
+        return real(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, operation, fail_eventually)
+        with pytest.raises(type(failure)):
+            bundle(new, old)
+    assert (old / (old / "pyfield.js").read_text()).exists()
+    if operation == "write_bytes":
+        assert contents(old) == before
+    bundle(new, old)
+    assert contents(old) == contents(new)
+
+
+def test_mistakes_end_in_a_message(dist, tmp_path, monkeypatch):
+    (tmp_path / "page.html").touch()
+    monkeypatch.setenv("PYFIELD_DIST", str(dist))
+    with pytest.raises(SystemExit, match=r"page\.html is a file"):
+        main(["bundle", str(tmp_path / "page.html")])
+    with pytest.raises(SystemExit, match=r"typo\.html does not exist"):
+        main(["serve", str(tmp_path / "typo.html")])
+    monkeypatch.setenv("PYFIELD_DIST", str(tmp_path))
+    with pytest.raises(SystemExit, match=r"dev\.py build"):
+        main(["bundle", str(tmp_path / "pyfield")])

@@ -1,0 +1,130 @@
+import gzip
+import http.client
+import os
+import subprocess
+import sys
+from urllib.request import urlopen
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pyfield.distribution.cli import listen
+from pyfield.distribution.server import Mount, Server
+from pyfield.errors import PyfieldError
+
+SECRET = b"not to be served"
+HASHED = "numpy.0123456789ab.bin"
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    top = tmp_path_factory.mktemp("served")
+    files = {
+        "secret.txt": SECRET,
+        "site-private/secret.txt": SECRET,
+        "site/.env": SECRET,
+        "site/.git/config": SECRET,
+        "site/index.html": b"home",
+        "site/my päge.html": b"page",
+        "site/blog/index.html": b"blog",
+        "built/pyfield.js": b"loader",
+        f"built/{HASHED}.gz": gzip.compress(b"numpy"),
+        f"built/{HASHED}.br": b"brotli",
+    }
+    for name, content in files.items():
+        (top / name).parent.mkdir(parents=True, exist_ok=True)
+        (top / name).write_bytes(content)
+    (top / "site/link.txt").symlink_to(top / "secret.txt")
+    (top / "site/up").symlink_to(top)
+    mounts = {"/": Mount(top / "site"), "/pyfield/": Mount(top / "built", public=True)}
+    with Server(mounts) as server:
+        yield server
+
+
+def get(server, path, **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", server.server_port)
+    connection.request("GET", path, headers={k.replace("_", "-"): v for k, v in headers.items()})
+    response = connection.getresponse()
+    response.body = response.read()
+    connection.close()
+    return response
+
+
+def test_pages_and_folders_are_served(served):
+    assert get(served, "/").body == b"home"
+    assert get(served, "/my%20p%C3%A4ge.html?x=1").body == b"page"
+    assert get(served, "/blog").headers["Location"] == "/blog/"
+    assert get(served, "/blog/").body == b"blog"
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/../secret.txt",
+        "/%2e%2e/secret.txt",
+        "/..%2fsite-private/secret.txt",
+        "/..%5csecret.txt",
+        "/pyfield/../secret.txt",
+        "/link.txt",
+        "/up/secret.txt",
+        "/.env",
+        "/.git/config",
+        "/index.html%00",
+        pytest.param("/" + "a" * 5000, id="long"),
+    ],
+)
+def test_nothing_outside_or_hidden_is_reachable(served, path):
+    assert get(served, path).status == 404
+
+
+PARTS = ["..", ".", "", "%2e%2e", "%2f", "up", "site", "pyfield", "secret.txt", "link.txt", ".env"]
+
+
+@given(st.lists(st.sampled_from(PARTS), max_size=6))
+def test_no_path_gives_a_secret(served, parts):
+    response = get(served, "/" + "/".join(parts))
+    assert response.status in (200, 302, 404)
+    assert response.body != SECRET
+
+
+def test_other_sites_may_read_the_runtime_but_not_the_users_files(served):
+    assert get(served, "/pyfield/pyfield.js").headers["Access-Control-Allow-Origin"] == "*"
+    assert "Access-Control-Allow-Origin" not in get(served, "/").headers
+    assert get(served, "/", Host="rebound.example").status == 403
+    assert get(served, "/", Host="localhost:8000").status == 200
+
+
+def test_the_smallest_accepted_copy_is_sent(served):
+    path = f"/pyfield/{HASHED}"
+    assert get(served, path, Accept_Encoding="gzip, br").body == b"brotli"
+    assert gzip.decompress(get(served, path, Accept_Encoding="gzip").body) == b"numpy"
+    assert get(served, path).body == b"numpy"
+
+
+def test_only_hashed_files_are_cached_for_good(served):
+    assert "immutable" in get(served, f"/pyfield/{HASHED}").headers["Cache-Control"]
+    assert get(served, "/pyfield/pyfield.js").headers["Cache-Control"] == "no-cache"
+
+
+def test_a_taken_port_is_named(served):
+    with pytest.raises(PyfieldError, match=f"{served.server_port}.*--port"):
+        listen(served.mounts, "127.0.0.1", served.server_port)
+
+
+def test_the_command_serves_a_page_on_loopback(dist, tmp_path):
+    (tmp_path / "my page.html").write_text("hello")
+    with subprocess.Popen(
+        [sys.executable, "-m", "pyfield", "serve", tmp_path / "my page.html", "--port", "0"],
+        env={**os.environ, "PYFIELD_DIST": str(dist)},
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as process:
+        try:
+            url = process.stdout.readline().split()[-1]
+            assert url.startswith("http://127.0.0.1:")
+            assert urlopen(url).read() == b"hello"
+            loader = urlopen(url.replace("my%20page.html", "pyfield/pyfield.js")).read()
+            assert loader == (dist / "pyfield/pyfield.js").read_bytes()
+        finally:
+            process.terminate()
