@@ -1,0 +1,112 @@
+"""Parsed formulas and conditions, ready to be evaluated."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from pyfield.errors import PyfieldError
+from pyfield.formulas.parser import parse_condition, parse_formula
+from pyfield.formulas.vocabulary import VARIABLES
+from pyfield.kernels.graph import Node, Value, in_order
+from pyfield.values import quote
+
+
+class Program:
+    """A graph put in order once, because a mover evaluates the same one at every step."""
+
+    def __init__(self, root: Node) -> None:
+        nodes = in_order([root])
+        slot = {node: index for index, node in enumerate(nodes)}
+        self.names = frozenset(node.value for node in nodes if node.op == "variable")
+        self._slots = [node.value for node in nodes]
+        self._inputs = [(slot[node], node.value) for node in nodes if node.op == "variable"]
+        self._steps = [
+            (slot[node], getattr(np, node.op), [slot[arg] for arg in node.args])
+            for node in nodes
+            if node.args
+        ]
+
+    def run(self, variables: Mapping[str, Value]) -> Value:
+        slots = self._slots.copy()
+        for index, name in self._inputs:
+            slots[index] = variables[name]
+        for index, ufunc, args in self._steps:
+            slots[index] = ufunc(*[slots[arg] for arg in args])
+        return slots[-1]
+
+
+class Formula:
+    """Call it with numbers or arrays for `t x y z vx vy vz`. Those left out are 0."""
+
+    def __init__(self, text: str | float) -> None:
+        self.text = str(text)
+        self.graph, self.program = _compile(self.text)
+        self._warned = False
+
+    @property
+    def names(self) -> frozenset[str]:
+        """The variables that it reads."""
+        return self.program.names
+
+    @property
+    def is_zero(self) -> bool:
+        return self.graph.op == "constant" and self.graph.value == 0
+
+    @property
+    def not_finite(self) -> str:
+        """What to report when it has no finite value."""
+        return f"the formula {quote(self.text)} gave a value that is not finite, which counts as 0"
+
+    def __call__(self, **variables: Value) -> Value:
+        if unknown := sorted(variables.keys() - set(VARIABLES)):
+            raise PyfieldError(f"a formula has no {quote(unknown[0])}; use {', '.join(VARIABLES)}")
+        given = {name: np.asarray(value, np.float64) for name, value in variables.items()}
+        shape = np.broadcast_shapes(*(value.shape for value in given.values()))
+        with np.errstate(all="ignore"):
+            result = np.broadcast_to(self.program.run(dict.fromkeys(VARIABLES, 0.0) | given), shape)
+        finite = np.isfinite(result)
+        if not (self._warned or finite.all()):
+            self._warned = True
+            warnings.warn(self.not_finite, RuntimeWarning, stacklevel=2)
+        result = np.where(finite, result, 0.0)
+        return result if shape else float(result)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Formula) and other.text == self.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __repr__(self) -> str:
+        return f"formula({self.text!r})"
+
+
+class Condition:
+    """Comparisons joined by `and` and `or`. It may also read `speed`."""
+
+    def __init__(self, text: str) -> None:
+        logic, comparisons = parse_condition(text)
+        self.text = text
+        self.relations = [comparison.relation for comparison in comparisons]
+        self.margins = [Program(comparison.margin) for comparison in comparisons]
+        self.names = frozenset[str]().union(*(margin.names for margin in self.margins))
+        self._logic = Program(logic)
+
+    def holds(self, truths: Sequence[Value]) -> Value:
+        """The whole condition, given whether each of its comparisons holds."""
+        return self._logic.run({str(index): truth for index, truth in enumerate(truths)})
+
+
+def formula(text: str | float) -> Formula:
+    """Parse a formula, as in `formula("2*cos(t)")(t=1.0)`. A mistake raises `FormulaError`."""
+    return Formula(text)
+
+
+@lru_cache(maxsize=256)
+def _compile(text: str) -> tuple[Node, Program]:
+    graph = parse_formula(text)
+    return graph, Program(graph)

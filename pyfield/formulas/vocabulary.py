@@ -1,0 +1,71 @@
+"""Every name that a formula may use. Nothing outside these tables can be reached."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from pyfield.kernels.graph import Node, apply, constant
+
+VARIABLES = ("t", "x", "y", "z", "vx", "vy", "vz")
+CONSTANTS = {"pi": math.pi, "e": math.e}
+MODULES = ("math", "np", "numpy")
+
+
+def operate(ufunc: str, *args: Node) -> Node:
+    """Constants are folded: numpy would make them float64, and widen every float32 array."""
+    if all(arg.op == "constant" for arg in args):
+        with np.errstate(all="ignore"):
+            return constant(float(getattr(np, ufunc)(*(arg.value for arg in args))))
+    return apply(ufunc, *args)
+
+
+class Function(NamedTuple):
+    build: Callable[..., Node]
+    arguments: int
+    takes_more: bool = False
+
+
+def _plain(ufunc: str, arguments: int = 1) -> Function:
+    return Function(partial(operate, ufunc), arguments)
+
+
+def _folded(ufunc: str) -> Function:
+    return Function(lambda *args: reduce(partial(operate, ufunc), args), 2, takes_more=True)
+
+
+def _round(x: Node) -> Node:
+    """Halves go away from zero, as at school; numpy would round them to even."""
+    size = operate("floor", operate("add", operate("absolute", x), constant(0.5)))
+    return operate("multiply", operate("sign", x), size)
+
+
+_SAME_IN_NUMPY = "sin cos tan sinh cosh tanh sqrt exp log floor ceil sign"
+FUNCTIONS = {name: _plain(name) for name in _SAME_IN_NUMPY.split()} | {
+    "asin": _plain("arcsin"),
+    "acos": _plain("arccos"),
+    "atan": _plain("arctan"),
+    "atan2": _plain("arctan2", 2),
+    "ln": _plain("log"),
+    "abs": _plain("absolute"),
+    "pow": _plain("power", 2),
+    "min": _folded("minimum"),
+    "max": _folded("maximum"),
+    "hypot": _folded("hypot"),
+    "round": Function(_round, 1),
+}
+
+# So that an expression pasted from numpy code works.
+NUMPY_SPELLINGS = {
+    "arcsin": "asin",
+    "arccos": "acos",
+    "arctan": "atan",
+    "arctan2": "atan2",
+    "minimum": "min",
+    "maximum": "max",
+    "power": "pow",
+}

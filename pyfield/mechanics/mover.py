@@ -1,0 +1,138 @@
+"""A named particle of a scene."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pyfield.colors import Color
+from pyfield.errors import PyfieldError
+from pyfield.mechanics.arrays import Floats
+from pyfield.mechanics.motion import Motion, State
+from pyfield.mechanics.reading import Formulas, Setting, read_all
+from pyfield.mechanics.settings import MOVER_READERS, MoverSettings
+from pyfield.values import quote
+
+if TYPE_CHECKING:
+    from pyfield.mechanics.scene import Scene
+
+
+class Mover:
+    """Made by `Scene.add_dynamic` or `Scene.add_kinematic`. Every attribute can be assigned."""
+
+    name = Setting[str]()
+    mode = Setting[str]()
+    mass = Setting[float]()
+    forces = Setting[tuple[Formulas, ...]]()
+    path = Setting[Formulas]()
+    radius = Setting[float]()
+    trail = Setting[float]()
+
+    def __init__(self, scene: Scene, settings: MoverSettings, id: int, column: int) -> None:
+        self.scene = scene
+        self.settings = settings
+        self.id = id
+        self.column: int | None = column
+        self.launched = scene.time
+        self.recolored: Color | None = None
+
+    @property
+    def age(self) -> float:
+        """Seconds since the launch: the `t` of its formulas and conditions."""
+        return self.scene.time - self.launched
+
+    @property
+    def color(self) -> Color:
+        return self.recolored or self.settings.color
+
+    @color.setter
+    def color(self, value: object) -> None:
+        self.set(color=value)
+
+    @property
+    def position(self) -> Floats:
+        return self._read_only(self.state.seen[:3, 0])
+
+    @position.setter
+    def position(self, value: object) -> None:
+        self.place(position=value)
+
+    @property
+    def velocity(self) -> Floats:
+        return self._read_only(self.state.seen[3:, 0])
+
+    @velocity.setter
+    def velocity(self, value: object) -> None:
+        self.place(velocity=value)
+
+    @property
+    def speed(self) -> float:
+        return float(np.sqrt(np.sum(self.velocity**2)))
+
+    @property
+    def state(self) -> State:
+        """A copy of this mover's column of the scene's state."""
+        time, *arrays = self.scene.state
+        return State(time, *(array[:, [self.require_column()]] for array in arrays))
+
+    def require_column(self) -> int:
+        if self.column is None:
+            raise PyfieldError(f"the mover {quote(self.name)} is no longer in its scene")
+        return self.column
+
+    def set(self, **changes: object) -> None:
+        """Change settings, all or none. A new `position` or `velocity` launches it again."""
+        self.require_column()
+        old, new = self.settings, replace(self.settings, **read_all(MOVER_READERS, changes))
+        self.scene.require_free_name(new.name, self)
+        self.settings = new
+        if "color" in changes:
+            self.recolored = None
+        if (new.position, new.velocity) != (old.position, old.velocity):
+            self.launch()
+        elif (new.mode, new.path) == (old.mode, old.path):
+            self.scene.restate(self, self.state)
+        elif self.age == 0:
+            self.launch()
+        else:
+            self._refit(self.state.seen, keep_drift=new.mode == old.mode)
+
+    def place(self, position: object = None, velocity: object = None) -> None:
+        """Put it somewhere, or give it a velocity, and leave its launch as it is."""
+        given = {"position": position, "velocity": velocity}
+        values = read_all(MOVER_READERS, {k: v for k, v in given.items() if v is not None})
+        seen = self.state.seen
+        seen[:3, 0] = values.get("position", seen[:3, 0])
+        seen[3:, 0] = values.get("velocity", seen[3:, 0])
+        self._refit(seen, keep_drift=False)
+
+    def launch(self) -> None:
+        """Start again from the launch position and velocity, with `t` at 0."""
+        self.launched, self.recolored = self.scene.time, None
+        carrier = np.array([[*self.settings.position, *self.settings.velocity]]).T
+        still = State.still(self.scene.time, 1)
+        seen = carrier + self._path(carrier)
+        self.scene.restate(self, still._replace(seen=seen, carrier=carrier))
+
+    def _refit(self, seen: Floats, *, keep_drift: bool) -> None:
+        """Choose the carrier and the path's origin so that the mover is at `seen`."""
+        state, path, carrier = self.state, self._path(seen), seen.copy()
+        carrier[3:] = state.carrier[3:] if keep_drift else seen[3:] - path[3:]
+        self.scene.restate(self, state._replace(seen=seen, carrier=carrier, origin=path[:3]))
+
+    def _path(self, previous: Floats) -> Floats:
+        if self.mode == "dynamic":
+            return np.zeros_like(previous)
+        alone = Motion(self.scene.settings, [self.settings], [self.launched], self.scene.report)
+        with np.errstate(all="ignore"):
+            return alone.path(self.scene.time, previous)
+
+    @staticmethod
+    def _read_only(values: Floats) -> Floats:
+        values.flags.writeable = False  # `mover.position[0] = 1` would change only a copy.
+        return values
+
+    def __repr__(self) -> str:
+        return f"<Mover {self.name!r}, {self.mode}>"

@@ -1,0 +1,127 @@
+"""Read the values that scenes and rigs are given, and say which key a mistake is in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Generic, TypeAlias, TypeVar
+
+import numpy as np
+
+from pyfield.errors import PyfieldError
+from pyfield.formulas import Formula, FormulaError
+from pyfield.values import clean, quote, read_choice, read_number, read_whole
+
+T = TypeVar("T")
+Reader: TypeAlias = Callable[[Any], T]
+Formulas: TypeAlias = tuple[Formula, Formula, Formula]
+
+SECONDS = {"s": 1.0, "ms": 0.001}
+PIXELS = {"px": 1.0}
+_FARTHEST = 1e30  # Its square, times any mass, is still a float64.
+
+
+class SettingError(PyfieldError):
+    """A bad value under `key`, such as `movers[2].mass`. In a formula it has a `column`."""
+
+    def __init__(self, key: str, reason: str, column: int | None = None) -> None:
+        super().__init__(key, reason, column)
+        self.key = key
+        self.reason = reason
+        self.column = column
+
+    def __str__(self) -> str:
+        return f"{self.key}{f', column {self.column}' if self.column else ''}: {self.reason}"
+
+
+@contextmanager
+def under(key: str | int) -> Iterator[None]:
+    """Put `key` in front of the path of any mistake raised inside."""
+    step = f"[{key}]" if isinstance(key, int) else key[:60]
+    try:
+        yield
+    except SettingError as error:
+        path = step + ("" if error.key.startswith("[") else ".") + error.key
+        raise SettingError(path, error.reason, error.column) from None
+    except FormulaError as error:
+        raise SettingError(step, error.reason, error.column) from None
+    except PyfieldError as error:
+        raise SettingError(step, str(error)) from None
+
+
+def read_all(readers: Mapping[str, Reader[Any]], given: Mapping[str, object]) -> dict[str, Any]:
+    values = {}
+    for key, value in given.items():
+        with under(key):
+            name = read_choice(key, readers, "key")
+            values[name] = readers[name](value)
+    return values
+
+
+class Setting(Generic[T]):
+    """An attribute that is read from its owner's `settings` and written through its `set`."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, owner: Any, _type: object = None) -> T:
+        value: T = self if owner is None else getattr(owner.settings, self._name)  # type: ignore[assignment]
+        return value
+
+    def __set__(self, owner: Any, value: object) -> None:
+        owner.set(**{self._name: value})
+
+
+def between(low: float, high: float, units: Mapping[str, float] | None = None) -> Reader[float]:
+    def read(value: object) -> float:
+        number = read_number(value, units)
+        if not low <= number <= high:
+            raise PyfieldError(f"{quote(value)} is not between {low:g} and {high:g}")
+        return number
+
+    return read
+
+
+def one_of(what: str, *choices: str) -> Reader[str]:
+    return lambda value: read_choice(value, choices, what)
+
+
+def optional(reader: Reader[T]) -> Reader[T | None]:
+    return lambda value: None if value is None else reader(value)
+
+
+def numbers(count: int, units: Mapping[str, float] | None = None) -> Reader[tuple[float, ...]]:
+    """Reads a list, or text such as `1 0 2,5` or `(1, 0, 2.5)`."""
+    read_one = between(-_FARTHEST, _FARTHEST, units)
+
+    def read(value: object) -> tuple[float, ...]:
+        parts = value
+        if isinstance(value, str):
+            text = clean(value).strip("()[] ")
+            parts = re.split(r" ?[,;] |;| ", text)
+            parts = text.split(",") if len(parts) == 1 else parts
+        if not isinstance(parts, list | tuple | np.ndarray) or len(parts) != count:
+            raise PyfieldError(f"{quote(value)} is not {count} numbers")
+        return tuple(map(read_one, parts))
+
+    return read
+
+
+def read_formulas(value: object) -> Formulas:
+    """One formula for each of x, y and z. A blank one is 0."""
+    if not isinstance(value, list | tuple) or len(value) != 3:
+        raise PyfieldError(f'{quote(value)} is not three formulas, such as ("-0.1*x", "0", "0")')
+    formulas = []
+    for axis, part in enumerate(value):
+        with under(axis):
+            blank = isinstance(part, str) and not part.strip()
+            formulas.append(part if isinstance(part, Formula) else Formula(0 if blank else part))
+    return formulas[0], formulas[1], formulas[2]
+
+
+def read_count(value: object) -> int:
+    count = value if isinstance(value, int) else read_whole(value)
+    if count < 0:
+        raise PyfieldError(f"{quote(value)} is negative; it must be a count")
+    return count

@@ -1,0 +1,268 @@
+"""Movers in three dimensions, in seconds, with z up."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from pyfield.colors import read_color
+from pyfield.errors import Problem, PyfieldError
+from pyfield.formulas import Condition
+from pyfield.limits import check_limit
+from pyfield.mechanics import scene_file
+from pyfield.mechanics.arrays import Floats
+from pyfield.mechanics.events import MAX_EVENTS, Crossing, Event, Search
+from pyfield.mechanics.history import History, Roster, Sample
+from pyfield.mechanics.motion import Motion, State
+from pyfield.mechanics.mover import Mover
+from pyfield.mechanics.reading import Setting, SettingError, optional, read_all, read_count, under
+from pyfield.mechanics.settings import (
+    MAX_MOVERS,
+    MOVER_READERS,
+    PALETTE,
+    SCENE_READERS,
+    MoverSettings,
+    SceneSettings,
+)
+from pyfield.values import quote, read_flag
+
+_RUNAWAY = 1e100
+
+
+class _Plan(NamedTuple):
+    """What is worked out once after an edit, and serves every step until the next."""
+
+    motion: Motion
+    roster: Roster
+    longest_trail: float
+
+
+class Scene:
+    """Takes `gravity`, `dt`, `ground`, `friction` and `restitution`, which can be changed later."""
+
+    gravity = Setting[float]()
+    dt = Setting[float]()
+    ground = Setting[bool]()
+    friction = Setting[float]()
+    restitution = Setting[float]()
+
+    def __init__(self, **settings: object) -> None:
+        self.settings = SceneSettings(**read_all(SCENE_READERS, settings))
+        self.movers: tuple[Mover, ...] = ()
+        self.events: tuple[Event, ...] = ()
+        self._ids = count(1)
+        self._crossings: deque[Crossing] = deque(maxlen=MAX_MOVERS)
+        self._problems: dict[str, bool] = {}  # Whether each has been taken.
+        self.reset()
+
+    @property
+    def time(self) -> float:
+        return float(self.state.time)
+
+    def set(self, **changes: object) -> None:
+        self.settings = replace(self.settings, **read_all(SCENE_READERS, changes))
+        self._set_state(self.state)
+
+    def reset(self, time: float = 0.0) -> None:
+        """Forget the run and launch every mover again."""
+        self.paused = False
+        self.history = History()
+        self._set_state(State.still(time, len(self.movers)))
+        for mover in self.movers:
+            mover.launch()
+        for event in self.events:
+            event.fired.clear()
+
+    def add_dynamic(self, **settings: object) -> Mover:
+        """A mover with a `mass` under `forces`, each of which is three formulas."""
+        return self.add_mover(**settings, mode="dynamic")
+
+    def add_kinematic(self, **settings: object) -> Mover:
+        """A mover in free flight, displaced by the three formulas of its `path`."""
+        return self.add_mover(**settings, mode="kinematic")
+
+    def add_mover(self, **settings: object) -> Mover:
+        column = len(self.movers)
+        check_limit(column + 1, MAX_MOVERS, "movers")
+        values = {"color": PALETTE[column % len(PALETTE)]} | read_all(MOVER_READERS, settings)
+        if "name" not in values:
+            taken = {mover.name for mover in self.movers}
+            values["name"] = next(n for i in count(column + 1) if (n := f"mover {i}") not in taken)
+        mover = Mover(self, MoverSettings(**values), next(self._ids), column)
+        self.require_free_name(mover.name, mover)
+        self.movers += (mover,)
+        columns = zip(self.state[1:], State.still(0, 1)[1:], strict=True)
+        self.state = State(self.time, *(np.concatenate(pair, axis=1) for pair in columns))
+        mover.launch()
+        return mover
+
+    def mover(self, which: Mover | str | int) -> Mover:
+        """The mover with this name or id."""
+        for mover in self.movers:
+            if which in (mover, mover.settings.name, mover.id):
+                return mover
+        raise PyfieldError(f"the scene has no mover {quote(which)}")
+
+    def remove(self, item: Mover | Event) -> None:
+        """Take out an event, or a mover with its events."""
+        if not isinstance(item, Event):
+            item = self.mover(item)
+            column, item.column = item.require_column(), None
+            self.movers = self.movers[:column] + self.movers[column + 1 :]
+            for index, mover in enumerate(self.movers):
+                mover.column = index
+            self._set_state(State(self.time, *(np.delete(a, column, 1) for a in self.state[1:])))
+        self.events = tuple(event for event in self.events if item not in (event, event.mover))
+
+    def when(
+        self,
+        condition: str,
+        *,
+        mover: Mover | str | int | None = None,
+        pause: object = False,
+        color: object = None,
+        call: Callable[[Crossing], object] | None = None,
+        once: object = True,
+    ) -> Event:
+        """Pause, recolour or call back as `condition` turns true, for one mover or for any."""
+        check_limit(len(self.events) + 1, MAX_EVENTS, "events")
+        with under("when"):
+            parsed = Condition(str(condition))
+        values = read_all(
+            {"mover": optional(self.mover), "color": optional(read_color)}
+            | {"pause": read_flag, "once": read_flag},
+            {"mover": mover, "color": color, "pause": pause, "once": once},
+        )
+        self.events += (Event(next(self._ids), parsed, call=call, **values),)
+        return self.events[-1]
+
+    def step(self, steps: int = 1) -> None:
+        """Advance by `steps` times `dt`. An event that pauses stops it there, until `resume()`."""
+        for _ in range(read_count(steps)):
+            if self.paused:
+                break
+            with np.errstate(all="ignore"):
+                crossings = self._step()
+            for crossing in crossings:
+                if crossing.event.call:
+                    crossing.event.call(crossing)
+
+    def pause(self) -> None:
+        self.paused = True
+
+    def resume(self) -> None:
+        self.paused = False
+
+    def series(self, mover: Mover | str | int, points: int | None = None) -> dict[str, Floats]:
+        """One mover's run, as the columns of the CSV, in about `points` rows at most."""
+        return self.history.series(self.mover(mover), self.sample(), points)
+
+    def to_csv(self) -> str:
+        return self.history.to_csv(self.movers, self.sample())
+
+    def to_json(self) -> str:
+        return scene_file.write(self)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Scene:
+        return scene_file.read(text, cls())
+
+    def load(self, text: str | bytes) -> None:
+        """Become the scene in `text`. If that is refused, nothing changes."""
+        loaded = self.from_json(text)
+        for mover in self.movers:
+            mover.column = None
+        vars(self).update(vars(loaded))
+        for mover in self.movers:
+            mover.scene = self
+        self._planned = None
+
+    def take_crossings(self) -> list[Crossing]:
+        """The events that took place since the last call, up to the latest 1,000."""
+        taken = list(self._crossings)
+        self._crossings.clear()
+        return taken
+
+    def take_problems(self) -> list[Problem]:
+        """What went wrong while running, each thing once."""
+        fresh = [message for message, taken in self._problems.items() if not taken]
+        self._problems.update(dict.fromkeys(fresh, True))
+        return [Problem(message) for message in fresh]
+
+    def report(self, message: str) -> None:
+        self._problems.setdefault(message, False)
+
+    def require_free_name(self, name: str, owner: Mover) -> None:
+        if any(mover.settings.name == name and mover is not owner for mover in self.movers):
+            raise SettingError("name", f"there is already a mover named {quote(name)}")
+
+    def restate(self, mover: Mover, column: State) -> None:
+        """Replace one mover's part of the state."""
+        arrays = [array.copy() for array in self.state[1:]]
+        for array, values in zip(arrays, column[1:], strict=True):
+            array[:, mover.column] = values[:, 0]
+        self._set_state(State(self.time, *arrays))
+
+    def sample(self) -> Sample:
+        return Sample(self.state.time, self.state.seen, self.state.work, self.plan.roster)
+
+    @property
+    def plan(self) -> _Plan:
+        if self._planned is None:
+            settings = [mover.settings for mover in self.movers]
+            launches = [mover.launched for mover in self.movers]
+            motion = Motion(self.settings, settings, launches, self.report)
+            columns = {mover: column for column, mover in enumerate(self.movers)}
+            trail = max((mover.trail for mover in settings), default=0)
+            self._planned = _Plan(motion, Roster(columns, motion.mass, self.gravity), trail)
+            time, seen = self.state[:2]
+            with np.errstate(all="ignore"):
+                acceleration = motion.acceleration(time, seen[:3], seen[3:])
+            self.state = self.state._replace(acceleration=acceleration)
+        return self._planned
+
+    def _set_state(self, state: State) -> None:
+        self.state = state
+        self._planned: _Plan | None = None
+        # Time is counted from here in whole steps, so that rounding does not add up.
+        self._epoch, self._steps = self.time, 0
+
+    def _step(self) -> list[Crossing]:
+        motion, _, longest_trail = self.plan
+        start, dt = self.state, self.settings.dt
+        self.history.add(self.sample(), longest_trail)
+        self._steps += 1
+        end, impact = motion.advance(start, dt, self._epoch + self._steps * dt)
+        if not abs(end.seen).max(initial=0) < _RUNAWAY:
+            end = self._halt_runaways(start, end)
+        self.state = end
+        if not self.events:
+            return []
+        search = Search(motion, start, end, dt, impact)
+        found = [item for event in self.events for item in search.crossings(event, self.movers)]
+        crossings, stop = [], dt
+        for span, crossing in sorted(found, key=lambda item: item[0]):
+            event, mover = crossing.event, crossing.mover
+            if span <= stop and not (event.once and mover in event.fired):
+                event.fired.add(mover)
+                mover.recolored = event.color or mover.recolored
+                crossings.append(crossing)
+                if event.pause:
+                    self.paused, stop = True, span
+        if stop < dt:
+            end, _ = motion.advance(start, stop, start.time + stop)
+            self._set_state(self._halt_runaways(start, end))
+        self._crossings.extend(crossings)
+        return crossings
+
+    def _halt_runaways(self, start: State, end: State) -> State:
+        lost = ~(abs(end.seen) < _RUNAWAY).all(axis=0)
+        for column in np.flatnonzero(lost):
+            name = quote(self.movers[column].name)
+            self.report(f"the mover {name} ran off to infinity and is held; try a smaller dt")
+        return State(end.time, *(np.where(lost, *a) for a in zip(start[1:], end[1:], strict=True)))

@@ -1,0 +1,106 @@
+"""What defines a scene and each of its movers, with the defaults and bounds."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from pyfield.colors import Color, read_color
+from pyfield.errors import PyfieldError
+from pyfield.formulas import Formula
+from pyfield.limits import check_limit
+from pyfield.mechanics.reading import (
+    PIXELS,
+    SECONDS,
+    Formulas,
+    Reader,
+    between,
+    numbers,
+    one_of,
+    read_formulas,
+    under,
+)
+from pyfield.values import quote, read_flag
+
+MAX_MOVERS = 1_000
+MAX_FORCES = 32
+MAX_TRAIL_SECONDS = 30.0
+MAX_NAME_LENGTH = 100
+
+# Mid-tones, which read on white and on black alike.
+PALETTE: tuple[Color, ...] = (
+    (59, 130, 246),
+    (244, 114, 54),
+    (16, 185, 129),
+    (236, 72, 153),
+    (139, 92, 246),
+    (234, 179, 8),
+    (6, 182, 212),
+)
+
+
+@dataclass(frozen=True)
+class SceneSettings:
+    gravity: float = 9.80665
+    dt: float = 0.01
+    ground: bool = False
+    friction: float = 0.2
+    restitution: float = 0.0
+
+
+@dataclass(frozen=True)
+class MoverSettings:
+    """`position` and `velocity` are those of the launch."""
+
+    name: str
+    color: Color
+    mode: str = "dynamic"
+    position: tuple[float, ...] = (0.0, 0.0, 0.0)
+    velocity: tuple[float, ...] = (0.0, 0.0, 0.0)
+    mass: float = 1.0
+    forces: tuple[Formulas, ...] = ()
+    path: Formulas = (Formula(0), Formula(0), Formula(0))
+    radius: float = 7.0
+    trail: float = 3.0
+
+
+def read_name(value: object) -> str:
+    name = str(value).strip()
+    check_limit(len(name), MAX_NAME_LENGTH, "characters in a name")
+    if not name or re.search(r"[\x00-\x1f\ud800-\udfff]", name):
+        raise PyfieldError(f"{quote(ascii(name)[1:-1])} is not a name; use one line of text")
+    return name
+
+
+def read_forces(value: object) -> tuple[Formulas, ...]:
+    if not isinstance(value, list | tuple) or any(isinstance(force, str) for force in value):
+        raise PyfieldError(f'{quote(value)} is not a list of forces, such as [("-x", "0", "0")]')
+    check_limit(len(value), MAX_FORCES, "forces on one mover")
+    forces = []
+    for index, force in enumerate(value):
+        with under(index):
+            forces.append(read_formulas(force))
+    return tuple(forces)
+
+
+SCENE_READERS: dict[str, Reader[Any]] = {
+    "gravity": between(-1e6, 1e6),
+    "dt": between(1e-9, 1e6, SECONDS),
+    "ground": read_flag,
+    "friction": between(0, 100),
+    "restitution": between(0, 1),
+}
+
+MOVER_READERS: dict[str, Reader[Any]] = {
+    "name": read_name,
+    "color": read_color,
+    "mode": one_of("mode", "dynamic", "kinematic"),
+    "position": numbers(3),
+    "velocity": numbers(3),
+    "mass": between(1e-40, 1e40, {"kg": 1.0, "g": 0.001}),
+    "forces": read_forces,
+    "path": read_formulas,
+    "radius": between(0, 200, PIXELS),
+    "trail": between(0, MAX_TRAIL_SECONDS, SECONDS),
+}

@@ -1,0 +1,3 @@
+export function attach() {
+  throw new Error("pyfield: the mechanics are not built yet");
+}
