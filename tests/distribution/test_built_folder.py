@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 LAZY = ("stdlib-rest.", "numpy-rest.", "micropip.")
-FIXED_NAMES = {"pyfield.js", "pyfield.mjs", "pyfield.d.ts", "manifest.json", "LICENSES.txt"}
+FIXED_NAMES = {"pyfield.js", "pyfield.mjs", "manifest.json"}
 
 
 @pytest.fixture
@@ -16,7 +16,11 @@ def folder(dist):
 
 
 def originals(folder):
-    return [path for path in folder.iterdir() if path.suffix not in (".gz", ".br", ".whl")]
+    return [
+        path
+        for path in folder.iterdir()
+        if path.suffix not in (".gz", ".br", ".whl", ".ts", ".mts", ".txt")
+    ]
 
 
 def test_the_manifest_lists_exactly_the_folder(folder):

@@ -1,6 +1,5 @@
 // Builds the drop-in folder and the site around it. build_wheel.py runs this.
 
-import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
@@ -8,7 +7,7 @@ import { pack } from "../runtime/pack.js";
 import { Folder } from "./folder.js";
 import { runtimeLicenses } from "./licenses.js";
 import { LIBRARY, moduleNames, planPacks, pyodideFile } from "./packs.js";
-import { addScripts, WEB } from "./scripts.js";
+import { addScripts, addTypes } from "./scripts.js";
 import { addExamples, addPlayground } from "./site.js";
 
 /**
@@ -51,8 +50,7 @@ const options = /** @type {Required<typeof values>} */ (values);
 const dropIn = new Folder();
 const wheel = await readFile(options.wheel);
 dropIn.add(basename(options.wheel), wheel);
-if (existsSync(join(WEB, "pyfield.d.ts")))
-  dropIn.add("pyfield.d.ts", await readFile(join(WEB, "pyfield.d.ts")));
+addTypes(dropIn);
 await addScripts(dropIn, await addRuntime(dropIn, wheel, options.python));
 await dropIn.addCompressedCopies();
 dropIn.addManifest();

@@ -1,6 +1,6 @@
 // Bundles the loader, its lazily fetched chunks and the worker.
 
-import { existsSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as esbuild from "esbuild";
@@ -63,7 +63,6 @@ function lazyChunks(folder, facts) {
 
 /** @param {string} entry @param {object} facts @param {esbuild.BuildOptions} [options] */
 export async function bundle(entry, facts, options = {}) {
-  if (!existsSync(entry)) return new Uint8Array();
   const plugins = [buildFacts(facts), ...(options.plugins ?? [])];
   const result = await esbuild.build({ ...COMMON, ...options, entryPoints: [entry], plugins });
   return /** @type {esbuild.OutputFile[]} */ (result.outputFiles)[0].contents;
@@ -85,4 +84,15 @@ export async function addScripts(folder, runtime) {
     footer: { js: "}" },
   });
   folder.add("pyfield.js", classic);
+}
+
+/** The folder is flat, so imported declarations are inlined. @param {import("./folder.js").Folder} folder */
+export function addTypes(folder) {
+  /** @param {string} name */
+  const read = (name) => readFileSync(join(WEB, `${name}.d.ts`), "utf8");
+  const types = read("pyfield").replace(/^import type .* from "(.*)\.js";$/gm, (_, name) =>
+    read(name),
+  );
+  folder.add("pyfield.d.ts", types);
+  folder.add("pyfield.d.mts", types);
 }

@@ -14,8 +14,8 @@ async function isIntact(bytes, asset) {
 }
 
 export class Downloader {
-  /** When bytes last arrived. One file may wait for others on a slow line without having stalled. */
-  #lastActive = 0;
+  /** Counted over all files: on a slow line, one may wait for the others without having stalled. */
+  #received = 0;
 
   /** @param {string} base the drop-in folder's URL */
   constructor(base) {
@@ -55,10 +55,14 @@ export class Downloader {
     const refusal = failures.watchPolicy(url);
     const watchdog = new AbortController();
     const { signal } = watchdog;
-    this.#lastActive = performance.now();
+    // Ticks, not the clock: a busy worker or a sleeping laptop is no stall.
+    let seen = this.#received;
+    let quietSeconds = 0;
     const timer = setInterval(() => {
-      if (performance.now() - this.#lastActive > failures.STALL_SECONDS * 1000) watchdog.abort();
-    }, 500);
+      quietSeconds = seen === this.#received ? quietSeconds + 1 : 0;
+      seen = this.#received;
+      if (quietSeconds >= failures.STALL_SECONDS) watchdog.abort();
+    }, 1000);
     try {
       // A host that would send every byte as it is gets asked for the gzip copy instead.
       const { headers } = await fetch(url, { method: "HEAD", signal });
@@ -100,7 +104,7 @@ export class Downloader {
       }
       bytes.set(value, size);
       size += value.length;
-      this.#lastActive = performance.now();
+      this.#received += value.length;
       onProgress(size);
     }
     if (await isIntact(bytes.subarray(0, size), asset)) return bytes;
