@@ -53,9 +53,13 @@ def read_colors(value: object) -> tuple[Color, ...]:
     return tuple(map(read_color, entries))
 
 
-def is_dark(color: Color) -> bool:
+def brightness(color: Color) -> float:
     red, green, blue = color
-    return 0.299 * red + 0.587 * green + 0.114 * blue < 140
+    return 0.299 * red + 0.587 * green + 0.114 * blue
+
+
+def is_dark(color: Color) -> bool:
+    return brightness(color) < 140
 
 
 def _rounded(*channels: float) -> Color:

@@ -167,7 +167,12 @@ def evaluate(root: Node, variables: Mapping[str, Value]) -> Value:
 def _clip(
     a: Value, a_min: Value = None, a_max: Value = None, *, min: Value = None, max: Value = None
 ) -> Value:
-    for bound, limit in ((a_min, "maximum"), (min, "maximum"), (a_max, "minimum"), (max, "minimum")):
+    for bound, limit in (
+        (a_min, "maximum"),
+        (min, "maximum"),
+        (a_max, "minimum"),
+        (max, "minimum"),
+    ):
         if bound is not None:
             a = apply(limit, a, bound)
     return a

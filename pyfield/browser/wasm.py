@@ -1,0 +1,52 @@
+"""Load kernels into the browser's WebAssembly engine, on Pyodide's own memory."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import js
+import pyodide_js
+from pyodide.ffi import JsException, to_js
+
+from ..kernels.compiled import compiler
+from ..kernels.driver import driver_module
+
+
+def memory() -> Any:
+    """The WebAssembly.Memory that holds numpy's arrays."""
+    return pyodide_js._module.memory
+
+
+def _object(**entries: object) -> Any:
+    return to_js(entries, dict_converter=js.Object.fromEntries)
+
+
+class BrowserHost:
+    def __init__(self) -> None:
+        self._table = js.WebAssembly.Table.new(_object(element="anyfunc", initial=0))
+        self._imports = _object(env=_object(memory=memory(), table=self._table))
+        self._free_slots: list[int] = []
+        self.drive = self._instantiate(driver_module()).drive
+
+    def _instantiate(self, code: bytes) -> Any:
+        module = js.WebAssembly.Module.new(to_js(code))
+        return js.WebAssembly.Instance.new(module, self._imports).exports
+
+    def load(self, code: bytes) -> int:
+        exports = self._instantiate(code)
+        slot: int = self._free_slots.pop() if self._free_slots else self._table.grow(2)
+        self._table.set(slot, exports.prepare)
+        self._table.set(slot + 1, exports.run)
+        return slot
+
+    def unload(self, slot: int) -> None:
+        self._free_slots.append(slot)
+
+
+def enable() -> None:
+    """Turn kernels on, or record why this browser runs every force in numpy."""
+    if compiler.host is None:
+        try:
+            compiler.host = BrowserHost()
+        except (JsException, AttributeError) as error:
+            compiler.why_absent = f"this runtime cannot run WebAssembly SIMD kernels ({error})"

@@ -1,0 +1,1 @@
+"""The machinery behind `Field`: particle storage, the plan of a step and the integrator."""

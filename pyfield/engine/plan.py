@@ -1,0 +1,106 @@
+"""The plan of a step: which passes run, in which order. It is remade when structure changes."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..kernels.program import Pass, Program
+from ..kernels.stage import EVERYWHERE, Floats, Recipe, Results, Source, Stage, Uniforms
+from .companion import Companion
+from .integrator import Integrator
+from .parts import Part, Site
+
+if TYPE_CHECKING:
+    from .world import World
+
+
+@dataclass(frozen=True)
+class Fill:
+    columns: tuple[str, ...]
+    value: float
+
+    def __call__(self, source: Source) -> Results:
+        return Results(dict.fromkeys(self.columns, self.value))
+
+
+class Screening(Companion):
+    """Marks a force that weakens other bodies, by multiplying the `shield` column."""
+
+
+class Plan:
+    def __init__(self, world: World, reusable: Mapping[Hashable, Stage]) -> None:
+        self._world, self._reusable = world, reusable
+        self.stages: dict[Hashable, Stage] = {}
+        self.parts = [
+            part for body in world.bodies if body.acts for part in body.parts if part.near
+        ]
+        self.sites = [site for part in self.parts for site in self._working(part)]
+        self.guarded = [site for site in self.sites if site.declaration.guarded]
+        self.companions = [site.companion for site in self.sites if site.companion]
+        self.sinks = [companion for companion in self.companions if companion.holds]
+        self.feedbacks = [body.survey for body in world.bodies if body.survey and body.visible]
+        pool = world.pool
+        self.passes = list(self._passes())
+        self.program = Program(
+            self.passes, pool.column("x"), pool.column("y"), kernels=world.kernels
+        )
+        self._reusable = {}
+
+    def stage(
+        self,
+        recipe: Recipe,
+        blocks: Mapping[str, Uniforms],
+        reach: Floats = EVERYWHERE,
+        *,
+        elementwise: bool = True,
+    ) -> Stage:
+        """Binding a kernel is slow enough that a hover must not redo it for every body."""
+        key = (recipe, id(reach), *map(id, blocks.values()))
+        stage = self.stages.get(key) or self._reusable.get(key)
+        if stage is None:
+            stage = Stage(recipe, self._world.pool.column, blocks, reach, elementwise=elementwise)
+        self.stages[key] = stage
+        return stage
+
+    def _working(self, part: Part) -> list[Site]:
+        return [site for site in part.sites if site.declaration not in self._world.disabled]
+
+    def _passes(self) -> Iterator[Pass]:
+        world = self._world
+        screens = [site for site in self.sites if isinstance(site.companion, Screening)]
+        shielded_by: list[Site] = []
+        for part in self.parts:
+            part.stage = None
+            sites = [site for site in self._working(part) if site not in screens]
+            companions = [site.companion for site in sites if site.companion]
+            sites = [site for site in sites if site.declaration.kind != "source"]
+            if all(site.declaration.modulates for site in sites):
+                continue
+            others = [screen for screen in screens if screen.part.body is not part.body]
+            if others and others != shielded_by:
+                shielded_by = others
+                yield from self._shield(others)
+            has_mass, has_held = "mass" in world.pool, bool(self.sinks)
+            recipe = part.recipe(sites, has_mass=has_mass, has_held=has_held, screened=bool(others))
+            ours = all(site.declaration.built_in for site in sites)
+            part.stage = self.stage(recipe, part.blocks, part.reach, elementwise=ours)
+            yield from (step for companion in companions for step in companion.passes_before(self))
+            yield part.stage
+            yield from (step for companion in companions for step in companion.passes_after(self))
+
+        formation = world.formation
+        spreads, pulls = formation.spread > 0, formation.pull > 0 and bool(self.sinks)
+        integrator = Integrator(formation.wander > 0, spreads, pulls, bool(self.sinks))
+        yield self.stage(integrator, {"field": world.uniforms})
+        yield from (feedback.stage(self) for feedback in self.feedbacks)
+        yield from (self.stage(recipe, {}) for recipe in world.followers)
+
+    def _shield(self, screens: list[Site]) -> Iterator[Pass]:
+        yield self.stage(Fill(("shield",), 1.0), {})
+        for screen in screens:
+            part = screen.part
+            stage = self.stage(part.recipe([screen]), part.blocks, part.reach)
+            part.stage = part.stage or stage
+            yield stage

@@ -1,0 +1,22 @@
+"""The built-in forces. Importing a module declares its forces; the catalog keeps this order."""
+
+from importlib import import_module
+
+GROUPS = {
+    "canonical": "Pulls and pushes",
+    "barriers": "Barriers",
+    "sink": "Sinks",
+    "natural": "Natural forces",
+    "flows": "Flows",
+    "fieldflow": "Flows",
+    "collide": "Neighbours",
+    "swarms": "Neighbours",
+    "hunt": "Neighbours",
+    "traces": "Traces and waves",
+    "morph": "Making and changing",
+    "making": "Making and changing",
+    "modifiers": "Modifiers",
+}
+
+for _module in GROUPS:
+    import_module(f"{__name__}.{_module}")

@@ -1,0 +1,132 @@
+"""Forces that act on the element's box."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..engine.companion import Companion
+from ..engine.parts import Site
+from ..kernels.graph import Value
+from ..kernels.noise import Random
+from ..laws.declarations import force
+from ..laws.effect import SPEED_LIMIT, Effect, Pair
+from ..laws.views import BodyView, ParticleView
+from ..looks.sketch import Sketch
+
+_SKIN = 6.0
+# No box is thinner than the longest step, so nothing can cross one unseen.
+_LEAST_HALF = SPEED_LIMIT / 2 + 0.5
+_BOUNCE, _SPARK_SPEED = 0.85, 0.7
+_SPARK_LIFE, _SPARKS_PER_STEP = 22, 2
+_NO_NUMBERS = {"strength": None, "range": None}
+
+
+def _grown_half_sides(body: BodyView) -> Pair:
+    return (
+        np.maximum(body.width / 2 + _SKIN, _LEAST_HALF),
+        np.maximum(body.height / 2 + _SKIN, _LEAST_HALF),
+    )
+
+
+class Sparks(Companion):
+    """Streaks of light at hard hits. They are drawn only: no particle is made or lost."""
+
+    def __init__(self, site: Site) -> None:
+        super().__init__(site)
+        self._random = Random(int(site.part.box["key"]))
+        # Rows of birth step, x, y, vx, vy.
+        self.flying: Value = np.zeros((5, 0))
+        self._drawn_at = self.world.population.now
+
+    def draw(self, sketch: Sketch) -> None:
+        now = self.world.population.now
+        if now != self._drawn_at:
+            self._drawn_at = now
+            self.flying = self.flying[:, self.flying[0] > now - _SPARK_LIFE]
+            if self.site.tally("hits"):
+                self._strike(now)
+        if self.flying.size:
+            born, x, y, vx, vy = self.flying
+            age = now - born + 1
+            head, tail = (9 * (1 - 0.89 ** np.maximum(at, 0)) for at in (age, age - 3))
+            fade = 1 - age / (_SPARK_LIFE + 1)
+            ends = x + vx * head, y + vy * head, x + vx * tail, y + vy * tail
+            sketch.segments(*ends, 1.1, sketch.warm, 0.9 * fade, 0.0)
+
+    def _strike(self, now: int) -> None:
+        pool, near = self.pool, self.site.particles_near(SPEED_LIMIT)
+        # The column holds the step of a particle's last hard hit, plus one.
+        hits = near[pool["spark"][near] == now]
+        hits = hits[np.argsort(self._random.uniform(len(hits)))[:_SPARKS_PER_STEP]]
+        turn = np.arctan2(pool["vy"][hits], pool["vx"][hits]) + self._random.uniform(
+            len(hits), -1, 1
+        )
+        speed = self._random.uniform(len(hits), 1.5, 3.5)
+        new = [np.full(len(hits), now), pool["x"][hits], pool["y"][hits]]
+        self.flying = np.hstack((self.flying, [*new, speed * np.cos(turn), speed * np.sin(turn)]))
+
+
+@force(
+    params=_NO_NUMBERS,
+    boxed=True,
+    reach=lambda _: _LEAST_HALF,
+    formula="inside the box grown by 6 px: move out the short way; that part of v becomes −0.85 of itself",
+    use="Let snow land on a heading, or keep particles off a card.",
+    beside={"body": "stream", "range": "0", "strength": "0.2", "angle": "70"},
+    companion=Sparks,
+)
+def wall(p: ParticleView, body: BodyView) -> Effect:
+    """Makes the element solid, rounded corners and all. Hard hits strike sparks."""
+    half_x, half_y = _grown_half_sides(body)
+    off_x, off_y = p.x - body.x, p.y - body.y
+    depth_x, depth_y = half_x - abs(off_x), half_y - abs(off_y)
+    # Back out on the side it came from: in a thin wall, the nearer side may be the far one.
+    side_x = np.copysign(1, p.column("last_x") - body.x)
+    side_y = np.copysign(1, p.column("last_y") - body.y)
+    sideways = depth_x < depth_y
+    normal_x, normal_y = np.where(sideways, side_x, 0), np.where(sideways, 0, side_y)
+    depth = np.where(sideways, half_x - side_x * off_x, half_y - side_y * off_y)
+
+    top_left, top_right, bottom_right, bottom_left = (
+        np.where(radius > 0, radius + _SKIN, 0) for radius in body.corner_radii
+    )
+    radius = np.where(
+        off_y < 0,
+        np.where(off_x < 0, top_left, top_right),
+        np.where(off_x < 0, bottom_left, bottom_right),
+    )
+    arc_x, arc_y = radius - depth_x, radius - depth_y
+    arc = np.sqrt(arc_x * arc_x + arc_y * arc_y)
+    rounded = (arc_x > 0) & (arc_y > 0) & (side_x * off_x > 0) & (side_y * off_y > 0)
+    normal_x = np.where(rounded, side_x * arc_x / arc, normal_x)
+    normal_y = np.where(rounded, side_y * arc_y / arc, normal_y)
+    depth = np.where(rounded, radius - arc, depth)
+
+    turn = (1 + _BOUNCE) * (p.vx * normal_x + p.vy * normal_y)
+    hard = p.speed > _SPARK_SPEED
+    return Effect(
+        where=(depth_x > 0) & (depth_y > 0) & (depth > 0),
+        position=(p.x + depth * normal_x, p.y + depth * normal_y),
+        velocity=(p.vx - turn * normal_x, p.vy - turn * normal_y),
+        heat=np.where(hard, np.minimum(0.4 * p.speed, 0.85), 0),
+        columns={"spark": np.where(hard, np.rint(body.t * 60) + 1, 0)},
+        tally={"hits": hard},
+    )
+
+
+@force(
+    params={**_NO_NUMBERS, "angle": 0},
+    boxed=True,
+    reach=lambda _: _LEAST_HALF,
+    formula="inside the box grown by 6 px: if v·ĥ < 0, v −= 2(v·ĥ)ĥ",
+    use="Show a step that cannot be undone.",
+    beside={"body": "stream", "range": "0", "strength": "0.2", "angle": "180"},
+)
+def gate(p: ParticleView, body: BodyView) -> Effect:
+    """A one-way door: particles pass along its heading and bounce back against it."""
+    half_x, half_y = _grown_half_sides(body)
+    along = p.vx * body.hx + p.vy * body.hy
+    return Effect(
+        where=(abs(p.x - body.x) < half_x) & (abs(p.y - body.y) < half_y) & (along < 0),
+        velocity=(p.vx - 2 * along * body.hx, p.vy - 2 * along * body.hy),
+    )

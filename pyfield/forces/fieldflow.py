@@ -1,0 +1,99 @@
+"""Flow along the field lines of gravity, charge and magnetism bodies."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..engine.companion import Companion
+from ..engine.plan import Fill, Plan
+from ..kernels.graph import Value
+from ..kernels.program import Pass
+from ..kernels.stage import Results, Source
+from ..laws.declarations import force
+from ..laws.effect import Effect, Pair
+from ..laws.views import BodyView, ParticleView
+
+_COLUMNS = ("flow_x", "flow_y")
+_RADIATING = ("gravity", "charge", "magnetism")
+_FIELD_REACH = 1.6
+# The poles of a body with no size still need a gap between them.
+_LEAST_POLE_OFFSET = 20.0
+
+
+@dataclass(frozen=True)
+class _Radiate:
+    """Add one body's field to the flow columns."""
+
+    kind: str
+
+    def __call__(self, source: Source) -> Results:
+        uniform = source.uniform
+        x, y = source.column("x") - uniform("box.x"), source.column("y") - uniform("box.y")
+        strength = uniform("force.strength")
+        strength = (
+            -strength if self.kind == "gravity" else strength * np.sign(uniform("force.spin"))
+        )
+        if self.kind == "magnetism":
+            hx, hy = uniform("force.hx"), uniform("force.hy")
+            edge = np.fmin(
+                uniform("box.half_width") / abs(hx), uniform("box.half_height") / abs(hy)
+            )
+            edge = np.fmax(edge, _LEAST_POLE_OFFSET)
+            north, south = _pole(x - edge * hx, y - edge * hy), _pole(x + edge * hx, y + edge * hy)
+            field = north[0] - south[0], north[1] - south[1]
+        else:
+            field = _pole(x, y)
+        felt = x * x + y * y < (_FIELD_REACH * uniform("force.reach")) ** 2
+        return Results(
+            {
+                name: source.column(name) + np.where(felt, strength * part, 0)
+                for name, part in zip(_COLUMNS, field, strict=True)
+            }
+        )
+
+
+def _pole(x: Value, y: Value) -> Pair:
+    squared = np.maximum(x * x + y * y, 1)
+    scale = 1 / (squared * np.sqrt(squared))
+    return x * scale, y * scale
+
+
+class FieldLines(Companion):
+    def passes_before(self, plan: Plan) -> Iterator[Pass]:
+        sites = (
+            site
+            for body in self.world.bodies
+            if body.acts
+            for part in body.parts
+            for site in part.sites
+        )
+        sources = [(s.declaration.name, s) for s in sites if s.declaration.name in _RADIATING]
+        reach = self.site.part.reach
+        yield plan.stage(Fill(_COLUMNS, 0.0), {}, reach)
+        for kind, site in sources or [("magnetism", self.site)]:
+            yield plan.stage(_Radiate(kind), {"box": site.part.box, "force": site.uniforms}, reach)
+
+
+@force(
+    params={"angle": 0},
+    formula="g = S·w; v += (n̂·|v| − v)·min(1, g/2) + 0.12·g·n̂, n̂ along the summed field",
+    use="Trace field lines between related cards.",
+    companion=FieldLines,
+)
+def fieldflow(p: ParticleView, body: BodyView) -> Effect:
+    """Carries particles along the field lines of gravity, charge and magnetism, or of its own dipole."""
+    flow_x, flow_y = map(p.column, _COLUMNS)
+    size = np.sqrt(flow_x * flow_x + flow_y * flow_y)
+    along_x, along_y = flow_x / size, flow_y / size
+    gain = body.strength * p.w
+    steer = np.minimum(gain / 2, 1)
+    forward = p.speed * steer + 0.12 * gain
+    return Effect(
+        where=size > 0,
+        push=(forward * along_x - steer * p.vx, forward * along_y - steer * p.vy),
+        cap=True,
+        heat=0.4 * p.w if body.engaged else None,
+    )

@@ -1,0 +1,233 @@
+"""The functions WebAssembly has no instruction for, written with those it has.
+
+Each follows numpy's float32 result, infinities and NaN included, to a few parts in a million.
+Reductions modulo a period are done in float64, which is exact enough for quotients up to 1e8.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from . import noise
+from .graph import Node, Value, apply
+
+_INF, _NAN, _PI, _LN2 = math.inf, math.nan, math.pi, math.log(2)
+_SQRT_HALF_BITS = 0x3F3504F3
+_MANTISSA_BITS = 23
+
+
+def _bits(pattern: int) -> Node:
+    return apply("integer", value=pattern)
+
+
+def _wide(op: str, *args: Node | float) -> Node:
+    return apply(
+        "f64x2." + op, *(a if isinstance(a, Node) else apply("wide", value=a) for a in args)
+    )
+
+
+def _in_float64(compute: Callable[..., Node], *args: Node) -> Node:
+    """Apply `compute` to the low and to the high half of each vector, widened."""
+    floats = [apply("positive", arg) for arg in args]
+    upper = [apply("shuffle", arg, arg, value=(2, 3, 2, 3)) for arg in floats]
+    halves = (compute(*(_wide("promote_low_f32x4", a) for a in half)) for half in (floats, upper))
+    narrowed = (apply("f32x4.demote_f64x2_zero", half) for half in halves)
+    return apply("shuffle", *narrowed, value=(0, 1, 4, 5))
+
+
+def _series(x: Value, coefficients: Sequence[float]) -> Value:
+    total = coefficients[-1]
+    for coefficient in reversed(coefficients[:-1]):
+        total = total * x + coefficient
+    return total
+
+
+def _sine(x: Node, lead: float = 0.0) -> Value:
+    """sin(x + lead turns)"""
+
+    def within_a_quarter_turn(angle: Node) -> Node:
+        turns = _wide("mul", angle, 1 / math.tau)
+        turns = _wide("add", turns, lead) if lead else turns
+        turns = _wide("sub", turns, _wide("nearest", turns))
+        turns = _wide("pmin", turns, _wide("sub", 0.5, turns))
+        return _wide("mul", _wide("pmax", turns, _wide("sub", -0.5, turns)), math.tau)
+
+    r = _in_float64(within_a_quarter_turn, x)
+    return r * _series(r * r, [(-1) ** k / math.factorial(2 * k + 1) for k in range(6)])
+
+
+def _two_to_the(whole: Value) -> Node:
+    # Adding 2^23 leaves the integer in the low bits, whence a shift makes it the exponent.
+    return apply("i32x4.shl", whole + (2.0**_MANTISSA_BITS + 127), value=_MANTISSA_BITS)
+
+
+def _exp(x: Node) -> Value:
+    x = np.clip(x, -104.0, 89.0)
+    doublings = np.rint(x * (1 / _LN2))
+    ln2_head = 710 / 1024  # Few bits, so its product with a whole number is exact.
+    r = x - doublings * ln2_head - doublings * (_LN2 - ln2_head)
+    half = np.floor(doublings * 0.5)
+    series = _series(r, [1 / math.factorial(k) for k in range(7)])
+    return series * _two_to_the(half) * _two_to_the(doublings - half)
+
+
+def _log_of_normal(x: Value) -> Value:
+    offset = apply("i32x4.sub", x, _bits(_SQRT_HALF_BITS))
+    exponent = apply("i32x4.shr_s", offset, value=_MANTISSA_BITS)
+    mantissa = apply("i32x4.sub", x, apply("i32x4.shl", exponent, value=_MANTISSA_BITS))
+    s = (mantissa - 1) / (mantissa + 1)
+    series = s * _series(s * s, [2 / (2 * k + 1) for k in range(4)])
+    return apply("f32x4.convert_i32x4_s", exponent) * _LN2 + series
+
+
+def _log(x: Node) -> Value:
+    tiny = x < 2.0**-120
+    result = _log_of_normal(np.where(tiny, x * 2.0**32, x)) - np.where(tiny, 32 * _LN2, 0)
+    special = np.where(x == 0, -_INF, np.where(x < 0, _NAN, x))
+    return np.where((x > 0) & (x < _INF), result, special)
+
+
+def _log1p(x: Node) -> Value:
+    rounded = 1 + x
+    return np.where((rounded == 1) | (x == _INF), x, np.log(rounded) * (x / (rounded - 1)))
+
+
+def _expm1(x: Node) -> Value:
+    series = x * _series(x, [1 / math.factorial(k + 1) for k in range(7)])
+    return np.where(abs(x) < 0.3, series, np.exp(x) - 1)
+
+
+def _whole_power(x: Value, exponent: int) -> Value:
+    if exponent < 2:
+        return x * 1.0 if exponent else 1.0
+    root = _whole_power(x, exponent // 2)
+    return root * root * x if exponent % 2 else root * root
+
+
+def _power(x: Node, y: Node) -> Value:
+    if y.op == "constant" and math.isfinite(exponent := float(y.value)):
+        if exponent == 0.5:
+            return np.sqrt(x)
+        if exponent.is_integer() and abs(exponent) <= 16:
+            return _whole_power(x if exponent >= 0 else 1 / x, int(abs(exponent)))
+        if not exponent.is_integer():
+            return np.exp(exponent * np.log(np.where(x == -_INF, _INF, x)))
+    size = np.where((abs(x) == 1) & ((x > 0) | (y == y)), 1, np.exp(y * np.log(abs(x))))
+    whole = np.floor(y) == y
+    signed = np.where(whole & (np.floor(y * 0.5) != y * 0.5), np.copysign(size, x), size)
+    return np.where(y == 0, 1, np.where((x < 0) & (x > -_INF) & ~whole, _NAN, signed))
+
+
+def _arctan2(y: Node, x: Node) -> Value:
+    rise, run = abs(y), abs(x)
+    slope = np.where(rise == run, np.where(rise == 0, 0, 1), rise / run)
+    steep, middling = slope > 1 + math.sqrt(2), slope > math.sqrt(2) - 1
+    r = np.where(steep, -1 / slope, np.where(middling, (slope - 1) / (slope + 1), slope))
+    series = r * _series(r * r, [(-1) ** k / (2 * k + 1) for k in range(8)])
+    angle = np.where(steep, _PI / 2, np.where(middling, _PI / 4, 0)) + series
+    return np.copysign(np.where(np.signbit(x), _PI - angle, angle), y)
+
+
+def _sinh(x: Node) -> Value:
+    # Halving the exponent first keeps the last finite results from overflowing.
+    root = np.exp(abs(x) * 0.5)
+    large = np.copysign(0.5 * root * root - 0.5 / (root * root), x)
+    series = x * _series(x * x, [1 / math.factorial(2 * k + 1) for k in range(5)])
+    return np.where(abs(x) < 1, series, large)
+
+
+def _cosh(x: Node) -> Value:
+    root = np.exp(abs(x) * 0.5)
+    return 0.5 * root * root + 0.5 / (root * root)
+
+
+def _tanh(x: Node) -> Value:
+    grown = np.expm1(2 * np.minimum(abs(x), 20.0))
+    return np.copysign(grown / (grown + 2), x)
+
+
+def _hypot(a: Node, b: Node) -> Value:
+    large, small = np.maximum(abs(a), abs(b)), np.minimum(abs(a), abs(b))
+    length = np.where(large == 0, 0, large * np.sqrt(1 + (small / large) ** 2))
+    return np.where(np.isinf(a) | np.isinf(b), _INF, length)
+
+
+def _fmod(a: Node, b: Node) -> Value:
+    def rest(a: Node, b: Node) -> Node:
+        return _wide("sub", a, _wide("mul", _wide("trunc", _wide("div", a, b)), b))
+
+    return np.copysign(np.where(np.isinf(b) & np.isfinite(a), a, _in_float64(rest, a, b)), a)
+
+
+def _overshoots(a: Node, b: Node) -> Value:
+    """Where truncating a / b rounds up and flooring does not."""
+    rest = np.fmod(a, b)
+    return (rest != 0) & ((rest < 0) ^ (b < 0))
+
+
+def _remainder(a: Node, b: Node) -> Value:
+    return np.copysign(np.fmod(a, b) + np.where(_overshoots(a, b), b, 0), b)
+
+
+def _floor_divide(a: Node, b: Node) -> Value:
+    return np.where(b == 0, a / b, np.rint((a - np.fmod(a, b)) / b) - _overshoots(a, b))
+
+
+def _copysign(size: Node, sign: Node) -> Node:
+    return apply("v128.or", abs(size), apply("v128.and", +sign, _bits(0x80000000)))
+
+
+def _noise(key: Node, salt: Node) -> Value:
+    bits = apply("v128.xor", apply("i32x4.mul", key, _bits(noise.SPREAD)), salt)
+    for shift, factor in noise.ROUNDS:
+        folded = apply("v128.xor", bits, apply("i32x4.shr_u", bits, value=shift))
+        bits = apply("i32x4.mul", folded, _bits(factor))
+    kept = apply("i32x4.shr_u", bits, value=noise.SPARE_BITS)
+    return apply("f32x4.convert_i32x4_s", kept) * noise.UNIT
+
+
+EXPANSIONS: dict[str, Callable[..., Value]] = {
+    "sin": _sine,
+    "cos": lambda x: _sine(x, 0.25),
+    "tan": lambda x: np.sin(x) / np.cos(x),
+    "arcsin": lambda x: np.arctan2(x, np.sqrt((1 - x) * (1 + x))),
+    "arccos": lambda x: np.arctan2(np.sqrt((1 - x) * (1 + x)), x),
+    "arctan": lambda x: np.arctan2(x, 1),
+    "arctan2": _arctan2,
+    "sinh": _sinh,
+    "cosh": _cosh,
+    "tanh": _tanh,
+    "exp": _exp,
+    "exp2": lambda x: np.exp(x * _LN2),
+    "expm1": _expm1,
+    "log": _log,
+    "log2": lambda x: np.log(x) / _LN2,
+    "log10": lambda x: np.log(x) / math.log(10),
+    "log1p": _log1p,
+    "power": _power,
+    "square": lambda x: x * x,
+    "cbrt": lambda x: np.copysign(np.exp(np.log(abs(x)) / 3), x),
+    "reciprocal": lambda x: 1 / x,
+    "hypot": _hypot,
+    "fmod": _fmod,
+    "remainder": _remainder,
+    "floor_divide": _floor_divide,
+    "fabs": abs,
+    "sign": lambda x: np.where(x > 0, 1, np.where(x < 0, -1, abs(x))),
+    "heaviside": lambda x, at_zero: np.where(x == 0, at_zero, np.maximum(np.sign(x), 0)),
+    "copysign": _copysign,
+    "signbit": lambda x: np.copysign(1, x) < 0,
+    "fmax": lambda a, b: np.where((b > a) | np.isnan(a), b, a),
+    "fmin": lambda a, b: np.where((b < a) | np.isnan(a), b, a),
+    "isnan": lambda x: x != x,
+    "isinf": lambda x: abs(x) == _INF,
+    "isfinite": lambda x: abs(x) < _INF,
+    "radians": lambda x: x * (_PI / 180),
+    "deg2rad": np.radians,
+    "degrees": lambda x: x * (180 / _PI),
+    "rad2deg": np.degrees,
+    "noise": _noise,
+}

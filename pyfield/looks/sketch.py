@@ -1,0 +1,105 @@
+"""The three primitives that every look is made of, and that every painter can draw."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..colors import Color
+from ..kernels.graph import Value
+from ..kernels.stage import Floats
+
+
+class Points(NamedTuple):
+    """Round points. Columns are contiguous float32; `color` is packed by `pack`.
+
+    The edge fades over `softness` times the radius on either side, and at least 0.7 of a pixel.
+    """
+
+    x: Floats
+    y: Floats
+    radius: Floats
+    color: Floats
+    alpha: Floats
+    softness: float = 0.0
+
+
+class Segments(NamedTuple):
+    """Straight lines with square ends, whose opacity runs from `alpha0` to `alpha1`."""
+
+    x0: Floats
+    y0: Floats
+    x1: Floats
+    y1: Floats
+    width: Floats
+    color: Floats
+    alpha0: Floats
+    alpha1: Floats
+
+
+class Picture(NamedTuple):
+    """Painted in this order. The arrays may be reused by the next `draw`."""
+
+    # Rows of straight RGBA, stretched over the field.
+    image: NDArray[np.uint8] | None
+    segments: list[Segments]
+    points: list[Points]
+
+
+def pack(red: Value, green: Value, blue: Value) -> Value:
+    """`red + 256·green + 65536·blue`, which float32 holds exactly."""
+    return np.rint(red) + 256 * np.rint(green) + 65536 * np.rint(blue)
+
+
+class Sketch:
+    """Collects a picture. Each argument is a number or an array; a colour is RGB or rows of it."""
+
+    def __init__(self, ink: Color, warm: Color) -> None:
+        self.ink, self.warm = ink, warm
+        self.picture = Picture(None, [], [])
+
+    def points(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        radius: ArrayLike,
+        color: ArrayLike,
+        alpha: ArrayLike = 1.0,
+        softness: float = 0.0,
+    ) -> None:
+        x, y, radius, packed, alpha = columns(x, y, radius, _packed(color), alpha)
+        self.picture.points.append(Points(x, y, radius, packed, alpha, softness))
+
+    def segments(
+        self,
+        x0: ArrayLike,
+        y0: ArrayLike,
+        x1: ArrayLike,
+        y1: ArrayLike,
+        width: ArrayLike,
+        color: ArrayLike,
+        alpha: ArrayLike = 1.0,
+        end_alpha: ArrayLike | None = None,
+    ) -> None:
+        ends = alpha, alpha if end_alpha is None else end_alpha
+        self.picture.segments.append(
+            Segments(*columns(x0, y0, x1, y1, width, _packed(color), *ends))
+        )
+
+    def image(self, pixels: NDArray[np.uint8]) -> None:
+        self.picture = self.picture._replace(image=np.ascontiguousarray(pixels))
+
+
+def columns(*values: ArrayLike) -> list[Floats]:
+    """Broadcast against each other and flattened."""
+    rows = np.empty((len(values), *np.broadcast(*values).shape), np.float32)
+    for index, value in enumerate(values):
+        rows[index] = value
+    return list(rows.reshape(len(values), rows[0].size))
+
+
+def _packed(color: ArrayLike) -> Value:
+    channels = np.asarray(color, np.float32)
+    return pack(channels[..., 0], channels[..., 1], channels[..., 2])

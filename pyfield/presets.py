@@ -1,0 +1,79 @@
+"""Presets: several bodies stacked on one box."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Entry(NamedTuple):
+    force: str
+    values: Mapping[str, float]
+    always_engaged: bool = False
+
+
+class Preset(NamedTuple):
+    summary: str
+    entries: tuple[Entry, ...]
+
+
+def _entry(force: str, strength: float, reach: float, **more: float) -> Entry:
+    return Entry(force, {"strength": strength, "range": reach, **more})
+
+
+def _preset(summary: str, *entries: Entry) -> Preset:
+    return Preset(summary, entries)
+
+
+PRESETS = {
+    "blackhole": _preset(
+        "Winds particles in, swallows them, and throws them all out when it is full.",
+        _entry("attract", 1.4, 340),
+        _entry("swirl", 1, 300),
+        Entry("sink", {"absorb": 42}),
+        _entry("lens", 0.5, 380),
+    ),
+    "whitehole": _preset(
+        "Drives everything away, with a wind to one side.",
+        _entry("repel", 1.4, 340),
+        _entry("stream", 0.6, 300),
+    ),
+    "star": _preset(
+        "Gravity pulling in and heat pushing out.",
+        _entry("gravity", 300, 320),
+        _entry("thermal", 1, 220),
+    ),
+    "quasar": _preset(
+        "A black hole with a jet from each pole.",
+        _entry("attract", 0.7, 340),
+        _entry("swirl", 1.2, 300),
+        Entry("sink", {"absorb": 40}),
+        _entry("lens", 0.5, 380),
+        _entry("jet", 2.5, 280, angle=-90),
+        _entry("jet", 2.5, 280, angle=90),
+    ),
+    "galaxy": _preset(
+        "A slowly turning disc.",
+        _entry("attract", 0.6, 400),
+        _entry("swirl", 1.3, 380),
+        _entry("viscosity", 0.4, 400),
+        _entry("lens", 0.3, 420),
+    ),
+    "nebula": _preset(
+        "A warm, restless cloud in which large particles rise and small ones sink.",
+        _entry("thermal", 0.8, 320),
+        _entry("viscosity", 0.5, 320),
+        _entry("buoyancy", 0.3, 0),
+    ),
+    "tornado": _preset(
+        "A vortex with an updraught.",
+        _entry("swirl", 1.6, 300),
+        _entry("stream", 0.8, 280, angle=-90),
+        _entry("viscosity", 0.3, 300),
+    ),
+    "fountain": _preset(
+        "A spray that rises and falls in an arc.",
+        Entry("spawn", {"strength": 1.2, "angle": -90}, always_engaged=True),
+        _entry("stream", 0.06, 280, angle=90),
+    ),
+}

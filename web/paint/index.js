@@ -1,0 +1,30 @@
+import { createPixelPainter } from "./pixels.js";
+import { createWebGLPainter, hasRealGPU } from "./webgl.js";
+
+/**
+ * A frame is `begin`, then an image, segments and points, then `end`. Columns are given as the
+ * addresses of float32 arrays in `memory`, in the order of `pyfield.looks.sketch`.
+ * @typedef {object} Painter
+ * @property {"webgl2" | "canvas2d"} name
+ * @property {(cssWidth: number, cssHeight: number, pixelsPerCssPixel: number) => void} resize
+ * @property {() => void} begin
+ * @property {(memory: Memory, address: number, width: number, height: number) => void} image
+ * @property {(memory: Memory, count: number, ...addresses: number[]) => void} segments
+ * @property {(memory: Memory, count: number, softness: number, ...addresses: number[]) => void} points
+ * @property {() => void} end
+ * @property {() => void} destroy
+ */
+
+/** @typedef {{ buffer: ArrayBuffer }} Memory */
+/** @typedef {OffscreenCanvas | HTMLCanvasElement} Canvas */
+
+/**
+ * WebGL in software is several times slower than writing pixels, so "auto" wants a real GPU.
+ * @param {Canvas} canvas
+ * @param {{ prefer?: string, onLost?: () => void }} [options] `onLost`: this canvas is dead
+ * @returns {Painter}
+ */
+export function createPainter(canvas, { prefer = "auto", onLost = () => {} } = {}) {
+  const wantsWebGL = prefer === "webgl2" || (prefer === "auto" && hasRealGPU());
+  return (wantsWebGL && createWebGLPainter(canvas, onLost)) || createPixelPainter(canvas);
+}

@@ -1,0 +1,61 @@
+// The painter for machines without a GPU: one pixel buffer, and one putImageData a frame.
+import { rasterPoints, rasterSegments } from "./raster.js";
+import { columnsAt, sizeCanvas } from "./shapes.js";
+
+/**
+ * @param {import("./index.js").Canvas} canvas
+ * @returns {import("./index.js").Painter}
+ */
+export function createPixelPainter(canvas) {
+  const context = /** @type {OffscreenCanvas} */ (canvas).getContext("2d");
+  if (!context) throw new Error("The browser gave the canvas no 2D context.");
+  let frame = new ImageData(1, 1);
+  /** @type {import("./raster.js").Surface} */
+  let surface = { pixels: new Int32Array(frame.data.buffer), width: 1, height: 1, scale: 1 };
+  /** @type {OffscreenCanvas | undefined} */
+  let backdrop;
+  let hasBackdrop = false;
+  let hasShapes = false;
+
+  return {
+    name: "canvas2d",
+    resize(cssWidth, cssHeight, scale) {
+      sizeCanvas(canvas, cssWidth, cssHeight, scale);
+      const { width, height } = canvas;
+      if (width !== frame.width || height !== frame.height) frame = new ImageData(width, height);
+      surface = { pixels: new Int32Array(frame.data.buffer), width, height, scale };
+    },
+    begin() {
+      if (hasShapes) surface.pixels.fill(0);
+      hasBackdrop = hasShapes = false;
+    },
+    image(memory, address, width, height) {
+      if (backdrop?.width !== width || backdrop.height !== height) {
+        backdrop = new OffscreenCanvas(width, height);
+      }
+      const bytes = new Uint8ClampedArray(memory.buffer, address, 4 * width * height).slice();
+      backdrop.getContext("2d")?.putImageData(new ImageData(bytes, width, height), 0, 0);
+      hasBackdrop = true;
+    },
+    segments(memory, count, ...addresses) {
+      rasterSegments(surface, columnsAt(memory, count, addresses));
+      hasShapes = true;
+    },
+    points(memory, count, softness, ...addresses) {
+      rasterPoints(surface, columnsAt(memory, count, addresses), softness);
+      hasShapes = true;
+    },
+    end() {
+      if (hasShapes) context.putImageData(frame, 0, 0);
+      else context.clearRect(0, 0, canvas.width, canvas.height);
+      if (hasBackdrop && backdrop) {
+        context.globalCompositeOperation = "destination-over";
+        context.drawImage(backdrop, 0, 0, canvas.width, canvas.height);
+      }
+    },
+    destroy() {
+      // Frees the canvas's pixels now, not when it is collected.
+      canvas.width = canvas.height = 0;
+    },
+  };
+}

@@ -1,0 +1,116 @@
+// The painter for machines with a GPU. Columns go from numpy's memory to buffers as they are.
+import { IMAGE, POINTS, SEGMENTS } from "./shaders.js";
+import { columnsAt, sizeCanvas } from "./shapes.js";
+
+// failIfMajorPerformanceCaveat lets these through; only the name gives them away.
+const SOFTWARE = /swiftshader|llvmpipe|softpipe|software|basic render/i;
+
+/** @type {boolean | undefined} */
+let realGPU;
+
+/** Asked of a spare canvas, since one that has had a WebGL context can never have a 2D one. */
+export function hasRealGPU() {
+  if (realGPU === undefined) {
+    const gl = new OffscreenCanvas(1, 1).getContext("webgl2");
+    const names = gl?.getExtension("WEBGL_debug_renderer_info");
+    const renderer = gl?.getParameter(names ? names.UNMASKED_RENDERER_WEBGL : gl.RENDERER);
+    realGPU = Boolean(gl) && !SOFTWARE.test(renderer);
+    gl?.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+  return realGPU;
+}
+
+/**
+ * @param {import("./index.js").Canvas} canvas
+ * @param {() => void} onLost
+ * @returns {import("./index.js").Painter | null} null where there is no WebGL2
+ */
+export function createWebGLPainter(canvas, onLost) {
+  const settings = { antialias: false, depth: false, powerPreference: "low-power" };
+  const gl = /** @type {OffscreenCanvas} */ (canvas).getContext("webgl2", settings);
+  if (!gl) return null;
+  canvas.addEventListener("webglcontextlost", onLost);
+  const [drawImage, drawSegments, drawPoints] = [IMAGE, SEGMENTS, POINTS].map((sources) =>
+    createShape(gl, sources),
+  );
+  let scale = 1;
+
+  gl.enable(gl.BLEND);
+  gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+  gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+  gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+  gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
+
+  return {
+    name: "webgl2",
+    resize(cssWidth, cssHeight, pixelsPerCssPixel) {
+      sizeCanvas(canvas, cssWidth, cssHeight, pixelsPerCssPixel);
+      scale = pixelsPerCssPixel;
+    },
+    begin() {
+      gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+      gl.clear(gl.COLOR_BUFFER_BIT);
+    },
+    image(memory, address, width, height) {
+      const bytes = new Uint8Array(memory.buffer, address, 4 * width * height);
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+      drawImage(1, [], scale);
+    },
+    segments(memory, count, ...addresses) {
+      drawSegments(count, columnsAt(memory, count, addresses), scale);
+    },
+    points(memory, count, softness, ...addresses) {
+      drawPoints(count, columnsAt(memory, count, addresses), scale, softness);
+    },
+    end() {
+      gl.flush();
+    },
+    destroy() {
+      // Browsers allow few contexts, and drop the oldest, so give this one back at once.
+      canvas.removeEventListener("webglcontextlost", onLost);
+      gl.getExtension("WEBGL_lose_context")?.loseContext();
+    },
+  };
+}
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {string[]} sources the vertex and the fragment shader
+ * @returns {(count: number, columns: Float32Array[], scale: number, softness?: number) => void}
+ */
+function createShape(gl, sources) {
+  const program = gl.createProgram();
+  [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].forEach((type, index) => {
+    const shader = /** @type {WebGLShader} */ (gl.createShader(type));
+    gl.shaderSource(shader, sources[index]);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  });
+  gl.linkProgram(program);
+  if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
+    throw new Error(
+      `WebGL refused a shader (${gl.getProgramInfoLog(program)}). Use painter="canvas2d".`,
+    );
+  }
+  const surfaceAt = gl.getUniformLocation(program, "surface");
+  const softnessAt = gl.getUniformLocation(program, "softness");
+  const layout = gl.createVertexArray();
+
+  return (count, columns, scale, softness = 0) => {
+    gl.useProgram(program);
+    gl.uniform3f(surfaceAt, gl.canvas.width, gl.canvas.height, scale);
+    gl.uniform1f(softnessAt, softness);
+    gl.bindVertexArray(layout);
+    gl.bufferData(gl.ARRAY_BUFFER, 4 * count * columns.length, gl.STREAM_DRAW);
+    columns.forEach((column, index) => {
+      gl.bufferSubData(gl.ARRAY_BUFFER, 4 * count * index, column);
+      gl.enableVertexAttribArray(index);
+      gl.vertexAttribPointer(index, 1, gl.FLOAT, false, 0, 4 * count * index);
+      gl.vertexAttribDivisor(index, 1);
+    });
+    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, count);
+  };
+}
