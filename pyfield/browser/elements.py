@@ -1,0 +1,175 @@
+"""Maps a page's elements, known by number, to a field's bodies."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from ..body import Body
+from ..colors import read_color
+from ..errors import PyfieldError
+from ..field import Field
+from ..values import quote, read_flag, read_number
+from .options import about
+
+# Each write makes the page restyle an element, so a crowd of them takes turns.
+MOST_FEEDBACK_PER_FRAME = 100
+FARTHEST_REACH = 1e6
+
+
+@dataclass(eq=False)
+class Element:
+    id: int
+    body: Body
+    hot: bool = False
+    rect: Sequence[float] = (0.0, 0.0, 0.0, 0.0)
+    lines: Sequence[Sequence[float]] | None = None
+    radii: Sequence[str] = ()
+    variables: dict[str, str] = field(default_factory=dict)
+
+    def place(self) -> None:
+        side = min(self.rect[2:])
+        radii = [corner_radius(text, side) for text in self.radii]
+        self.body.place(self.rect, radii or 0, self.lines)
+
+
+def corner_radius(text: str, side: float) -> float:
+    """A computed `border-radius` in pixels. Elliptical corners count as their first radius."""
+    try:
+        return min(side / 2, read_number(text.split()[0], {"px": 1.0, "%": side / 100}))
+    except PyfieldError:  # calc() with a percentage
+        return 0.0
+
+
+class Elements:
+    def __init__(self, field: Field) -> None:
+        self._field = field
+        self._by_id: dict[int, Element] = {}
+        self._by_body: dict[Body, Element] = {}
+        self._edited: dict[int, Element] = {}
+        self._writing: dict[int, Element] = {}
+        self._problems: list[tuple[int, str]] = []
+
+    def _id_of(self, body: Body | None) -> int:
+        """0 for a body that no element stands for."""
+        element = self._by_body.get(body) if body else None
+        return element.id if element else 0
+
+    def update(self, update: Mapping[str, Any]) -> None:
+        if "order" in update:
+            self._reorder(update["order"])
+        for element, attributes, interactive in self._entries(update, "markup"):
+            self._read_markup(element, attributes, interactive)
+        for element, color, radii in self._entries(update, "styles"):
+            element.body.own_color = read_color(color)
+            element.radii = radii
+            element.place()
+        for element, pair in self._entries(update, "pairs"):
+            self._pair(element, self._by_id.get(pair))
+        for element, width, alpha in self._entries(update, "shapes"):
+            element.body.set_shape(np.array(alpha, np.uint8).reshape(-1, width))
+        for element, rect, touched, lines in self._entries(update, "boxes"):
+            element.rect, element.lines = rect, lines
+            element.place()
+            element.body.visible = True
+            element.body.touched = touched and element.hot
+            if element.body.feedback is not None:
+                self._writing[element.id] = element
+        for element in filter(None, map(self._by_id.get, update.get("hidden", ()))):
+            element.body.visible = element.body.touched = False
+
+    def review_needs(self) -> None:
+        """A user's program may have redeclared a force."""
+        self._edited |= self._by_id
+
+    def take_problems(self) -> list[tuple[int, str]]:
+        problems, self._problems = self._problems, []
+        for message, attribute, value, body in self._field.take_problems():
+            text = about(attribute, value, message) if attribute and value is not None else message
+            problems.append((self._id_of(body), text))
+        return problems
+
+    def take_events(self) -> list[tuple[int, str, object]]:
+        return [(self._id_of(e.body), e.name, e.detail) for e in self._field.take_events()]
+
+    def take_needs(self) -> list[tuple[int, float, str | bool]]:
+        edited, self._edited = self._edited, {}
+        return [
+            (number, min(body.reach, FARTHEST_REACH), "shape" in body.needs and body.target)
+            for number, body in ((element.id, element.body) for element in edited.values())
+        ]
+
+    def take_feedback(self) -> list[tuple[int, dict[str, str]]]:
+        """The CSS variables that changed. An empty value removes one."""
+        writes = []
+        for element in list(islice(self._writing.values(), MOST_FEEDBACK_PER_FRAME)):
+            values = element.body.feedback or {}
+            variables = {name: f"{round(float(value), 3):g}" for name, value in values.items()}
+            wanted = dict.fromkeys(element.variables, "") | variables
+            changed = {k: v for k, v in wanted.items() if element.variables.get(k) != v}
+            element.variables = variables
+            del self._writing[element.id]
+            if changed:
+                writes.append((element.id, changed))
+            if values and (changed or element.body.visible):
+                self._writing[element.id] = element  # To the back of the line.
+        return writes
+
+    def describe(self) -> list[dict[str, object]]:
+        return [
+            {
+                "id": element.id,
+                "forces": list(element.body.forces),
+                "rect": dict(zip(("x", "y", "width", "height"), element.rect, strict=True)),
+                "visible": element.body.visible,
+                "engaged": element.body.engaged,
+            }
+            for element in self._by_id.values()
+        ]
+
+    def _entries(self, update: Mapping[str, Any], key: str) -> list[tuple[Any, ...]]:
+        """The rows under a key, with each number replaced by its element."""
+        rows = update.get(key, ())
+        return [(self._by_id[number], *rest) for number, *rest in rows if number in self._by_id]
+
+    def _reorder(self, order: list[int]) -> None:
+        present = set(self._field.bodies)  # A user's program may have removed some.
+        for number in self._by_id.keys() - set(order):
+            element = self._by_id.pop(number)
+            self._edited.pop(number, None)
+            self._writing.pop(number, None)
+            del self._by_body[element.body]
+            if element.body in present:
+                self._field.remove_body(element.body)
+        try:
+            for number in order:
+                if number not in self._by_id:
+                    self._add(number)
+        except PyfieldError as error:
+            self._problems.append((0, str(error)))
+        self._by_id = {number: self._by_id[number] for number in order if number in self._by_id}
+        self._field.order_bodies(element.body for element in self._by_id.values())
+
+    def _add(self, number: int) -> None:
+        body = self._field.add_body()
+        body.visible = False
+        self._by_id[number] = self._by_body[body] = Element(number, body)
+
+    def _read_markup(self, element: Element, attributes: dict[str, str], interactive: bool) -> None:
+        element.body.read_markup(attributes)
+        self._edited[element.id] = self._writing[element.id] = element
+        try:
+            element.hot = read_flag(attributes.get("hot", interactive))
+        except PyfieldError:  # The body has reported it.
+            element.hot = interactive
+        element.body.touched = element.body.touched and element.hot
+
+    def _pair(self, element: Element, other: Element | None) -> None:
+        element.body.pair = other.body if other else None
+        if other is None and "pair" in element.body.needs:
+            name = quote(element.body.pair_name)
+            self._problems.append((element.id, f"data-pair={name} names no body in this field"))

@@ -1,0 +1,213 @@
+"""One field on a page: takes the page's updates, steps, draws and reports back."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from ..body import Body
+from ..errors import PyfieldError
+from ..values import read_choice, read_whole
+from .elements import Elements
+from .options import PageOptions
+from .timing import Clock, Quality, RecentMean
+
+if TYPE_CHECKING:
+    from .mechanics import Mechanics
+
+Paint = Callable[[Any, Any], None]
+
+SETTLING_STEPS = 240
+SETTLING_SECONDS = 0.5
+MOST_PIXELS = 12_000_000
+LONGEST_SIDE = 8192
+MOST_STEPS_PER_CALL = 1_000_000
+BURST_OPTIONS = ("radius", "power", "count", "color", "life")
+# Where a container has no size yet.
+DEFAULT_SIZE = (300.0, 150.0, 1.0)
+
+
+class FieldHost:
+    def __init__(self, update: Mapping[str, Any], options: Mapping[str, Any], paint: Paint) -> None:
+        self.id: int = update["field"]
+        self.size: tuple[float, float, float] = tuple(update.get("size", DEFAULT_SIZE))
+        self.options = PageOptions()
+        self.warnings = self.options.read_markup(update.get("options", {}))
+        self.options.set(options)
+        self.field = self.options.open_field(*self.size[:2])
+        self.elements = Elements(self.field)
+        self.namespace: dict[str, Any] = {}
+        self.mechanics: Mechanics | None = None
+        self.quality = Quality()
+        self.frames = 0
+        self._paint = paint
+        self._painter: Any = None
+        self._painted_size: tuple[float, float, float] | None = None
+        self._clock = Clock()
+        self._step_ms = RecentMean()
+        self._frame_ms = RecentMean()
+        self._pointer: Body | None = None
+        self._pointer_markup: dict[str, object] = {}
+        self._settings: dict[str, object] = {}
+        self._still = False
+        self._settled = False
+        self.receive({key: value for key, value in update.items() if key != "options"})
+
+    def attach(self, painter: Any) -> None:
+        self._painter = painter
+        self._painted_size = None
+
+    def receive(self, update: Mapping[str, Any]) -> None:
+        field = self.field
+        if "size" in update and tuple(update["size"]) != self.size:
+            self.size = tuple(update["size"])
+            field.resize(*self.size[:2])
+        if "background" in update:
+            field.set(background=update["background"])
+        if "options" in update:
+            self.warnings += self.options.read_markup(update["options"])
+        self._still = update.get("still", self._still)
+        self._settled = self._settled and "shapes" not in update
+        self.elements.update(update)
+        self._follow_pointer(update.get("pointer"))
+        field.scrolling = update.get("scrolling", False)
+        if "scrolled" in update and self.options["anchor"] == "page":
+            field.shift(*(-distance for distance in update["scrolled"]))
+        for x, y in update.get("clicks", ()):
+            field.burst(x, y)
+        if "motion" in update:
+            self.need_mechanics().receive(update["motion"])
+
+    def frame(self, update: Mapping[str, Any]) -> None:
+        self.receive(update)
+        if "now" in update:
+            started = perf_counter()
+            self._advance(self._clock.advance(update["now"], self._step_ms.value))
+            self.draw(self._clock.blend)
+            self._frame_ms.add((perf_counter() - started) * 1000, 1)
+            self._settled = True
+            return
+        self._clock.stop()
+        if not self._still or update.keys() & {"size", "options", "background", "shapes", "still"}:
+            self.show(True)
+
+    def adapt(self, frame_cost_ms: float) -> None:
+        if self.options["adaptive"]:
+            self.quality.record(frame_cost_ms, self.size[2])
+        elif self.quality.level:
+            self.quality = Quality()
+        if self.field.density != self.quality.density:
+            self.field.density = self.quality.density
+
+    def draw(self, blend: float = 1.0) -> None:
+        if self._painter is None:
+            return
+        size = (*self.size[:2], self._pixel_ratio())
+        if size != self._painted_size:
+            self._painter.resize(*size)
+            self._painted_size = size
+        self._paint(self._painter, self.field.draw(blend))
+        self.frames += 1
+
+    def report(self) -> dict[str, object]:
+        """What the page has not been told yet."""
+        elements, settings = self.elements, self.options.settings()
+        news = {
+            "settings": settings if settings != self._settings else None,
+            "problems": [(0, warning) for warning in self.warnings] + elements.take_problems(),
+            "needs": elements.take_needs(),
+            "feedback": elements.take_feedback(),
+            "events": elements.take_events(),
+            "motion": self.mechanics.reply() if self.mechanics else None,
+        }
+        self._settings, self.warnings = settings, []
+        return {key: value for key, value in news.items() if value}
+
+    def need_mechanics(self) -> Mechanics:
+        if self.mechanics is None:
+            from .mechanics import Mechanics
+
+            self.mechanics = self.namespace["mechanics"] = Mechanics(self.field)
+        return self.mechanics
+
+    # The calls of the JavaScript handle.
+
+    def show(self, on_screen: bool) -> None:
+        """Draw the field as it is; under reduced motion, once it has settled."""
+        if self._still and not self._settled and not self.options["paused"]:
+            deadline = perf_counter() + SETTLING_SECONDS
+            for _ in range(SETTLING_STEPS // 10):
+                if perf_counter() < deadline:
+                    self._advance(10)
+            self._settled = True
+        if on_screen or self._still:
+            self.draw()
+
+    def step(self, steps: object) -> None:
+        count = read_whole(steps)
+        if not 0 <= count <= MOST_STEPS_PER_CALL:
+            raise PyfieldError(f"step takes 0 to {MOST_STEPS_PER_CALL:,} steps, not {count:,}")
+        self._clock.stop()
+        self._advance(count)
+        self.draw()
+
+    def set(self, options: Mapping[str, object]) -> None:
+        self.options.set(options)
+        if not self.options["adaptive"]:
+            self.adapt(0.0)
+        self.draw()
+
+    def burst(self, x: float, y: float, options: Mapping[str, Any]) -> None:
+        given = {read_choice(k, BURST_OPTIONS, "burst option"): v for k, v in options.items()}
+        self.field.burst(x, y, **given)
+
+    def snapshot(self) -> dict[str, object]:
+        particles = self.field.particles
+        columns = {name: getattr(particles, name).copy() for name in ("x", "y", "vx", "vy")}
+        return columns | {"bodies": self.elements.describe()}
+
+    def stats(self) -> dict[str, object]:
+        return {
+            "particles": self.field.count,
+            "bodies": sum(body is not self._pointer for body in self.field.bodies),
+            "steps": self.field.steps,
+            "frames": self.frames,
+            "stepMs": self._step_ms.value,
+            "frameMs": self._frame_ms.value,
+            "painter": self._painter.name if self._painter else None,
+            "kernels": self.field.kernel_report(),
+            "pixelRatio": self._pixel_ratio(),
+            "density": self.quality.density,
+        }
+
+    def motion(self, method: str, arguments: list[Any]) -> object:
+        return self.need_mechanics().call(method, arguments)
+
+    def _advance(self, steps: int) -> None:
+        if steps:
+            started = perf_counter()
+            self.field.step(steps)
+            self._step_ms.add((perf_counter() - started) * 1000, steps)
+
+    def _pixel_ratio(self) -> float:
+        width, height, device_ratio = self.size
+        fits = min(math.sqrt(MOST_PIXELS / (width * height)), LONGEST_SIDE / max(width, height))
+        return min(self.quality.pixel_ratio(device_ratio), fits)
+
+    def _follow_pointer(self, pointer: tuple[float, float, bool] | None) -> None:
+        markup = self.options.pointer_markup()
+        if markup != self._pointer_markup:
+            self._pointer_markup = markup
+            if self._pointer in self.field.bodies and self._pointer:
+                self.field.remove_body(self._pointer)
+            self._pointer = None
+            if markup:
+                self._pointer = self.field.add_body()
+                self._pointer.read_markup(markup)
+        if self._pointer:
+            self._pointer.visible = pointer is not None
+            if pointer:
+                x, y, self._pointer.touched = pointer
+                self._pointer.place((x, y, 0, 0))

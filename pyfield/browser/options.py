@@ -1,0 +1,148 @@
+"""A field's options, as written on a tag or passed to `mount` and `set`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from ..attributes import read_settings
+from ..errors import LimitError, PyfieldError
+from ..field import Field
+from ..options import Options
+from ..values import clean, nearest, quote, read_choice, read_flag, read_names
+
+OFF = ("none", "false", "off", "no", "0")
+
+
+class Option(NamedTuple):
+    default: object
+    read: Callable[[Any], object]
+
+
+def _as_given(value: object) -> object:
+    return value
+
+
+def _choice(what: str, *choices: str) -> Option:
+    return Option(choices[0], partial(read_choice, choices=choices, what=what))
+
+
+def _read_pointer(value: object) -> str:
+    names = " ".join(read_names(value))
+    if names in OFF:
+        return ""
+    return "repel" if names in ("", "true") else names
+
+
+def _read_click(value: object) -> bool:
+    if clean(value) in OFF:
+        return False
+    return clean(value) in ("", "true") or read_choice(value, ("burst", "none"), "click") == "burst"
+
+
+# The engine reads these itself. The page measures `background`.
+ENGINE_OPTIONS = {name: Option(None, _as_given) for name in Options._fields if name != "background"}
+POINTER_OPTIONS = {
+    "pointer": Option("", _read_pointer),
+    "pointer-strength": Option(None, _as_given),
+    "pointer-range": Option(None, _as_given),
+}
+OPTIONS = {
+    **ENGINE_OPTIONS,
+    **POINTER_OPTIONS,
+    "click": Option(False, _read_click),
+    "layer": _choice("layer", "behind", "above"),
+    "anchor": _choice("anchor", "viewport", "page"),
+    "painter": _choice("painter", "auto", "webgl2", "canvas2d"),
+    "adaptive": Option(True, read_flag),
+    "paused": Option(False, read_flag),
+}
+TAG_ONLY = ("python", "manual")
+
+
+def attribute_name(key: str) -> str:
+    """`pointerRange` and `pointer_range` are `pointer-range`."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", "-", key).lower()
+
+
+class PageOptions:
+    def __init__(self) -> None:
+        self._values: dict[str, Any] = {name: option.default for name, option in OPTIONS.items()}
+        self._field: Field | None = None
+
+    def __getitem__(self, name: str) -> Any:
+        return self._values[name]
+
+    def open_field(self, width: float, height: float) -> Field:
+        """Made in one go, a page's field runs exactly as `Field` does with the same arguments."""
+        self._field = Field(width, height, **{name: self[name] for name in ENGINE_OPTIONS})
+        return self._field
+
+    def set(self, given: Mapping[str, object]) -> None:
+        """Change all of these or, on a mistake, none."""
+        changes = dict(_read(attribute_name(key), value) for key, value in given.items())
+        values = self._values | changes
+        if changes.keys() & POINTER_OPTIONS.keys():
+            _check_pointer(values)
+        engine = {name: value for name, value in changes.items() if name in ENGINE_OPTIONS}
+        if self._field:
+            self._field.set(**engine)
+        else:
+            Options().changed(engine)
+        self._values = values
+
+    def read_markup(self, given: Mapping[str, object]) -> list[str]:
+        """Change what can be changed, and give a warning for each of the rest."""
+        warnings = []
+        for key, value in given.items():
+            name = attribute_name(key)
+            if name not in OPTIONS:
+                # Other tools put their own data-* here, so only a near miss is worth a word.
+                close = nearest(name, [*OPTIONS, *TAG_ONLY], 0.8)
+                if close and close not in name and value is not None:
+                    warnings.append(f"data-{name} is not an option; did you mean data-{close}?")
+                continue
+            try:
+                self.set({name: value})
+            except PyfieldError as error:
+                warnings.append(about(name, value, str(error).removeprefix(f"{name}: ")))
+                if not isinstance(error, LimitError):  # Past a limit, what was running runs on.
+                    self.set({name: None})
+        return warnings
+
+    def pointer_markup(self) -> dict[str, object]:
+        """The attributes of the body that follows the pointer; empty if there is none."""
+        return _pointer_markup(self._values) if self["pointer"] else {}
+
+    def settings(self) -> dict[str, object]:
+        """What the page has to act on."""
+        names = ("layer", "painter", "paused", "click")
+        return {name: self[name] for name in names} | {"pointer": bool(self["pointer"])}
+
+
+def about(attribute: str, value: object, message: str) -> str:
+    """A warning that shows the attribute as it was written."""
+    return f"data-{attribute}={quote(value)}: {message}"
+
+
+def _read(name: str, value: object) -> tuple[str, object]:
+    if name in TAG_ONLY:
+        raise PyfieldError(f'"{name}" can only be written on the script tag, as data-{name}')
+    name = read_choice(name, OPTIONS, "option")
+    try:
+        return name, OPTIONS[name].default if value is None else OPTIONS[name].read(value)
+    except PyfieldError as error:
+        raise type(error)(f"{name}: {error}") from None
+
+
+def _pointer_markup(values: Mapping[str, Any]) -> dict[str, object]:
+    tuning = {name: values[f"pointer-{name}"] for name in ("strength", "range")}
+    return {"body": values["pointer"] or "repel", **tuning}
+
+
+def _check_pointer(values: Mapping[str, Any]) -> None:
+    for problem in read_settings(_pointer_markup(values))[1]:
+        name = f"pointer-{problem.attribute}".removesuffix("-body")
+        raise PyfieldError(f"{name}: {problem.message}")

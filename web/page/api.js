@@ -1,0 +1,85 @@
+// The `pyfield` object. It is all that loads with the page; the observer comes later.
+
+import { Notices } from "./notices.js";
+
+/**
+ * @typedef {object} Setup
+ * @property {import("./protocol.js").Connect} connect
+ * @property {PageField | null} page null for no page-wide field
+ * @property {string} [python] URL of a user's module
+ *
+ * @typedef {object} PageField
+ * @property {import("./protocol.js").Attributes} options
+ * @property {Element} [element] where the options were written
+ * @property {boolean} [onRequest] made only when a script asks for it
+ */
+
+// One stalled image or advert must not hold the field back for ever.
+const LONGEST_WAIT_FOR_LOAD_MS = 5000;
+
+/** @returns {Promise<unknown>} */
+function pageLoaded() {
+  return new Promise((resolve) => {
+    const waitABit = () => setTimeout(resolve, LONGEST_WAIT_FOR_LOAD_MS);
+    if (document.readyState === "complete") return resolve(null);
+    addEventListener("load", () => setTimeout(resolve), { once: true });
+    if (document.readyState === "interactive") waitABit();
+    else document.addEventListener("DOMContentLoaded", waitABit, { once: true });
+  });
+}
+
+/**
+ * @param {Setup} setup
+ * @param {Notices} notices
+ * @param {() => boolean} isWanted whether a script has asked for a field yet
+ */
+async function openSite(setup, notices, isWanted) {
+  await pageLoaded();
+  const early = setup.page || isWanted() ? setup.connect() : null;
+  early?.catch(() => {});
+  try {
+    const { Site } = await import("./site.js");
+    return new Site(setup, notices, early);
+  } catch (error) {
+    early?.then((open) => open(() => {}).terminate?.()).catch(() => {});
+    throw error;
+  }
+}
+
+/** @param {Setup} setup */
+export function createApi(setup) {
+  const notices = new Notices();
+  /** @type {ReturnType<typeof openSite> | undefined} */
+  let site;
+  /** @type {import("../pyfield.js").Pyfield["ready"] | undefined} */
+  let ready;
+  let wanted = false;
+
+  function start() {
+    if (!site) {
+      site = openSite(setup, notices, () => wanted);
+      site.catch((error) => notices.raise(error));
+    }
+    return site;
+  }
+
+  function request() {
+    wanted = true;
+    return start();
+  }
+
+  /** @type {import("../pyfield.js").Pyfield} */
+  const api = {
+    get ready() {
+      ready ??= request().then((site) => site.ready());
+      return ready;
+    },
+    get progress() {
+      return notices.progress;
+    },
+    mount: async (target, options = {}) => (await request()).mount(target, options),
+    on: (kind, listener) => notices.on(kind, listener),
+    restart: async () => (await request()).restart(),
+  };
+  return { api, start };
+}

@@ -1,0 +1,39 @@
+// Writes the field's CSS variables on elements, and takes them back.
+
+/** @typedef {{ hadStyle: boolean, before: Map<string, string> }} Written */
+
+export class Feedback {
+  /** @type {Map<Element, Written>} */
+  #written = new Map();
+
+  /**
+   * @param {Element} element
+   * @param {Record<string, string>} variables an empty value restores the author's
+   */
+  write(element, variables) {
+    const { style } = /** @type {HTMLElement} */ (element);
+    const written = this.#written.get(element) ?? {
+      hadStyle: element.hasAttribute("style"),
+      before: new Map(),
+    };
+    this.#written.set(element, written);
+    for (const [name, value] of Object.entries(variables)) {
+      if (!written.before.has(name)) written.before.set(name, style.getPropertyValue(name));
+      style.setProperty(name, value || (written.before.get(name) ?? ""));
+    }
+    if (!written.hadStyle && !style.length && element.getAttribute("style") === "") {
+      element.removeAttribute("style");
+    }
+  }
+
+  /** @param {Element} element */
+  clear(element) {
+    const names = [...(this.#written.get(element)?.before.keys() ?? [])];
+    if (names.length) this.write(element, Object.fromEntries(names.map((name) => [name, ""])));
+    this.#written.delete(element);
+  }
+
+  clearAll() {
+    for (const element of this.#written.keys()) this.clear(element);
+  }
+}

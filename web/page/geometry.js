@@ -1,0 +1,96 @@
+// Where an element is drawn, and whether it is drawn at all.
+
+import { parentOf } from "./tree.js";
+
+/**
+ * @import { Rect } from "./protocol.js"
+ * @import { Frame } from "./surface.js"
+ * @typedef {{ position: string, contains: boolean, x: boolean, y: boolean, box: DOMRect }} Clip
+ */
+
+const SHOWN = {
+  visibilityProperty: true,
+  opacityProperty: true,
+  checkVisibilityCSS: true,
+  checkOpacity: true,
+};
+const MOST_LINES = 64;
+
+/** @param {number} value */
+const round = (value) => Math.round(value * 100) / 100;
+
+/** @param {Element} element */
+export function isShown(element) {
+  return element.checkVisibility?.(SHOWN) ?? element.getClientRects().length > 0;
+}
+
+/**
+ * @param {DOMRect} box
+ * @param {Frame} frame
+ * @returns {Rect}
+ */
+export function toFieldRect(box, { left, top, scale }) {
+  return [
+    round((box.left - left) / scale),
+    round((box.top - top) / scale),
+    round(box.width / scale),
+    round(box.height / scale),
+  ];
+}
+
+/**
+ * The line boxes of an inline element that wraps.
+ * @param {Element} element
+ * @param {Frame} frame
+ */
+export function lineRects(element, frame) {
+  const lines = [...element.getClientRects()].filter((line) => line.width > 0);
+  return lines.length > 1 ? lines.slice(0, MOST_LINES).map((l) => toFieldRect(l, frame)) : null;
+}
+
+/**
+ * @param {Rect} rect
+ * @param {Frame} frame
+ * @param {number} margin
+ */
+export function isWithin([x, y, width, height], frame, margin) {
+  const across = x + width >= -margin && x <= frame.width + margin;
+  return across && y + height >= -margin && y <= frame.height + margin;
+}
+
+/**
+ * @param {Element} element
+ * @returns {Clip}
+ */
+function clipOf(element) {
+  const { position, transform, overflowX, overflowY, display } = getComputedStyle(element);
+  const hasBox = display !== "inline" && display !== "contents";
+  return {
+    position,
+    contains: position !== "static" || transform !== "none",
+    x: hasBox && overflowX !== "visible",
+    y: hasBox && overflowY !== "visible",
+    box: element.getBoundingClientRect(),
+  };
+}
+
+/**
+ * Whether an ancestor's overflow cuts off all of an element. Frames learn this for free from an
+ * IntersectionObserver, but a call cannot wait for one.
+ * @param {Element} element
+ * @param {DOMRect} box
+ * @param {Map<Element, Clip>} clips ancestors already looked at in this pass
+ */
+export function isClipped(element, box, clips) {
+  let { position } = getComputedStyle(element);
+  for (let node = parentOf(element); node && position !== "fixed"; node = parentOf(node)) {
+    if (node === document.body || node === document.documentElement) break;
+    const clip = clips.get(node) ?? clipOf(node);
+    clips.set(node, clip);
+    if (position === "absolute" && !clip.contains) continue;
+    if (clip.x && (box.right < clip.box.left || box.left > clip.box.right)) return true;
+    if (clip.y && (box.bottom < clip.box.top || box.top > clip.box.bottom)) return true;
+    position = clip.position;
+  }
+  return false;
+}

@@ -1,0 +1,154 @@
+// The page's end of the conversation with one session: its boot, its calls and its frames.
+
+/**
+ * @import { Call, Channel, Connect, Reply, Report, Request, Update } from "./protocol.js"
+ * @typedef {import("../pyfield.js").RunOptions["onOutput"]} OnOutput
+ *
+ * @typedef {object} Listener
+ * @property {(progress: import("../pyfield.js").Progress) => void} progress
+ * @property {(reports: Report[]) => void} reports
+ * @property {() => void} frameDone
+ * @property {(field: number) => void} painterLost
+ * @property {(cause: string) => void} crashed
+ *
+ * @typedef {object} Pending
+ * @property {string} method
+ * @property {(result: any) => void} resolve
+ * @property {(error: Error) => void} reject
+ * @property {OnOutput} onOutput
+ */
+
+/**
+ * JSON would turn NaN into null, which means "the default".
+ * @param {string} _key
+ * @param {unknown} value
+ */
+function keepMistakes(_key, value) {
+  if (typeof value === "number" && !Number.isFinite(value)) return String(value);
+  return ArrayBuffer.isView(value) ? Array.from(/** @type {Float64Array} */ (value)) : value;
+}
+
+export class Link {
+  /** @type {Channel | undefined} */
+  #channel;
+  /** @type {Map<number, Pending>} */
+  #pending = new Map();
+  #calls = 0;
+  #listener;
+  /** @type {Error | undefined} */
+  #closed;
+  /** @type {{ resolve: (value?: unknown) => void, reject: (error: Error) => void }} */
+  #boot = { resolve() {}, reject() {} };
+  /** Whether a frame is waiting for its reply. */
+  busy = false;
+
+  /**
+   * @param {ReturnType<Connect>} connecting
+   * @param {Listener} listener
+   */
+  constructor(connecting, listener) {
+    this.#listener = listener;
+    /** Resolves when Python is running. */
+    this.up = new Promise((resolve, reject) => (this.#boot = { resolve, reject }));
+    this.up.catch(() => {});
+    connecting.then(
+      (open) => {
+        this.#channel = open((reply) => this.#receive(reply));
+        if (this.#closed) this.#channel.terminate?.();
+      },
+      (error) => this.close(error),
+    );
+  }
+
+  get isClosed() {
+    return this.#closed !== undefined;
+  }
+
+  /** Whether the session has a thread of its own, which can be ended. */
+  get canRestart() {
+    return !this.#channel || this.#channel.terminate !== undefined;
+  }
+
+  /** Whether a script has asked for something that may rightly take long. */
+  get hasLongCall() {
+    const isQuick = (/** @type {Pending} */ call) => ["stats", "snapshot"].includes(call.method);
+    return ![...this.#pending.values()].every(isQuick);
+  }
+
+  /** @param {Request} message */
+  send(message) {
+    if (!this.#closed) this.#channel?.send(message);
+  }
+
+  /** @param {Update[]} updates */
+  frame(updates) {
+    this.busy = true;
+    this.send({ type: "frame", text: JSON.stringify(updates) });
+  }
+
+  /**
+   * @param {string} method
+   * @param {unknown[]} args
+   * @param {() => Update | undefined} takeUpdate
+   * @param {OnOutput} [onOutput]
+   * @returns {Promise<any>}
+   */
+  call(method, args, takeUpdate, onOutput) {
+    return new Promise((resolve, reject) => {
+      if (this.#closed) throw this.#closed;
+      // The arguments go first: if they cannot be sent, no update is taken and lost.
+      const plainArgs = JSON.parse(JSON.stringify(args, keepMistakes));
+      /** @type {Call} */
+      const request = { method, args: plainArgs, update: takeUpdate() };
+      const call = ++this.#calls;
+      const source = method === "run" ? String(args[0]) : undefined;
+      this.#pending.set(call, { method, resolve, reject, onOutput });
+      this.send({ type: "call", call, text: JSON.stringify(request), source });
+    });
+  }
+
+  /**
+   * End the session. Whatever waits for it fails with `error`.
+   * @param {Error} error
+   */
+  close(error) {
+    this.#closed ??= error;
+    this.#channel?.terminate?.();
+    this.#boot.reject(error);
+    for (const call of this.#pending.values()) call.reject(error);
+    this.#pending.clear();
+  }
+
+  /** @param {Reply} reply */
+  #receive(reply) {
+    if (this.#closed) return;
+    switch (reply.type) {
+      case "frame":
+        this.busy = false;
+        this.#listener.reports(reply.reports);
+        return this.#listener.frameDone();
+      case "result": {
+        const call = this.#pending.get(reply.call);
+        this.#pending.delete(reply.call);
+        if (reply.error) call?.reject(Object.assign(new Error(reply.error.message), reply.error));
+        else call?.resolve(reply.result);
+        return this.#listener.reports(reply.reports);
+      }
+      case "output": {
+        const onOutput = this.#pending.get(reply.call)?.onOutput;
+        if (onOutput) return onOutput(reply.text, reply.stream);
+        return console[reply.stream === "stderr" ? "warn" : "log"]("%s", reply.text.trimEnd());
+      }
+      case "progress":
+        return this.#listener.progress(reply.progress);
+      case "up":
+        return this.#boot.resolve();
+      case "failed":
+        return this.close(new Error(reply.message));
+      case "crashed":
+        return this.#listener.crashed(reply.message);
+      case "lost":
+        return this.#listener.painterLost(reply.field);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+// Loads web/motion/ for a field that needs it, and passes its data through.
+
+import { resolveColor, resolvedAttributes } from "./colors.js";
+
+/**
+ * @typedef {object} Attached what `attach` in web/motion/index.js gives
+ * @property {(elements: any[]) => void} setElements
+ * @property {(frame: import("./surface.js").Frame) => unknown} outgoing
+ * @property {(reply: any) => void} incoming
+ * @property {() => void} reset
+ * @property {() => void} destroy
+ * @property {Record<string, (...args: any[]) => unknown>} [methods]
+ */
+
+export class MotionSlot {
+  /** @type {Attached | undefined} */
+  #attached;
+  /** @type {Promise<void> | undefined} */
+  #loading;
+  /** @type {Set<Element>} */
+  #elements = new Set();
+  #stale = false;
+  #view;
+
+  /** @param {import("./view.js").View} view */
+  constructor(view) {
+    this.#view = view;
+  }
+
+  /** @param {Element[]} elements */
+  setElements(elements) {
+    const before = [...this.#elements];
+    if (elements.length === before.length && elements.every((e, i) => e === before[i])) return;
+    this.#elements = new Set(elements);
+    this.#stale = true;
+    // A removed element is let go now, since an idle field may not ask again for long.
+    if (this.#attached) this.#sync();
+    else if (this.#view.isLive) this.load();
+  }
+
+  /** @param {Element} element */
+  edited(element) {
+    this.#stale ||= this.#elements.has(element);
+  }
+
+  /** Fetch the module if the markup needs it. */
+  async load() {
+    if (!this.#elements.size) return;
+    await this.#attach().catch((error) => {
+      this.#view.site.notices.warn(`moving elements did not load: ${error.message}`);
+    });
+  }
+
+  /**
+   * @param {string} method
+   * @param {unknown[]} args
+   */
+  async invoke(method, args) {
+    await this.#view.whenOpen();
+    await this.#attach();
+    const own = this.#attached?.methods?.[method];
+    return own ? own(...args) : this.#view.call("motion", [method, args]);
+  }
+
+  /** @param {import("./surface.js").Frame} frame */
+  outgoing(frame) {
+    this.#sync();
+    return this.#attached?.outgoing(frame);
+  }
+
+  /** @param {unknown} reply */
+  incoming(reply) {
+    this.#attached?.incoming(reply);
+  }
+
+  reset() {
+    this.#attached?.reset();
+  }
+
+  destroy() {
+    this.#attached?.destroy();
+    this.#attached = undefined;
+    this.#elements.clear();
+  }
+
+  #sync() {
+    if (!this.#attached || !this.#stale) return;
+    this.#stale = false;
+    this.#attached.setElements([...this.#elements]);
+  }
+
+  #attach() {
+    const view = this.#view;
+    const { loop, notices, reducedMotion } = view.site;
+    this.#loading ??= import("../motion/index.js").then(({ attach }) => {
+      if (view.isClosed) return;
+      this.#attached = attach({
+        container: view.container,
+        frame: () => view.surface.measure(),
+        moving: () => view.isMoving,
+        reducedMotion: () => reducedMotion.matches,
+        attributesOf: resolvedAttributes,
+        resolveColor,
+        call: (method, ...args) => view.call("motion", [method, args]),
+        warn: (message, element) => notices.warn(message, element),
+        wake: () => loop.wake(),
+      });
+      loop.wake();
+    });
+    return this.#loading;
+  }
+}

@@ -1,0 +1,110 @@
+// The messages between the page and the session that holds Python. Requests travel as JSON text,
+// which Python reads without a single proxy; replies come back as plain data.
+
+import type { Progress } from "../pyfield.js";
+
+export type Attributes = Record<string, string>;
+export type Options = Record<string, unknown>;
+export type Rect = [x: number, y: number, width: number, height: number];
+
+/** What changed in one field since the last update. Each is delivered once, in order. */
+export interface Update {
+  field: number;
+  /** The time in ms, if the field is to advance. */
+  now?: number;
+  /** CSS width, CSS height and device pixel ratio. */
+  size?: [number, number, number];
+  /** Options as typed in markup; null returns one to its default. */
+  options?: Options;
+  background?: string;
+  /** Reduced motion. */
+  still?: boolean;
+  /** Every body's id, in document order. Ids left out are removed. */
+  order?: number[];
+  markup?: [id: number, attributes: Attributes, interactive: boolean][];
+  styles?: [id: number, color: string, radii: string[]][];
+  pairs?: [id: number, pair: number | null][];
+  shapes?: [id: number, width: number, alpha: number[]][];
+  boxes?: [id: number, box: Rect, touched: boolean, lines: Rect[] | null][];
+  hidden?: number[];
+  pointer?: [x: number, y: number, pressed: boolean];
+  clicks?: [x: number, y: number][];
+  scrolled?: [dx: number, dy: number];
+  scrolling?: boolean;
+  motion?: unknown;
+}
+
+/** The options that the page has to act on, as Python read them. */
+export interface Settings {
+  layer: "behind" | "above";
+  painter: "auto" | "webgl2" | "canvas2d";
+  paused: boolean;
+  pointer: boolean;
+  click: boolean;
+}
+
+/** What one field has to tell the page. */
+export interface Report {
+  field: number;
+  settings?: Settings;
+  /** How far a body acts, and the shape it asks for ("" for its own, false for none). */
+  needs?: [id: number, reach: number, shape: string | false][];
+  /** CSS variables that changed; an empty value removes one. */
+  feedback?: [id: number, variables: Record<string, string>][];
+  events?: [id: number, name: string, detail: object][];
+  /** Id 0 is the field itself. */
+  problems?: [id: number, message: string][];
+  motion?: unknown;
+}
+
+export interface Call {
+  method: string;
+  args: unknown[];
+  update?: Update;
+}
+
+export interface Failure {
+  name: string;
+  message: string;
+  line?: number;
+  traceback?: string;
+}
+
+export type Canvas = HTMLCanvasElement | OffscreenCanvas;
+
+export type Request =
+  | { type: "boot"; base: string }
+  | { type: "canvas"; field: number; canvas: Canvas; prefer: Settings["painter"] }
+  | { type: "close"; field: number }
+  | { type: "frame"; text: string }
+  | { type: "call"; call: number; text: string; source?: string };
+
+export interface Outcome {
+  result?: unknown;
+  error?: Failure;
+  reports: Report[];
+}
+
+export type Reply =
+  | { type: "progress"; progress: Progress }
+  | { type: "up" }
+  | { type: "failed" | "crashed"; message: string }
+  | { type: "lost"; field: number }
+  | { type: "frame"; reports: Report[] }
+  | { type: "output"; call: number; text: string; stream: "stdout" | "stderr" }
+  | ({ type: "result"; call: number } & Outcome);
+
+export interface Channel {
+  send(message: Request): void;
+  /** Absent when the session shares the page's thread. */
+  terminate?(): void;
+}
+
+/** Fetches what a session needs, and gives the function that opens the channel to it. */
+export type Connect = () => Promise<(receive: (reply: Reply) => void) => Channel>;
+
+declare global {
+  interface Navigator {
+    connection?: { saveData?: boolean };
+  }
+}

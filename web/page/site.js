@@ -1,0 +1,197 @@
+// The fields of one page, and which of them owns each element.
+
+import { ATTRIBUTES as MOTION_ATTRIBUTES } from "../motion/triggers.js";
+import { createHandle, findContainer } from "./handle.js";
+import { Input } from "./input.js";
+import { Loop } from "./loop.js";
+import { Runtime } from "./runtime.js";
+import { parentOf } from "./tree.js";
+import { View } from "./view.js";
+import { Watcher } from "./watcher.js";
+
+/** @import { Connect, Options } from "./protocol.js" */
+
+const BODY_ATTRIBUTES = ["data-body", "data-preset"];
+
+/** @type {(element: Element, names: readonly string[]) => boolean} */
+const hasAny = (element, names) => names.some((name) => element.hasAttribute(name));
+
+export class Site {
+  /** @type {Map<Element | null, View>} by container; null is the page */
+  views = new Map();
+  /** @type {WeakSet<Element>} data-field elements whose field a script has destroyed */
+  #retired = new WeakSet();
+  /** @type {WeakMap<View, object>} the newest mount that still waits for its field */
+  #mounting = new WeakMap();
+  /** @type {View | undefined} */
+  #firstPageView;
+  #page;
+  loop = new Loop(this);
+  reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+  input = new Input((event) => this.#each((view) => view.click(event)));
+
+  /**
+   * @param {import("./api.js").Setup} setup
+   * @param {import("./notices.js").Notices} notices
+   * @param {ReturnType<Connect> | null} early
+   */
+  constructor(setup, notices, early) {
+    this.#page = setup.page;
+    this.notices = notices;
+    this.runtime = new Runtime(setup, notices, early, {
+      reports: (reports) => {
+        for (const report of reports) this.#byId(report.field)?.apply(report);
+      },
+      frameDone: () => this.loop.frameDone(),
+      painterLost: (id) => this.#byId(id)?.replaceLostCanvas(),
+      restarted: () => Promise.all([...this.views.values()].map((view) => view.open())),
+      gaveUp: () => this.#each((view) => view.suspend()),
+    });
+    this.watcher = new Watcher(["data-field", ...BODY_ATTRIBUTES, ...MOTION_ATTRIBUTES], {
+      edited: (element) => this.#each((view) => view.edited(element)),
+      restyled: (element) => this.#each((view) => view.bodies.restyle(element)),
+      changed: () => this.loop.wakeSoon(),
+    });
+
+    const wake = () => this.loop.wake();
+    this.reducedMotion.addEventListener("change", wake);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", wake);
+    document.addEventListener("visibilitychange", wake);
+    addEventListener("resize", wake, { passive: true });
+    addEventListener("transitionend", () => this.loop.wakeSoon(), { passive: true });
+
+    if (this.#page && !this.#page.onRequest) this.#firstPageView = this.#add(null, {});
+    this.reconcile();
+  }
+
+  async ready() {
+    if (!this.#page) {
+      await this.runtime.link.up;
+      await this.runModule();
+      return null;
+    }
+    this.#firstPageView ??= this.views.get(null) ?? this.#add(null, {});
+    const view = this.#firstPageView;
+    await view.whenOpen();
+    return createHandle(view);
+  }
+
+  /**
+   * @param {unknown} target
+   * @param {Options} options
+   */
+  async mount(target, options) {
+    const container = findContainer(target);
+    this.reconcile();
+    const existing = this.views.get(container);
+    const view = existing ?? this.#add(container, options);
+    // React's strict mode mounts, cleans up and mounts again before the first mount is done.
+    // The first handle's destroy must not take the field from the second.
+    const ticket = {};
+    this.#mounting.set(view, ticket);
+    try {
+      await view.whenOpen();
+    } catch (error) {
+      if (!existing) this.remove(view, false);
+      throw error;
+    }
+    const superseded = this.#mounting.get(view) !== ticket;
+    if (existing && Object.keys(options).length) await view.set(options);
+    return createHandle(view, superseded);
+  }
+
+  restart() {
+    return this.runtime.restart("Python was restarted.");
+  }
+
+  /** The user's module sees the page's field, so it waits until that exists. */
+  async runModule() {
+    const view = this.views.get(null);
+    await view?.created.catch(() => {});
+    await this.runtime.runModule(view?.id ?? 0);
+  }
+
+  /**
+   * @param {View} view
+   * @param {boolean} retire keep a data-field element from getting a new field
+   */
+  remove(view, retire) {
+    if (this.views.get(view.container) !== view) return;
+    this.views.delete(view.container);
+    if (retire && view.container?.hasAttribute("data-field")) this.#retired.add(view.container);
+    view.close();
+    this.#changed();
+  }
+
+  /** Bring fields and their bodies in line with the document. */
+  reconcile() {
+    const elements = this.watcher.take();
+    if (!elements) return;
+    const containers = new Set(elements.filter((element) => element.hasAttribute("data-field")));
+    for (const view of this.views.values()) {
+      if (view.isDeclared && !containers.has(/** @type {Element} */ (view.container))) {
+        this.remove(view, false);
+      }
+    }
+    for (const element of containers) {
+      if (!this.views.has(element) && !this.#retired.has(element)) this.#declare(element);
+    }
+
+    /** @type {Map<Element | null, Element[]>} */
+    const owned = new Map([...this.views.keys()].map((container) => [container, []]));
+    for (const element of elements) owned.get(this.#ownerOf(element))?.push(element);
+    for (const [container, view] of this.views) {
+      const mine = owned.get(container) ?? [];
+      view.bodies.setElements(mine.filter((element) => hasAny(element, BODY_ATTRIBUTES)));
+      view.motion.setElements(mine.filter((element) => hasAny(element, MOTION_ATTRIBUTES)));
+    }
+  }
+
+  /** @param {Element} element */
+  #declare(element) {
+    try {
+      if (findContainer(element)) this.#add(element, {});
+      else if (!this.views.has(null)) this.#add(null, {});
+    } catch (error) {
+      this.notices.warn(/** @type {Error} */ (error).message.replace("pyfield: ", ""), element);
+    }
+  }
+
+  /** @param {Element} element */
+  #ownerOf(element) {
+    for (let node = /** @type {Element | null} */ (element); node; node = parentOf(node)) {
+      if (this.views.has(node)) return node;
+      if (this.#retired.has(node) && node.hasAttribute("data-field")) return node;
+    }
+    return null;
+  }
+
+  /**
+   * @param {Element | null} container
+   * @param {Options} options
+   */
+  #add(container, options) {
+    const view = new View(this, container, options, container ? null : this.#page);
+    this.views.set(container, view);
+    if (container) this.#retired.delete(container);
+    this.#changed();
+    view.open().catch(() => {});
+    return view;
+  }
+
+  /** @param {(view: View) => void} act */
+  #each(act) {
+    for (const view of this.views.values()) act(view);
+  }
+
+  #changed() {
+    this.watcher.invalidate();
+    this.loop.wakeSoon();
+  }
+
+  /** @param {number} id */
+  #byId(id) {
+    for (const view of this.views.values()) if (view.id === id) return view;
+    return undefined;
+  }
+}

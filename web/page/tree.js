@@ -1,0 +1,68 @@
+// Walking a document together with its open shadow roots.
+
+/**
+ * The element that this one is drawn inside.
+ * @param {Element} element
+ * @returns {Element | null}
+ */
+export function parentOf(element) {
+  const parent = element.assignedSlot ?? element.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent instanceof Element ? parent : null;
+}
+
+/**
+ * @param {Node} a
+ * @param {Node} b
+ */
+const byPosition = (a, b) =>
+  a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+
+/**
+ * Every match in document order; those in a shadow root come right after its host.
+ * @param {string} selector
+ * @param {Iterable<ShadowRoot>} shadows
+ * @returns {Element[]}
+ */
+export function queryAll(selector, shadows) {
+  /** @type {Map<Node, Element[]>} */
+  const hostsIn = new Map();
+  for (const { host } of shadows) {
+    const root = host.getRootNode();
+    if (!hostsIn.get(root)?.push(host)) hostsIn.set(root, [host]);
+  }
+
+  /** @type {(root: Document | ShadowRoot) => Element[]} */
+  const search = (root) => {
+    const own = [...root.querySelectorAll(selector)];
+    /** @type {Map<Element, Element[]>} */
+    const inside = new Map();
+    for (const host of hostsIn.get(root) ?? []) {
+      const found = host.shadowRoot ? search(host.shadowRoot) : [];
+      if (found.length) inside.set(host, found);
+    }
+    if (!inside.size) return own;
+    return [...new Set([...own, ...inside.keys()])]
+      .sort(byPosition)
+      .flatMap((item) => [...(item.matches(selector) ? [item] : []), ...(inside.get(item) ?? [])]);
+  };
+  return search(document);
+}
+
+/**
+ * The element that an attribute names, by id or by selector, in the same tree or the document.
+ * @param {string} text
+ * @param {Element} from
+ */
+export function findNamed(text, from) {
+  const name = text.trim();
+  for (const root of new Set([/** @type {Document} */ (from.getRootNode()), document])) {
+    try {
+      const found = root.getElementById?.(name.replace(/^#/, "")) ?? root.querySelector(name);
+      if (found) return found;
+    } catch {
+      return null; // Not a selector.
+    }
+  }
+  return null;
+}

@@ -1,0 +1,276 @@
+// One field as the page sees it: its life cycle, its calls and what it does with reports.
+
+import { isCovered } from "./backdrop.js";
+import { Bodies } from "./bodies.js";
+import { resolveColorOptions } from "./colors.js";
+import { dataAttributes } from "./markup.js";
+import { MotionSlot } from "./motion.js";
+import { FieldOptions } from "./options.js";
+import { Sensor } from "./sensor.js";
+import { Surface } from "./surface.js";
+
+/** @import { Options, Report, Settings } from "./protocol.js" */
+
+// Splash screens and loading overlays get this long to go away.
+const COVER_CHECK_DELAY_MS = 1500;
+const COVERED =
+  "opaque elements cover this whole field, so its particles cannot be seen. " +
+  'Use data-layer="above", or put data-field on the section that should show them.';
+
+let lastId = 0;
+
+export class View {
+  id = ++lastId;
+  /** Whether Python has this field and wants its frames. */
+  isLive = false;
+  isClosed = false;
+  paused = false;
+  /** @type {Settings} */
+  settings = { layer: "behind", painter: "auto", paused: false, pointer: false, click: false };
+  /** @type {Promise<unknown>} Python has the field, but not yet its bodies. */
+  created = Promise.resolve();
+  /** @type {Promise<void>} */
+  #opened = Promise.resolve();
+  #hasCanvas = false;
+  #coverTimer = 0;
+  #optionsElement;
+
+  /**
+   * @param {import("./site.js").Site} site
+   * @param {Element | null} container
+   * @param {Options} options from a script
+   * @param {import("./api.js").PageField | null} page
+   */
+  constructor(site, container, options, page) {
+    this.site = site;
+    this.container = container;
+    /** Whether the field lives and dies with its data-field attribute. */
+    this.isDeclared = container?.hasAttribute("data-field") ?? false;
+    this.#optionsElement = container ?? page?.element ?? null;
+    this.options = new FieldOptions(options);
+    this.options.setMarkup(container ? dataAttributes(container) : (page?.options ?? {}), false);
+    this.surface = new Surface(/** @type {HTMLElement | null} */ (container), () => {
+      site.loop.wake();
+      this.#checkCoverLater();
+    });
+    this.bodies = new Bodies(site);
+    this.motion = new MotionSlot(this);
+    this.sensor = new Sensor(this);
+  }
+
+  get isMoving() {
+    return this.isLive && this.surface.onScreen && !this.paused && !this.site.reducedMotion.matches;
+  }
+
+  /** Where `var(--brand)` and `currentColor` in the options are looked up. */
+  get styleContext() {
+    return this.container ?? document.body ?? document.documentElement;
+  }
+
+  /** Create the field in Python: at first, and after each restart. */
+  open() {
+    this.suspend();
+    const { link } = this.site.runtime;
+    this.created = link.up.then(() => {
+      this.#refuseIfClosed();
+      this.surface.place();
+      const strict = this.options.restart(this.styleContext);
+      return link.call("open", [strict], () => this.sensor.opening());
+    });
+    this.#opened = this.created.then(async () => {
+      await this.site.runModule();
+      this.site.reconcile();
+      await this.motion.load();
+      this.#refuseIfClosed();
+      if (link.isClosed) return;
+      this.#attachCanvas(this.settings.painter);
+      this.bodies.reset();
+      this.motion.reset();
+      this.isLive = true;
+      await link.call("show", [this.surface.isInViewport()], () => this.sensor.thorough());
+      this.surface.fadeIn(!this.site.reducedMotion.matches);
+      this.#checkCoverLater();
+      this.site.loop.wake();
+    });
+    return this.#opened.catch((error) => {
+      if (!this.isClosed) throw error;
+    });
+  }
+
+  /** Wait until the field is open, through any restarts on the way. */
+  async whenOpen() {
+    for (let awaited; awaited !== this.#opened; ) {
+      awaited = this.#opened;
+      try {
+        await awaited;
+      } catch (error) {
+        if (awaited === this.#opened) throw error;
+      }
+    }
+    this.#refuseIfClosed();
+  }
+
+  /** Leave the page as it was, while there is no Python to run this field. */
+  suspend() {
+    this.isLive = false;
+    this.surface.remove();
+    this.bodies.feedback.clearAll();
+  }
+
+  close() {
+    this.isClosed = true;
+    this.suspend();
+    clearTimeout(this.#coverTimer);
+    this.bodies.destroy();
+    this.motion.destroy();
+    this.site.runtime.link.send({ type: "close", field: this.id });
+  }
+
+  /**
+   * @param {string} method
+   * @param {unknown[]} args
+   * @param {{ measure?: boolean, onOutput?: import("./link.js").OnOutput }} [how]
+   */
+  async call(method, args, how) {
+    if (!this.isLive) await this.whenOpen();
+    return this.callNow(method, args, how);
+  }
+
+  /**
+   * A call carries the page as it is now, so it sees an edit made on the line before.
+   * @param {string} method
+   * @param {unknown[]} args
+   * @param {{ measure?: boolean, onOutput?: import("./link.js").OnOutput }} [how]
+   */
+  callNow(method, args, { measure = true, onOutput } = {}) {
+    this.site.reconcile();
+    this.#refuseIfClosed();
+    const takeUpdate = () => (measure ? this.sensor.thorough() : this.sensor.structure());
+    return this.site.runtime.link.call(method, args, takeUpdate, onOutput);
+  }
+
+  /** @param {Options} options */
+  async set(options) {
+    if (typeof options !== "object" || !options) {
+      throw new TypeError('pyfield: set needs an object, such as { render: "trails" }.');
+    }
+    const resolved = resolveColorOptions(options, this.styleContext);
+    await this.call("set", [resolved]);
+    this.options.accept(options, resolved);
+    if ("paused" in options) this.setPaused(this.settings.paused);
+  }
+
+  /** @param {boolean} paused */
+  setPaused(paused) {
+    this.paused = paused;
+    this.site.loop.wake();
+  }
+
+  /** @param {number} now */
+  frameUpdate(now) {
+    if (!this.isLive) return undefined;
+    this.surface.keepInPage();
+    if (!this.surface.onScreen) return undefined;
+    return this.isMoving ? this.sensor.moving(now) : this.sensor.idle();
+  }
+
+  /** @param {Report} report */
+  apply(report) {
+    const { notices, watcher } = this.site;
+    if (report.settings) this.#adopt(report.settings);
+    for (const [id, message] of report.problems ?? []) {
+      notices.warn(message, this.bodies.elementOf(id) ?? this.#optionsElement);
+    }
+    if (report.needs) this.bodies.supply(report.needs);
+    if (report.feedback || report.motion) {
+      watcher.quietly(() => {
+        for (const [id, variables] of report.feedback ?? []) {
+          const element = this.bodies.elementOf(id);
+          if (element) this.bodies.feedback.write(element, variables);
+        }
+        if (report.motion) this.motion.incoming(report.motion);
+      });
+    }
+    for (const [id, name, detail] of report.events ?? []) {
+      const event = new CustomEvent(`field:${name}`, { detail, bubbles: true, composed: true });
+      this.bodies.elementOf(id)?.dispatchEvent(event);
+    }
+  }
+
+  /** @param {Element} element one of whose data-* attributes changed */
+  edited(element) {
+    if (element === this.#optionsElement && !this.isClosed) {
+      const markup = dataAttributes(element);
+      this.options.setMarkup(markup, true);
+      this.sensor.lookSoon();
+    }
+    this.bodies.edited(element);
+    this.motion.edited(element);
+  }
+
+  /** @param {MouseEvent} event */
+  click(event) {
+    if (!this.settings.click || !this.isMoving) return;
+    const path = event.composedPath();
+    if (this.container && !path.includes(this.container)) return;
+    let [x, y] = [event.clientX, event.clientY];
+    if (event.detail === 0 && path[0] instanceof Element) {
+      // A click from the keyboard has no position of its own.
+      const { left, top, width, height } = path[0].getBoundingClientRect();
+      [x, y] = [left + width / 2, top + height / 2];
+    }
+    this.sensor.click(this.toField(x, y));
+  }
+
+  /**
+   * @param {number} clientX
+   * @param {number} clientY
+   * @returns {[number, number]}
+   */
+  toField(clientX, clientY) {
+    const { left, top, scale } = this.surface.measure();
+    return [(clientX - left) / scale, (clientY - top) / scale];
+  }
+
+  /** A GPU that has dropped one context is not trusted with another. */
+  replaceLostCanvas() {
+    if (this.isLive) this.#switchPainter("canvas2d");
+  }
+
+  /** @param {Settings} settings */
+  #adopt(settings) {
+    const before = this.settings;
+    this.settings = settings;
+    if (settings.paused !== before.paused) this.setPaused(settings.paused);
+    this.surface.setLayer(settings.layer);
+    if (this.isLive && settings.painter !== before.painter) this.#switchPainter(settings.painter);
+  }
+
+  /** @param {Settings["painter"]} prefer */
+  #switchPainter(prefer) {
+    this.#attachCanvas(prefer);
+    this.surface.fadeIn(false);
+    this.callNow("show", [true]).catch(() => {});
+  }
+
+  /** @param {Settings["painter"]} prefer */
+  #attachCanvas(prefer) {
+    // A canvas can be handed over only once, and keeps its first kind of context.
+    if (this.#hasCanvas) this.surface.renew();
+    this.#hasCanvas = true;
+    const { canvas } = this.surface;
+    this.site.runtime.link.send({ type: "canvas", field: this.id, canvas, prefer });
+  }
+
+  #checkCoverLater() {
+    clearTimeout(this.#coverTimer);
+    this.#coverTimer = window.setTimeout(() => {
+      const behind = this.isLive && this.surface.onScreen && this.settings.layer === "behind";
+      if (behind && isCovered(this.container)) this.site.notices.warn(COVERED, this.container);
+    }, COVER_CHECK_DELAY_MS);
+  }
+
+  #refuseIfClosed() {
+    if (this.isClosed) throw new Error("pyfield: this field has been destroyed. Mount a new one.");
+  }
+}

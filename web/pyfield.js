@@ -1,0 +1,28 @@
+// The script tag. It reads its own options, defines `window.pyfield` and leaves the rest until
+// the page has loaded.
+
+import { createApi } from "./page/api.js";
+import { dataAttributes } from "./page/markup.js";
+import { inWorker } from "./page/spawning.js";
+
+/** @param {string | undefined} text */
+const isOn = (text) => text !== undefined && !/^\s*(false|0|no|off)\s*$/i.test(text);
+
+/** @param {HTMLScriptElement} tag */
+function load(tag) {
+  const { manual, python, ...options } = dataAttributes(tag);
+  const { api, start } = createApi({
+    connect: inWorker(() => new URL(".", import.meta.url).href),
+    page: isOn(manual) ? null : { options, element: tag },
+    python: python?.trim(),
+  });
+  window.pyfield = api;
+  if (!navigator.connection?.saveData) start();
+}
+
+const tag = document.currentScript;
+if (!(tag instanceof HTMLScriptElement)) {
+  console.error('pyfield: load pyfield.js without type="module", or import pyfield.mjs instead.');
+} else if (!window.pyfield?.mount) {
+  load(tag);
+}

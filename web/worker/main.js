@@ -1,0 +1,26 @@
+// The worker: boots Python, then passes every message to the session.
+
+import { bootRuntime } from "../runtime/boot.js";
+import { createSession } from "./session.js";
+
+/** @import { Reply, Request } from "../page/protocol.js" */
+
+/** @param {Reply} reply */
+const send = (reply) => postMessage(reply);
+
+/** @param {string} base */
+async function boot(base) {
+  const { pyodide, prepareFor } = await bootRuntime({
+    base,
+    onProgress: (progress) => send({ type: "progress", progress }),
+  });
+  const bridge = pyodide.pyimport("pyfield.browser.bridge").Bridge();
+  const accept = createSession(bridge, prepareFor, send);
+  self.onmessage = (event) => accept(event.data);
+  send({ type: "up" });
+}
+
+self.onmessage = (/** @type {MessageEvent<Request>} */ { data }) => {
+  if (data.type !== "boot") return;
+  boot(data.base).catch((error) => send({ type: "failed", message: error.message }));
+};
