@@ -9,6 +9,7 @@ GROUPS = {
     "natural": "Natural forces",
     "flows": "Flows",
     "fieldflow": "Flows",
+    "impulse": "Flows",
     "collide": "Neighbours",
     "swarms": "Neighbours",
     "hunt": "Neighbours",

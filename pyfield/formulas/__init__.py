@@ -1,6 +1,6 @@
 """A small formula language. Text is parsed to a fixed set of operations and never run as code."""
 
-from pyfield.formulas.errors import FormulaError
-from pyfield.formulas.expressions import Condition, Formula, formula
+from .errors import FormulaError
+from .expressions import Condition, Formula, formula
 
 __all__ = ["Condition", "Formula", "FormulaError", "formula"]

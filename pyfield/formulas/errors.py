@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyfield.errors import PyfieldError
+from ..errors import PyfieldError
 
 
 class FormulaError(PyfieldError):

@@ -8,11 +8,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from pyfield.errors import PyfieldError
-from pyfield.formulas.parser import parse_condition, parse_formula
-from pyfield.formulas.vocabulary import VARIABLES
-from pyfield.kernels.graph import Node, Value, in_order
-from pyfield.values import quote
+from ..errors import PyfieldError
+from ..kernels.graph import Node, Value, in_order
+from ..values import quote
+from .parser import parse_condition, parse_formula
+from .vocabulary import VARIABLES
 
 
 class Program:

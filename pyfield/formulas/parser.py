@@ -15,11 +15,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pyfield.formulas.errors import FormulaError
-from pyfield.formulas.tokens import Token, tokenize
-from pyfield.formulas.vocabulary import CONSTANTS, FUNCTIONS, VARIABLES, operate
-from pyfield.kernels.graph import Node, apply, constant, variable
-from pyfield.values import nearest
+from ..kernels.graph import Node, apply, constant, variable
+from ..values import nearest
+from .errors import FormulaError
+from .tokens import Token, tokenize
+from .vocabulary import CONSTANTS, FUNCTIONS, VARIABLES, operate
 
 MAX_FORMULA_LENGTH = 2_000
 MAX_FORMULA_DEPTH = 50

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from pyfield.errors import PyfieldError
-from pyfield.formulas.errors import FormulaError
-from pyfield.formulas.vocabulary import FUNCTIONS, MODULES, NUMPY_SPELLINGS
-from pyfield.values import quote, read_number
+from ..errors import PyfieldError
+from ..values import quote, read_number
+from .errors import FormulaError
+from .vocabulary import FUNCTIONS, MODULES, NUMPY_SPELLINGS
 
 _SPACE = re.compile(r"[\s\u200b\ufeff]*")
 _NUMBER = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+\u2212]?[0-9]+)?")

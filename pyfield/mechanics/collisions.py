@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyfield.mechanics.arrays import Floats, Indices
-from pyfield.neighbours import disjoint_rounds, near_pairs
+from ..neighbours import disjoint_rounds, near_pairs
+from .arrays import Floats, Indices
 
 GOLDEN_ANGLE = 2.399963229728653
-_MOST_PASSES = 8  # Parting one pair may push a ball into the next.
+_MOST_PARTINGS = 24
+_MOST_EXCHANGES = 3
+_PILE_BIAS = 1.0
 _SETTLED = 0.1  # Pixels of overlap that are not worth another pass.
-_MARGIN = 1.15  # Pairs this close may come to touch during the passes.
+_MARGIN = 1.15  # Pairs this close may come to touch as others are parted.
 _CANDIDATES = 32  # For each ball, so that a heap cannot cost the square of its size.
 
 
@@ -22,6 +24,7 @@ class Balls(NamedTuple):
     radius: Floats
     lightness: Floats  # One over the mass; 0 for a ball that cannot be pushed.
     restitution: Floats
+    gravity: Floats
     low: Floats
     high: Floats
 
@@ -29,37 +32,61 @@ class Balls(NamedTuple):
         """Part the balls that overlap and exchange their momentum, in place."""
         x, y = self.p
         i, j = near_pairs(x, y, 2 * _MARGIN * float(self.radius.max()), _CANDIDATES)
-        reach = _MARGIN * (self.radius[i] + self.radius[j])
-        close = (x[j] - x[i]) ** 2 + (y[j] - y[i]) ** 2 < reach**2
-        close &= self.lightness[i] + self.lightness[j] > 0
-        # A ball takes part in one collision at a time, which is what keeps the energy.
-        rounds = list(disjoint_rounds(i[close], j[close], len(x)))
-        for _ in range(_MOST_PASSES):
-            deepest = max((self._collide_pairs(*pairs) for pairs in rounds), default=0)
-            bounce(self.p, self.v, self.low, self.high, self.restitution)
-            if deepest < _SETTLED:
+        normal, distance = directions(self.p.take(j, 1) - self.p.take(i, 1), i + j)
+        reach = self.radius[i] + self.radius[j]
+        close = (distance < _MARGIN * reach) & (self.lightness[i] + self.lightness[j] > 0)
+        touching = close & (distance < reach)
+        if touching.any():
+            before = y.copy()
+            self._part(i[close], j[close], reach[close])
+            self._exchange(i[touching], j[touching], normal[:, touching])
+            self._rest(before - y)
+
+    def _rest(self, lifted: Floats) -> None:
+        """An inelastic ball that a pile has pushed back up is no longer falling that fast."""
+        down = np.sign(self.gravity) * (self.restitution < 1)
+        self.v[1] -= down * np.minimum(down * lifted, down * self.v[1]).clip(0)
+
+    def _part(self, i: Indices, j: Indices, reach: Floats) -> None:
+        """All pairs at once, and again while that pushes balls into their neighbours."""
+        p, count = self.p, len(self.radius)
+        ends, seeds = np.concatenate((i, j)), i + j
+        # In a pile the upper ball gives way, or the weight of the rest would sink the lowest.
+        above = np.sign(self.gravity[i] + self.gravity[j]) * (p[1, j] - p[1, i]) / reach
+        yielding = self.lightness[i] * np.exp(_PILE_BIAS * above)
+        share = yielding / (yielding + self.lightness[j])
+        shares = np.array([-share, 1 - share])
+        for _ in range(_MOST_PARTINGS):
+            normal, distance = directions(p.take(j, 1) - p.take(i, 1), seeds)
+            overlap = np.maximum(reach - distance, 0)
+            for axis in (0, 1):
+                p[axis] += np.bincount(ends, (shares * (normal[axis] * overlap)).ravel(), count)
+            np.clip(p, self.low, self.high, out=p)
+            if overlap.max() < _SETTLED:
                 break
 
-    def _collide_pairs(self, i: Indices, j: Indices) -> float:
-        p, v = self.p, self.v
-        normal, distance = directions(p.take(j, 1) - p.take(i, 1), i + j)
-        overlap = self.radius[i] + self.radius[j] - distance
-        touching = np.flatnonzero(overlap > 0)
-        if not len(touching):
-            return 0
-        i, j, normal, overlap = i[touching], j[touching], normal[:, touching], overlap[touching]
-        share = self.lightness[i] / (self.lightness[i] + self.lightness[j])
-        approach = np.maximum(((v[:, i] - v[:, j]) * normal).sum(axis=0), 0)
-        exchange = (1 + np.minimum(self.restitution[i], self.restitution[j])) * approach
-        for balls, push in ((i, normal * -share), (j, normal * (1 - share))):
-            p[:, balls] += push * overlap
-            v[:, balls] += push * exchange
-        return float(overlap.max())
+    def _exchange(self, i: Indices, j: Indices, normal: Floats) -> None:
+        """A ball takes part in one collision at a time, which is what keeps the energy."""
+        v = self.v
+        for _ in range(_MOST_EXCHANGES):
+            approaching = ((v.take(i, 1) - v.take(j, 1)) * normal).sum(axis=0) > 0
+            if not approaching.any():
+                break
+            for a, b in disjoint_rounds(i[approaching], j[approaching], len(self.radius)):
+                unit, _ = directions(self.p.take(b, 1) - self.p.take(a, 1), a + b)
+                approach = np.maximum(((v.take(a, 1) - v.take(b, 1)) * unit).sum(axis=0), 0)
+                kick = unit * (
+                    approach * (1 + np.minimum(self.restitution[a], self.restitution[b]))
+                )
+                share = self.lightness[a] / (self.lightness[a] + self.lightness[b])
+                v[:, a] -= kick * share
+                v[:, b] += kick * (1 - share)
+            bounce(self.p, v, self.low, self.high, self.restitution)
 
 
 def bounce(p: Floats, v: Floats, low: Floats, high: Floats, restitution: Floats) -> None:
     """Keep `p` between `low` and `high`, turning back whatever was heading out, in place."""
-    leaving = ((p < low) & (v < 0)) | ((p > high) & (v > 0))
+    leaving = ((p <= low) & (v < 0)) | ((p >= high) & (v > 0))
     np.copyto(v, -restitution * v, where=leaving)
     np.clip(p, low, high, out=p)
 

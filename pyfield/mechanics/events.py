@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyfield.colors import Color
-from pyfield.formulas import Condition
-from pyfield.kernels.graph import Value
-from pyfield.mechanics.arrays import Flags, Floats
-from pyfield.mechanics.motion import ROWS, Motion, State
-from pyfield.mechanics.mover import Mover
+from ..colors import Color
+from ..formulas import Condition
+from ..kernels.graph import Value
+from .arrays import Flags, Floats
+from .motion import ROWS, Motion, State
+from .mover import Mover
 
 MAX_EVENTS = 100
 _HALVINGS = 26  # A step of 0.01 s is resolved to 1.5e-10 s.
@@ -81,7 +81,8 @@ class Search:
                 if not flips.any():
                     continue
                 early, late = self._narrow(condition, index, before, after)
-                for column in np.flatnonzero(flips & self._turns_true(condition, early, late)):
+                turned = flips & self._turns_true(condition, early, late)
+                for column in np.flatnonzero(turned).tolist():
                     span = float(late.span[column])
                     if (column, span) not in taken:  # Two comparisons may flip together.
                         taken.add((column, span))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyfield.mechanics.arrays import Flags, Floats
+from .arrays import Flags, Floats
 
 _TINY = 1e-300
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyfield.mechanics.arrays import Floats
-from pyfield.mechanics.motion import ROWS
-from pyfield.mechanics.mover import Mover
+from .arrays import Floats
+from .motion import ROWS
+from .mover import Mover
 
 MAX_ROWS = 200_000
 MAX_SAMPLES = 20_000

@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyfield.formulas import Formula
-from pyfield.kernels.graph import Value
-from pyfield.mechanics.arrays import Floats, Indices
-from pyfield.mechanics.ground import Ground
-from pyfield.mechanics.reading import Formulas
-from pyfield.mechanics.settings import MoverSettings, SceneSettings
+from ..formulas import Formula
+from ..kernels.graph import Value
+from .arrays import Floats, Indices
+from .ground import Ground
+from .reading import Formulas
+from .settings import MoverSettings, SceneSettings
 
 ROWS = {name: row for row, name in enumerate(("x", "y", "z", "vx", "vy", "vz"))}
 _VELOCITIES = frozenset(("vx", "vy", "vz"))
@@ -162,7 +162,9 @@ class Motion:
             work = work + self.mass * push * (p[axis] - start[axis])
         return State(time, carrier, carrier, state.origin, after, work), impact
 
-    def _corrected(self, p: Floats, v: Floats, before: Floats, after: Floats, span: Value) -> Floats:
+    def _corrected(
+        self, p: Floats, v: Floats, before: Floats, after: Floats, span: Value
+    ) -> Floats:
         if self.ground:
             return self.ground.correct(p, v, before, after, span)
         corrected: Floats = v + (after - before) * (0.5 * span)
@@ -186,6 +188,6 @@ class Motion:
 
 def _slope(first: Value, second: Value) -> Value:
     """The rise at the start of two successive ones, ignoring a jump such as floor's."""
-    gentler = np.where(abs(first) < abs(second), first, second)
+    gentler: Value = np.where(np.abs(first) < np.abs(second), first, second)
     smooth = abs(first - second) < 0.1 * abs(gentler) + 10 * _PROBE
     return np.where(smooth, 1.5 * first - 0.5 * second, gentler)

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pyfield.colors import Color
-from pyfield.errors import PyfieldError
-from pyfield.mechanics.arrays import Floats
-from pyfield.mechanics.motion import Motion, State
-from pyfield.mechanics.reading import Formulas, Setting, read_all
-from pyfield.mechanics.settings import MOVER_READERS, MoverSettings
-from pyfield.values import quote
+from ..colors import Color
+from ..errors import PyfieldError
+from ..values import quote
+from .arrays import Floats
+from .motion import Motion, State
+from .reading import Formulas, Setting, read_all
+from .settings import MOVER_READERS, MoverSettings
 
 if TYPE_CHECKING:
-    from pyfield.mechanics.scene import Scene
+    from .scene import Scene
 
 
 class Mover:

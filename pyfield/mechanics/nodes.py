@@ -6,11 +6,12 @@ import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Final, TypeAlias
 
-from pyfield.colors import Color, read_color
-from pyfield.errors import PyfieldError
-from pyfield.limits import MAX_COORDINATE
-from pyfield.mechanics.arrays import Floats
-from pyfield.mechanics.reading import (
+from ..colors import Color, read_color
+from ..errors import PyfieldError
+from ..limits import MAX_COORDINATE
+from ..values import clean, read_flag
+from .arrays import Floats
+from .reading import (
     PIXELS,
     Reader,
     Setting,
@@ -20,10 +21,9 @@ from pyfield.mechanics.reading import (
     optional,
     read_all,
 )
-from pyfield.values import clean, read_flag
 
 if TYPE_CHECKING:
-    from pyfield.mechanics.rig import Rig
+    from .rig import Rig
 
 POINTER: Final = "pointer"
 TOP_SPEED = 1_000.0  # Pixels per step. Springs too stiff to settle stay finite.
@@ -67,7 +67,7 @@ class _Cell:
         self._name = name
 
     def __get__(self, node: Node, _type: object = None) -> float:
-        return self if node is None else float(node.cells[ROW[self._name]])  # type: ignore[return-value]
+        return self if node is None else float(node.cells[ROW[self._name]])
 
     def __set__(self, node: Node, value: object) -> None:
         node.set(**{self._name: value})

@@ -9,9 +9,9 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
 
-from pyfield.errors import PyfieldError
-from pyfield.formulas import Formula, FormulaError
-from pyfield.values import clean, quote, read_choice, read_number, read_whole
+from ..errors import PyfieldError
+from ..formulas import Formula, FormulaError
+from ..values import clean, quote, read_choice, read_number, read_whole
 
 T = TypeVar("T")
 Reader: TypeAlias = Callable[[Any], T]

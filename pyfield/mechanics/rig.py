@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import count, pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pyfield.errors import PyfieldError
-from pyfield.limits import check_limit
-from pyfield.mechanics.arrays import Floats
-from pyfield.mechanics.collisions import Balls, bounce
-from pyfield.mechanics.nodes import (
+from ..errors import PyfieldError
+from ..limits import check_limit
+from .arrays import Floats
+from .collisions import Balls, bounce
+from .nodes import (
     GRIP,
     HELD,
     HIGH,
@@ -26,9 +27,13 @@ from pyfield.mechanics.nodes import (
     V,
     read_box,
 )
-from pyfield.mechanics.reading import read_all, read_count, under
-from pyfield.mechanics.settings import PALETTE
-from pyfield.mechanics.springs import Wiring
+from .reading import read_all, read_count, under
+from .rig_view import RigView
+from .settings import PALETTE
+from .springs import Wiring
+
+if TYPE_CHECKING:
+    from ..field import Field
 
 MAX_NODES = 10_000
 MAX_SPRINGS = 20_000
@@ -133,6 +138,11 @@ class Rig:
         gap[table[ROW["pinned"]] > 0] = np.inf
         return self.nodes[gap.argmin()] if gap.min(initial=np.inf) <= margin else None
 
+    def show(self, field: Field) -> RigView:
+        """Step with `field`, and be drawn there."""
+        field.layers.append(view := RigView(self))
+        return view
+
     def step(self, steps: int = 1) -> None:
         for _ in range(read_count(steps) if self.nodes else 0):
             self._step(self.table)
@@ -157,7 +167,8 @@ class Rig:
         solid = np.flatnonzero(table[ROW["solid"]])
         if len(solid) > 1:
             lightness = free / table[ROW["mass"]]
-            columns = (p, v, table[ROW["radius"]], lightness, restitution, low, high)
+            radius, gravity = table[ROW["radius"]], table[ROW["gravity"]]
+            columns = (p, v, radius, lightness, restitution, gravity, low, high)
             balls = Balls(*(column.take(solid, axis=-1) for column in columns))
             balls.collide()
             p[:, solid], v[:, solid] = balls.p, balls.v

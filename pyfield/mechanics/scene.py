@@ -6,22 +6,24 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from pyfield.colors import read_color
-from pyfield.errors import Problem, PyfieldError
-from pyfield.formulas import Condition
-from pyfield.limits import check_limit
-from pyfield.mechanics import scene_file
-from pyfield.mechanics.arrays import Floats
-from pyfield.mechanics.events import MAX_EVENTS, Crossing, Event, Search
-from pyfield.mechanics.history import History, Roster, Sample
-from pyfield.mechanics.motion import Motion, State
-from pyfield.mechanics.mover import Mover
-from pyfield.mechanics.reading import Setting, SettingError, optional, read_all, read_count, under
-from pyfield.mechanics.settings import (
+from ..colors import read_color
+from ..errors import Problem, PyfieldError
+from ..formulas import Condition
+from ..limits import check_limit
+from ..values import quote, read_flag
+from . import scene_file
+from .arrays import Floats
+from .events import MAX_EVENTS, Crossing, Event, Search
+from .history import History, Roster, Sample
+from .motion import Motion, State
+from .mover import Mover
+from .reading import Setting, SettingError, optional, read_all, read_count, under
+from .scene_view import SceneView
+from .settings import (
     MAX_MOVERS,
     MOVER_READERS,
     PALETTE,
@@ -29,7 +31,9 @@ from pyfield.mechanics.settings import (
     MoverSettings,
     SceneSettings,
 )
-from pyfield.values import quote, read_flag
+
+if TYPE_CHECKING:
+    from ..field import Field
 
 _RUNAWAY = 1e100
 
@@ -50,6 +54,8 @@ class Scene:
     ground = Setting[bool]()
     friction = Setting[float]()
     restitution = Setting[float]()
+    state: State
+    _planned: _Plan | None
 
     def __init__(self, **settings: object) -> None:
         self.settings = SceneSettings(**read_all(SCENE_READERS, settings))
@@ -89,7 +95,8 @@ class Scene:
     def add_mover(self, **settings: object) -> Mover:
         column = len(self.movers)
         check_limit(column + 1, MAX_MOVERS, "movers")
-        values = {"color": PALETTE[column % len(PALETTE)]} | read_all(MOVER_READERS, settings)
+        values = read_all(MOVER_READERS, settings)
+        values.setdefault("color", PALETTE[column % len(PALETTE)])
         if "name" not in values:
             taken = {mover.name for mover in self.movers}
             values["name"] = next(n for i in count(column + 1) if (n := f"mover {i}") not in taken)
@@ -157,6 +164,11 @@ class Scene:
 
     def resume(self) -> None:
         self.paused = False
+
+    def show(self, field: Field, **settings: object) -> SceneView:
+        """Run in real time in `field`, and be drawn there."""
+        field.layers.append(view := SceneView(self, field, **settings))
+        return view
 
     def series(self, mover: Mover | str | int, points: int | None = None) -> dict[str, Floats]:
         """One mover's run, as the columns of the CSV, in about `points` rows at most."""
@@ -228,7 +240,7 @@ class Scene:
 
     def _set_state(self, state: State) -> None:
         self.state = state
-        self._planned: _Plan | None = None
+        self._planned = None
         # Time is counted from here in whole steps, so that rounding does not add up.
         self._epoch, self._steps = self.time, 0
 

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyfield.colors import Color, read_color
-from pyfield.errors import PyfieldError
-from pyfield.limits import check_limit
-from pyfield.mechanics.events import Event
-from pyfield.mechanics.motion import State
-from pyfield.mechanics.mover import Mover
-from pyfield.mechanics.reading import SettingError, between, under
-from pyfield.mechanics.settings import MAX_MOVERS, SCENE_READERS
-from pyfield.values import quote, read_choice
+from ..colors import Color, read_color
+from ..errors import PyfieldError
+from ..limits import check_limit
+from ..values import quote, read_choice
+from .events import Event
+from .motion import State
+from .mover import Mover
+from .reading import SettingError, between, under
+from .settings import MAX_MOVERS, SCENE_READERS
 
 if TYPE_CHECKING:
-    from pyfield.mechanics.scene import Scene
+    from .scene import Scene
 
 FORMAT = "pyfield-scene"
 VERSION = 1
@@ -158,7 +158,8 @@ def _check_version(data: Any) -> None:
 
 def _checked(value: Any, shape: Any) -> Any:
     """`value` with its objects as dicts, if its keys and types are those of `shape`."""
-    kinds = {dict: (tuple,), list: (list,), tuple: shape}.get(type(shape), (shape,))
+    containers: dict[type, tuple[type, ...]] = {dict: (tuple,), list: (list,), tuple: shape}
+    kinds = containers.get(type(shape), (shape,))
     if type(value) not in kinds:
         found = quote(value) if isinstance(value, str) else _TYPE_NAMES[type(value)]
         raise PyfieldError(f"expected {_TYPE_NAMES[kinds[0]]}, found {found}")

@@ -6,11 +6,12 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from pyfield.colors import Color, read_color
-from pyfield.errors import PyfieldError
-from pyfield.formulas import Formula
-from pyfield.limits import check_limit
-from pyfield.mechanics.reading import (
+from ..colors import Color, read_color
+from ..errors import PyfieldError
+from ..formulas import Formula
+from ..limits import check_limit
+from ..values import quote, read_flag
+from .reading import (
     PIXELS,
     SECONDS,
     Formulas,
@@ -21,7 +22,6 @@ from pyfield.mechanics.reading import (
     read_formulas,
     under,
 )
-from pyfield.values import quote, read_flag
 
 MAX_MOVERS = 1_000
 MAX_FORCES = 32
@@ -29,6 +29,7 @@ MAX_TRAIL_SECONDS = 30.0
 MAX_NAME_LENGTH = 100
 
 # Mid-tones, which read on white and on black alike.
+GRAY: Color = (128, 134, 150)
 PALETTE: tuple[Color, ...] = (
     (59, 130, 246),
     (244, 114, 54),

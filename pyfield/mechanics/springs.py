@@ -7,9 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pyfield.mechanics.arrays import Floats
-from pyfield.mechanics.collisions import directions
-from pyfield.mechanics.nodes import Node, Spring
+from .arrays import Floats
+from .collisions import directions
+from .nodes import Node, Spring
+from .settings import GRAY
 
 _NOWHERE = (math.nan, math.nan)
 
@@ -22,9 +23,15 @@ class Wiring:
         settings = [spring.settings for spring in springs]
         targets = [each.to for each in settings]
         self.node = np.array([spring.node.column for spring in springs], np.intp)
-        self.length = np.array([each.length for each in settings])
-        self._other = np.array([to.column if isinstance(to, Node) else -1 for to in targets], np.intp)
-        self._point = np.reshape([to if isinstance(to, tuple) else _NOWHERE for to in targets], (-1, 2)).T
+        self.drawn = np.array([each.drawn for each in settings], bool)
+        self.color = np.array([each.color or GRAY for each in settings])
+        self._length = np.array([each.length for each in settings])
+        self._other = np.array(
+            [to.column if isinstance(to, Node) else -1 for to in targets], np.intp
+        )
+        self._point = np.reshape(
+            [to if isinstance(to, tuple) else _NOWHERE for to in targets], (-1, 2)
+        ).T
         self._to_pointer = np.array([isinstance(to, str) for to in targets], bool)
         self._stiffness = np.array([each.stiffness for each in settings])
         self._mutual = np.array([each.mutual for each in settings], bool) & (self._other >= 0)
@@ -49,7 +56,7 @@ class Wiring:
             for index in np.flatnonzero(self._fixed & ~slack & np.isnan(self._heading[0])):
                 self._heading[:, index] = self.springs[index].heading = tuple(heading[:, index])
             heading = np.where(self._fixed, self._heading, heading)
-        pull = np.where(slack, 0, self._stiffness * (offset - self.length * heading))
+        pull = np.where(slack, 0, self._stiffness * (offset - self._length * heading))
         nodes = np.concatenate((self.node, self._other[self._mutual]))
         pulls = np.concatenate((pull, -pull[:, self._mutual]), axis=1)
         return np.array([np.bincount(nodes, axis, p.shape[1]) for axis in pulls])

@@ -53,7 +53,10 @@ def test_value(text, expected):
     assert formula(text)(**AT) == pytest.approx(expected, abs=1e-12)
 
 
-@pytest.mark.parametrize("name", "sin cos tan asin acos atan sinh cosh tanh sqrt exp log".split())
+@pytest.mark.parametrize(
+    "name",
+    ["sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "sqrt", "exp", "log"],
+)
 def test_function(name):
     assert formula(f"{name}(z)")(z=0.5) == pytest.approx(getattr(math, name)(0.5))
 
@@ -180,9 +183,10 @@ def _value_or_our_error(text):
         try:
             result = parse(text)
         except FormulaError as error:
-            assert 1 <= error.column <= len(text) + 1
+            sound = 1 <= error.column <= len(text) + 1
         else:
-            assert isinstance(result, Condition) or math.isfinite(result)
+            sound = isinstance(result, Condition) or math.isfinite(result)
+        assert sound, text
 
 
 @pytest.mark.filterwarnings("ignore:the formula")

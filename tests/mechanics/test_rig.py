@@ -16,7 +16,9 @@ def distance(a, b):
 
 
 def deepest_overlap(rig):
-    return max(a.radius + b.radius - distance(a, b) for a, b in itertools.combinations(rig.nodes, 2))
+    return max(
+        a.radius + b.radius - distance(a, b) for a, b in itertools.combinations(rig.nodes, 2)
+    )
 
 
 def test_one_step_of_a_spring_with_a_rest_length():
@@ -141,7 +143,7 @@ def test_pile_under_gravity_comes_to_rest_without_sinking():
     for i in range(40):
         rig.add_ball(20 + 37 * (i % 5) + i / 9, 30 * (i // 5), gravity=0.3, restitution=0.4)
     rig.step(400)
-    assert deepest_overlap(rig) < 1
+    assert deepest_overlap(rig) < 0.3
     assert abs(rig.velocities).max() < 1
 
 

@@ -1,3 +1,67 @@
-export function attach() {
-  throw new Error("pyfield: the mechanics are not built yet");
+// The page's side of the mechanics: it measures, listens and moves. Python decides the rest.
+
+import { Dragging } from "./dragging.js";
+import { Handles } from "./handles.js";
+import { Items } from "./items.js";
+import { Pointer } from "./pointer.js";
+
+/** @import { Frame, Port, Reply } from "./protocol.js" */
+
+/** @param {Port} port */
+export function attach(port) {
+  const listening = new AbortController();
+  const items = new Items(port);
+  const dragging = new Dragging(port, listening.signal, items);
+  const pointer = new Pointer(port, listening.signal, items, dragging);
+  const handles = new Handles(port, items);
+  let tick = 0;
+  /** @type {boolean | undefined} */
+  let still;
+
+  return {
+    methods: {
+      scene: (/** @type {Element=} */ element) => handles.scene(element),
+      rig: () => handles.rig(),
+    },
+
+    /** @param {Element[]} elements */
+    setElements: (elements) => items.setElements(elements),
+
+    /** @param {Frame} frame */
+    outgoing(frame) {
+      const wasStill = still;
+      still = port.reducedMotion();
+      const news = {
+        ...(still !== wasStill && { still }),
+        ...items.read(frame),
+        ...pointer.read(frame),
+        ...dragging.read(tick + 1),
+      };
+      return Object.keys(news).length ? { ...news, tick: ++tick } : undefined;
+    },
+
+    /** @param {Reply} reply */
+    incoming({ roles, offsets = [], tick: answered = 0, warnings = [], scenes = [] }) {
+      if (roles) items.setRoles(roles);
+      for (let at = 0; at < offsets.length; at += 3) {
+        const item = items.get(offsets[at]);
+        // A reply that was computed before the hand let go would pull the element back.
+        if (item && answered >= item.heldUntil) item.moveTo(offsets[at + 1], offsets[at + 2]);
+      }
+      for (const [id, message] of warnings) port.warn(message, items.get(id)?.element);
+      for (const news of scenes) handles.tell(news);
+    },
+
+    reset() {
+      still = undefined;
+      items.forgetSent();
+      pointer.forgetSent();
+    },
+
+    destroy() {
+      listening.abort();
+      dragging.end();
+      items.setRoles([]);
+    },
+  };
 }

@@ -1,0 +1,210 @@
+"""The mechanics of one field in a page: what web/motion/ sends, and what it is told back."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from inspect import signature
+from typing import TYPE_CHECKING, Any
+
+from ..errors import PyfieldError
+from ..mechanics import Rig, Scene, SettingError
+from ..mechanics.rig_view import RigView
+from ..mechanics.scene_view import SceneView
+from .mechanics_bursts import Launcher
+from .mechanics_elements import MovingElements
+from .mechanics_markup import Item, contains
+from .mechanics_rigs import BallBox, RigCalls
+from .mechanics_scenes import SceneHost
+
+if TYPE_CHECKING:
+    from ..field import Field
+    from ..looks import Sketch
+
+CANVAS = 0  # The id of the item that is the whole canvas, and of the scene that no element has.
+
+
+class Mechanics:
+    """`scene` and `rig` are those of the JavaScript handle, for Python in the page to use."""
+
+    def __init__(self, field: Field) -> None:
+        self._field = field
+        self._warnings: list[tuple[int, str]] = []
+        self._items: dict[int, Item] = {}
+        self._elements = MovingElements()
+        self._scenes: dict[int, SceneHost] = {}
+        self._balls: dict[int, BallBox] = {}
+        self._launchers: dict[int, Launcher] = {}
+        self._pointer: tuple[float, ...] | None = None
+        self._orbiting: SceneView | None = None
+        self._news: dict[str, object] = {}
+        self._tick = 0
+        self._still = False
+        field.layers.append(self)
+        self.rig = Rig()
+        self._rig_view = self.rig.show(field)
+        self._rig_calls = RigCalls(self.rig)
+
+    @property
+    def scene(self) -> Scene:
+        return self._scene_host(self._first_scene).scene
+
+    @property
+    def _first_scene(self) -> int:
+        return next(iter(self._scenes), CANVAS)
+
+    def receive(self, data: Mapping[str, Any]) -> None:
+        self._tick = data["tick"]
+        self._still = data.get("still", self._still)
+        if "items" in data:
+            self._read_items(data["items"])
+        for id, box in data.get("boxes", ()):
+            self._items[id].box = box and tuple(box)
+        if "items" in data or "still" in data:
+            self._read_markup()
+        if data.keys() & {"items", "still", "boxes"}:
+            self._follow_layout()
+        self._follow_input(data)
+        self._elements.aim(self._pointer)
+
+    def step(self) -> None:
+        bounds = self._rig_calls.bounds or (0, 0, self._field.width, self._field.height)
+        if self.rig.nodes and self.rig.bounds != bounds:
+            self.rig.bounds = bounds
+        self._elements.step()
+        for launcher in self._launchers.values():
+            launcher.step()
+
+    def draw(self, sketch: Sketch) -> None:
+        self._elements.draw(sketch)
+
+    def reply(self) -> dict[str, object] | None:
+        news, self._news = self._news, {}
+        if self._elements.elements:
+            news |= {"tick": self._tick, "offsets": self._elements.offsets()}
+        self._warnings += [(CANVAS, p.message) for p in self._elements.scene.take_problems()]
+        reports = [
+            {"id": id, "problems": host.take_problems(), "crossings": host.take_crossings()}
+            for id, host in self._scenes.items()
+        ]
+        if scenes := [report for report in reports if report["problems"] or report["crossings"]]:
+            news["scenes"] = scenes
+        if self._warnings:
+            news["warnings"] = list(dict.fromkeys(self._warnings))
+            self._warnings.clear()
+        return news or None
+
+    def call(self, method: str, args: list[Any]) -> object:
+        """A call to a "scene" or the "rig". A refusal is a result too, with its key and column."""
+        if method == "first_scene":
+            return self._first_scene
+        id, name, *given = args
+        try:
+            calls = self._scene_host(id).calls if method == "scene" else self._rig_calls
+            function = getattr(calls, re.sub("[A-Z]", lambda c: "_" + c[0].lower(), name))
+            _check_arguments(name, function, given)
+            return {"value": function(*given)}
+        except SettingError as error:
+            return {"error": {"message": str(error), **vars(error)}}
+        except PyfieldError as error:
+            return {"error": {"message": str(error), "reason": str(error)}}
+
+    def _scene_host(self, id: int) -> SceneHost:
+        if id == CANVAS and id not in self._scenes:
+            self._scenes[id] = SceneHost(self._field)
+        if id not in self._scenes:
+            raise PyfieldError("this element is not a data-scene of the field")
+        return self._scenes[id]
+
+    def _read_items(self, entries: list[dict[str, Any]]) -> None:
+        old = self._items
+        items = {e["id"]: old.get(e["id"]) or Item(e["id"], self._warnings) for e in entries}
+        for entry in entries:
+            item = items[entry["id"]]
+            item.attributes = entry["attributes"]
+            for relative in ("group", "scene", "target", "bounds"):
+                setattr(item, relative, items.get(entry.get(relative)))
+        self._items = items
+
+    def _read_markup(self) -> None:
+        def having(name: str) -> dict[int, Item]:
+            return {id: item for id, item in self._items.items() if name in item.attributes}
+
+        # Under reduced motion they are ordinary elements, and start from home when it ends.
+        self._elements.rebuild(() if self._still else self._items.values())
+        self._news["roles"] = self._elements.roles()
+
+        scenes, balls, movers = having("scene"), having("balls"), having("mover").values()
+        for id in self._scenes.keys() - scenes.keys() - {CANVAS}:
+            self._field.layers.remove(self._scenes.pop(id).view)
+        for id, item in scenes.items():
+            host = self._scenes[id] = self._scenes.get(id) or SceneHost(self._field)
+            host.read_markup(item, [mover for mover in movers if mover.scene is item])
+        for mover in movers:
+            if mover.scene is None:
+                mover.warn("data-mover needs an element with data-scene around it")
+
+        for id in self._balls.keys() - balls.keys():
+            self._field.layers.remove(self._balls.pop(id).view)
+        self._balls = {id: self._balls.get(id) or BallBox(self._field) for id in balls}
+        self._launchers = {
+            id: self._launchers.get(id) or Launcher(self._field, item)
+            for id, item in having("burst").items()
+        }
+        for launcher in self._launchers.values():
+            launcher.read_markup()
+
+    def _follow_layout(self) -> None:
+        self._elements.settle()
+        for id, host in self._scenes.items():
+            if id != CANVAS:
+                host.view.box = self._items[id].box
+                host.view.visible = host.view.box is not None
+        for id, balls in self._balls.items():
+            balls.follow(self._items[id])
+
+    def _follow_input(self, data: Mapping[str, Any]) -> None:
+        for id, offset, released in data.get("drags", ()):
+            if element := self._elements.elements.get(id):
+                element.hold(offset)
+                if released:
+                    element.release()
+        for id, x, y in data.get("clicks", ()):
+            if id in self._launchers:
+                self._launchers[id].fire(x, y)
+
+        views = [self._rig_view, *(balls.view for balls in self._balls.values())]
+        if "press" in data:
+            self._pointer = tuple(data["press"])
+            self._press(self._pointer, views)
+        if "pointer" in data:
+            before, self._pointer = self._pointer, data["pointer"] and tuple(data["pointer"])
+            if self._orbiting and before and self._pointer:
+                self._orbiting.orbit(self._pointer[0] - before[0], self._pointer[1] - before[1])
+        for view in views:
+            view.point_at(self._pointer)
+        if data.get("lifted"):
+            self._orbiting = None
+            for view in views:
+                view.let_go()
+
+    def _press(self, point: tuple[float, ...], rigs: list[RigView]) -> None:
+        self._orbiting = None
+        if any(view.visible and view.press(*point) for view in rigs):
+            return
+        for view in (host.view for host in self._scenes.values()):
+            turns = view.visible and view.settings.orbit and view.settings.view == "perspective"
+            if turns and contains(view.camera.box, point):
+                self._orbiting = view
+
+
+def _check_arguments(name: str, function: Any, given: list[Any]) -> None:
+    try:
+        bound = signature(function).bind(*given)
+    except TypeError as error:
+        raise PyfieldError(f"{name}: {error}") from None
+    for parameter, value in bound.arguments.items():
+        annotation = bound.signature.parameters[parameter].annotation
+        for kind, word in ((dict, "an object"), (list, "an array"), (str, "a string")):
+            if annotation.startswith(kind.__name__) and not isinstance(value, kind):
+                raise PyfieldError(f"{name}: {parameter} must be {word}")

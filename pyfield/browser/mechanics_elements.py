@@ -1,0 +1,107 @@
+"""The layer that moves real elements. It gives their offsets, and draws their links."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..mechanics import Rig, Scene
+from ..mechanics.nodes import HELD, P
+from ..mechanics.rig_view import draw_springs
+from ..mechanics.settings import MAX_MOVERS
+from .mechanics_element import FORMULAS, GROUPS, Element, link_settings, read_words
+from .mechanics_markup import Item
+
+if TYPE_CHECKING:
+    from ..looks import Sketch
+
+_SUBSTEPS = 2
+
+
+class MovingElements:
+    def __init__(self) -> None:
+        self.elements: dict[int, Element] = {}
+        self.scene = Scene(gravity=0, dt=1 / 60 / _SUBSTEPS)
+        self._rig = Rig()
+        self._moving: list[Element] = []
+        self._driven: list[Element] = []
+
+    def rebuild(self, items: Iterable[Item]) -> None:
+        """Read the markup again. An element that stays keeps its offset and its speed."""
+        old, rig = self.elements, Rig()
+        words = {item: read_words(item) for item in items}
+        members: dict[Item, list[Element]] = {}
+        self._rig, self.elements = rig, {}
+        for item, own in words.items():
+            inherited = words[item.group] if item.group else frozenset()
+            if inherited.isdisjoint(GROUPS):
+                item.group = None
+            own = frozenset() if own & GROUPS else own
+            if item.group:
+                own |= inherited - GROUPS | {"drag"}
+            if own and len(self.elements) >= MAX_MOVERS:
+                item.warn(f"a field moves at most {MAX_MOVERS:,} elements; the rest stay still")
+                break
+            if own:
+                element = self.elements[item.id] = Element(item, own, rig)
+                if item.group:
+                    members.setdefault(item.group, []).append(element)
+
+        for element in list(self.elements.values()):
+            if (target := element.item.target) and target.id not in self.elements:
+                self.elements[target.id] = Element(target, frozenset(), rig)
+            element.tie(self.elements[target.id] if target else None)
+        for group, elements in members.items():
+            join = rig.ring if "ring" in words[group] else rig.chain
+            join([element.node for element in elements], **link_settings(group))
+        self._carry_on(old)
+        self._moving = [element for element in self.elements.values() if element.moves]
+
+    def _carry_on(self, old: dict[int, Element]) -> None:
+        self._driven = [element for element in self.elements.values() if element.words & FORMULAS]
+        driven = {element.item.id for element in self._driven}
+        for id, before in old.items():
+            if (element := self.elements.get(id)) and element.moves:
+                element.carry_on_from(before)
+            if id in driven:
+                self.elements[id].mover = before.mover
+            elif before.mover:
+                self.scene.remove(before.mover)
+        for element in self._driven:
+            element.drive(self.scene)
+
+    def settle(self) -> None:
+        for element in self.elements.values():
+            element.settle()
+
+    def aim(self, pointer: tuple[float, ...] | None) -> None:
+        for element in self._moving:
+            element.aim(pointer)
+
+    def step(self) -> None:
+        if self._driven:
+            self.scene.step(_SUBSTEPS)
+            x, y = self.scene.state.seen[:2].clip(-1e6, 1e6).tolist()
+            for element in self._driven:
+                cells = element.node.cells
+                if element.mover and not cells[HELD]:
+                    column = element.mover.require_column()
+                    cells[P] = element.home[0] + x[column], element.home[1] + y[column]
+        self._rig.step()
+
+    def draw(self, sketch: Sketch) -> None:
+        hidden = [element.node for element in self.elements.values() if not element.item.box]
+        draw_springs(sketch, self._rig, hidden=hidden)
+
+    def roles(self) -> list[dict[str, object]]:
+        """What the page needs to know to drag each element without asking."""
+        return [
+            {"id": e.item.id, "drag": "drag" in e.words, "bounded": e.bounded, "axis": e.axis}
+            for e in self._moving
+        ]
+
+    def offsets(self) -> object:
+        """The id, x and y of each moving element, in one flat array."""
+        return np.array([(e.item.id, *e.offset) for e in self._moving], float).ravel()

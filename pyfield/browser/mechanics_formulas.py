@@ -1,0 +1,36 @@
+"""Formulas in markup: `data-path-x` and its like, and `data-force-x` and its like."""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+
+from ..formulas import Formula, FormulaError
+from ..limits import check_limit
+from ..mechanics.reading import Formulas
+from ..mechanics.settings import MAX_FORCES
+from .mechanics_markup import Item
+
+ZERO = Formula(0)
+
+
+def read_path(item: Item) -> Formulas:
+    x, y, z = (item.read(f"path-{axis}", Formula, ZERO) for axis in "xyz")
+    return x, y, z
+
+
+def read_forces(item: Item) -> list[Formulas]:
+    """Several forces are set apart by semicolons."""
+    x, y, z = (item.read(f"force-{axis}", _read_several, ()) for axis in "xyz")
+    return list(zip_longest(x, y, z, fillvalue=ZERO))
+
+
+def _read_several(text: str) -> list[Formula]:
+    check_limit(text.count(";") + 1, MAX_FORCES - 1, "forces in one attribute")
+    formulas, start = [], 0
+    for part in text.split(";"):
+        try:
+            formulas.append(Formula(part) if part.strip() else ZERO)
+        except FormulaError as error:
+            raise FormulaError(error.reason, start + error.column) from None
+        start += len(part) + 1
+    return formulas

@@ -1,0 +1,66 @@
+"""An element that the mechanics know of: its attributes, its box and its relatives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from ..errors import PyfieldError
+from ..mechanics.camera import Box
+from ..mechanics.reading import Reader
+from ..values import read_flag
+
+T = TypeVar("T")
+Default = TypeVar("Default")
+
+
+class Item:
+    """A bad attribute becomes a warning and its default, and spoils nothing else."""
+
+    def __init__(self, id: int, warnings: list[tuple[int, str]]) -> None:
+        self.id = id
+        self.attributes: Mapping[str, str] = {}
+        self.box: Box | None = None  # At rest, without our own offset. None while hidden.
+        self.group: Item | None = None  # The chain or ring that it is a child of.
+        self.scene: Item | None = None
+        self.target: Item | None = None
+        self.bounds: Item | None = None
+        self._warnings = warnings
+
+    @property
+    def center(self) -> tuple[float, float]:
+        left, top, width, height = self.box or (0, 0, 0, 0)
+        return left + width / 2, top + height / 2
+
+    def warn(self, message: str) -> None:
+        self._warnings.append((self.id, message))
+
+    def has(self, name: str) -> bool:
+        return name in self.attributes or (self.group is not None and name in self.group.attributes)
+
+    def read(self, name: str, reader: Reader[T], default: Default) -> T | Default:
+        """The attribute `data-name`, or else that of its group, or else `default`."""
+        if self.group and name not in self.attributes:
+            return self.group.read(name, reader, default)
+        text = self.attributes.get(name)
+        # Templates write an empty value for a missing one; only a flag means something by it.
+        if text is None or (not text.strip() and reader is not read_flag):
+            return default
+        try:
+            return reader(text)
+        except PyfieldError as error:
+            self.warn(f'data-{name}="{text[:60]}": {error}')
+            return default
+
+    def read_all(self, readers: Mapping[str, Reader[Any]], names: Iterable[str]) -> dict[str, Any]:
+        """Those of `names` that are present and good."""
+        values = {name: self.read(name, readers[name], None) for name in names}
+        return {name: value for name, value in values.items() if value is not None}
+
+
+def contains(box: Box | None, point: tuple[float, ...], margin: float = 0) -> bool:
+    if box is None:
+        return False
+    left, top, width, height = box
+    across, down = point[0] - left, point[1] - top
+    return -margin <= across <= width + margin and -margin <= down <= height + margin

@@ -1,0 +1,208 @@
+"""A scene on the canvas: its markup, and the calls of its JavaScript handle."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..colors import read_color
+from ..errors import PyfieldError
+from ..formulas import Condition, Formula, FormulaError
+from ..limits import check_limit
+from ..mechanics import Event, Mover, Scene
+from ..mechanics.camera import VIEW_READERS, ViewSettings
+from ..mechanics.reading import one_of, read_all, read_count
+from ..mechanics.scene_file import describe_event, describe_mover, hex_color
+from ..mechanics.settings import MOVER_READERS, SCENE_READERS, MoverSettings, SceneSettings
+from ..values import read_flag
+from .mechanics_formulas import read_forces, read_path
+from .mechanics_markup import Item
+
+if TYPE_CHECKING:
+    from ..field import Field
+
+_MOST_STEPS_PER_CALL = 1_000_000
+_MOVER_ATTRIBUTES = ("position", "velocity", "mass", "radius", "trail")
+_MOVER_DEFAULTS = {name: getattr(MoverSettings, name) for name in _MOVER_ATTRIBUTES}
+_VIEW_ATTRIBUTES = [name for name in VIEW_READERS if name != "view"]
+
+
+class SceneHost:
+    def __init__(self, field: Field) -> None:
+        self.scene = Scene()
+        self.view = self.scene.show(field)
+        self.calls = SceneCalls(self)
+        self._read: dict[int, object] = {}  # The attributes as they were last read.
+        self._movers: dict[int, Mover] = {}
+        self._events: dict[int, Event] = {}
+
+    def read_markup(self, item: Item, children: list[Item]) -> None:
+        """Only what has changed is read again, so that a script's edits to the rest stand."""
+        if self._is_new(item):
+            view = item.read_all(VIEW_READERS, _VIEW_ATTRIBUTES)
+            self.view.settings = ViewSettings(
+                item.read("scene", VIEW_READERS["view"], "side"), **view
+            )
+            self.scene.set(**asdict(SceneSettings(**item.read_all(SCENE_READERS, SCENE_READERS))))
+        for id in self._movers.keys() - {child.id for child in children}:
+            self._read.pop(id, None)
+            self._events.pop(id, None)
+            if (mover := self._movers.pop(id)).column is not None:
+                self.scene.remove(mover)
+        for child in filter(self._is_new, children):
+            try:
+                self._read_event(child, self._read_mover(child))
+            except PyfieldError as error:
+                child.warn(f"data-mover: {error}")
+
+    def _is_new(self, item: Item) -> bool:
+        before, self._read[item.id] = self._read.get(item.id), item.attributes
+        return before != item.attributes
+
+    def _read_mover(self, item: Item) -> Mover:
+        settings = _MOVER_DEFAULTS | item.read_all(
+            MOVER_READERS, (*_MOVER_ATTRIBUTES, "name", "color")
+        )
+        path, forces = read_path(item), read_forces(item)
+        implied = "dynamic" if forces or all(axis.is_zero for axis in path) else "kinematic"
+        mode = item.read("mover", MOVER_READERS["mode"], implied)
+        mover = self._movers.get(item.id)
+        if mover is None or mover.column is None:
+            mover = self.scene.add_mover(**settings, mode=mode, path=path, forces=forces)
+        else:
+            mover.set(**settings, mode=mode, path=path, forces=forces)
+        self._movers[item.id] = mover
+        return mover
+
+    def _read_event(self, item: Item, mover: Mover) -> None:
+        if old := self._events.pop(item.id, None):
+            self.scene.remove(old)
+        if condition := item.read("on", Condition, None):
+            event = self._events[item.id] = self.scene.when(
+                condition.text,
+                mover=mover,
+                pause=item.read("then", one_of("action", "pause"), "") == "pause",
+                color=item.read("then-color", read_color, None),
+                once=item.read("once", read_flag, True),
+            )
+            if old and old.condition.text == condition.text:
+                event.fired = old.fired
+
+    def take_problems(self) -> list[str]:
+        return [problem.message for problem in self.scene.take_problems()]
+
+    def take_crossings(self) -> list[dict[str, object]]:
+        crossings = self.scene.take_crossings()
+        elements = {event: id for id, event in self._events.items()} if crossings else {}
+        return [
+            {"event": event.id, "mover": mover.id, "name": mover.name, "time": time}
+            | {"position": p.tolist(), "velocity": v.tolist(), "element": elements.get(event, 0)}
+            for event, mover, time, p, v in crossings
+        ]
+
+
+class SceneCalls:
+    """Each public method is one of the handle's."""
+
+    def __init__(self, host: SceneHost) -> None:
+        self._scene, self._view = host.scene, host.view
+        self._paused_by_hand = False
+
+    def set(self, changes: dict[str, object]) -> None:
+        self._scene.set(**changes)
+
+    def set_view(self, changes: dict[str, object]) -> None:
+        self._view.set(**changes)
+
+    def add_mover(self, settings: dict[str, object] | None = None) -> int:
+        return self._scene.add_mover(**(settings or {})).id
+
+    def set_mover(self, mover: int | str, changes: dict[str, object]) -> None:
+        self._scene.mover(mover).set(**changes)
+
+    def place_mover(self, mover: int | str, now: dict[str, object]) -> None:
+        readers = {name: MOVER_READERS[name] for name in ("position", "velocity")}
+        self._scene.mover(mover).place(**read_all(readers, now))
+
+    def remove_mover(self, mover: int | str) -> None:
+        self._scene.remove(self._scene.mover(mover))
+
+    def add_event(self, settings: dict[str, object]) -> int:
+        keys = ("when", "mover", "pause", "color", "once")
+        values = read_all(dict.fromkeys(keys, lambda value: value), settings)
+        return self._scene.when(values.pop("when", ""), **values).id
+
+    def remove_event(self, id: int) -> None:
+        for event in self._scene.events:
+            if event.id == id:
+                self._scene.remove(event)
+
+    def pause(self) -> None:
+        self._scene.paused = self._paused_by_hand = True
+
+    def resume(self) -> None:
+        self._scene.paused = self._paused_by_hand = False
+
+    def step(self, steps: int = 1) -> None:
+        check_limit(steps := read_count(steps), _MOST_STEPS_PER_CALL, "steps in one call")
+        scene = self._scene
+        was_paused, scene.paused = scene.paused, False
+        scene.step(steps)
+        scene.paused |= was_paused
+
+    def reset(self) -> None:
+        self._scene.reset()
+        self._scene.paused = self._paused_by_hand
+
+    def clear(self) -> None:
+        self._scene.events = ()
+        for mover in reversed(self._scene.movers):
+            self._scene.remove(mover)
+        self.reset()
+
+    def state(self) -> dict[str, Any]:
+        scene = self._scene
+        seen = scene.state.seen
+        speeds = np.sqrt((seen[3:] ** 2).sum(axis=0)).tolist()
+        movers = [
+            describe_mover(mover)
+            | {"id": mover.id}
+            | {
+                "now": {
+                    "position": now[:3],
+                    "velocity": now[3:],
+                    "speed": speed,
+                    "color": hex_color(mover.color),
+                }
+            }
+            for mover, now, speed in zip(scene.movers, seen.T.tolist(), speeds, strict=True)
+        ]
+        return asdict(scene.settings) | {
+            "time": scene.time,
+            "paused": scene.paused,
+            "view": asdict(self._view.settings) | {"cell": self._view.camera.cell},
+            "movers": movers,
+            "events": [describe_event(event) | {"id": event.id} for event in scene.events],
+        }
+
+    def series(self, mover: int | str, points: int = 0) -> object:
+        return self._scene.series(mover, read_count(points))
+
+    def save(self) -> str:
+        return self._scene.to_json()
+
+    def load(self, text: str) -> None:
+        self._scene.load(text)
+        self._paused_by_hand = self._scene.paused
+
+    def csv(self) -> str:
+        return self._scene.to_csv()
+
+    def check(self, text: object, kind: str = "formula") -> dict[str, object] | None:
+        try:
+            (Condition if kind == "condition" else Formula)(str(text))
+        except FormulaError as error:
+            return {"column": error.column, "reason": error.reason}
+        return None

@@ -1,0 +1,70 @@
+"""A rig as a layer of a field."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .nodes import COLOR, ROW, Node, P
+
+if TYPE_CHECKING:
+    from ..looks import Sketch
+    from .rig import Rig
+
+_GRAB_MARGIN = 6.0
+
+
+class RigView:
+    """`origin` is where on the field the rig's (0, 0) lies."""
+
+    def __init__(self, rig: Rig) -> None:
+        self.rig = rig
+        self.origin = (0.0, 0.0)
+        self.visible = True
+        self._held: tuple[Node, float, float] | None = None
+
+    def step(self) -> None:
+        if self.visible:
+            self.rig.step()
+
+    def draw(self, sketch: Sketch) -> None:
+        if self.visible and self.rig.nodes:
+            table = self.rig.table
+            draw_springs(sketch, self.rig, self.origin)
+            x, y = table[P] + np.array(self.origin)[:, None]
+            sketch.points(x, y, table[ROW["radius"]], table[COLOR].T, 1.0)
+
+    def press(self, x: float, y: float) -> bool:
+        """Pick up the node at this point of the field, if there is one."""
+        self.let_go()
+        x, y = x - self.origin[0], y - self.origin[1]
+        node = self.rig.node_at(x, y, _GRAB_MARGIN)
+        self._held = (node, node.x - x, node.y - y) if node else None
+        return node is not None
+
+    def point_at(self, pointer: tuple[float, ...] | None) -> None:
+        self.rig.pointer = pointer and (pointer[0] - self.origin[0], pointer[1] - self.origin[1])
+        if self._held and self.rig.pointer and self._held[0].column is not None:
+            node, dx, dy = self._held
+            node.drag(self.rig.pointer[0] + dx, self.rig.pointer[1] + dy)
+
+    def let_go(self) -> None:
+        if self._held and self._held[0].column is not None:
+            self._held[0].release()
+        self._held = None
+
+
+def draw_springs(
+    sketch: Sketch, rig: Rig, origin: tuple[float, float] = (0, 0), hidden: Sequence[Node] = ()
+) -> None:
+    if not rig.springs:
+        return
+    wiring = rig.wiring
+    p = rig.table[P].copy()
+    p[:, np.array([node.column for node in hidden], np.intp)] = np.nan
+    ends = np.concatenate((p[:, wiring.node], wiring.targets(p, rig.pointer)))
+    shown = wiring.drawn & ~np.isnan(ends[0] + ends[2])
+    x0, y0, x1, y1 = ends[:, shown] + np.array(origin * 2)[:, None]
+    sketch.segments(x0, y0, x1, y1, 2, wiring.color[shown], 0.75)

@@ -1,0 +1,218 @@
+"""Each example page, opened as it is shipped and held to what it says it shows."""
+
+import itertools
+import json
+import math
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from pyfield.testing.field_page import START_PAUSED
+
+EXAMPLES = Path(__file__).parents[2] / "web" / "examples"
+G = 9.80665
+
+
+@pytest.fixture
+def example(open_page):
+    opened = []
+
+    def open_example(name):
+        tab = open_page(url=f"examples/{name}.html", init_script=START_PAUSED)
+        tab.field = ".stage"
+        tab.pause()
+        opened.append(tab)
+        return tab
+
+    yield open_example
+    assert [tab.warnings for tab in opened] == [[]]
+
+
+def centers(tab, selector):
+    boxes = [each.bounding_box() for each in tab.page.locator(selector).all()]
+    return [np.array([b["x"] + b["width"] / 2, b["y"] + b["height"] / 2]) for b in boxes]
+
+
+def drag(tab, start, by):
+    tab.page.mouse.move(*start)
+    tab.page.mouse.down()
+    tab.page.mouse.move(*(start + by), steps=3)
+
+
+def around_body(tab):
+    """Each particle's distance from the first body, and its speed outward and around it."""
+    shot = tab.snapshot()
+    box = shot["bodies"][0]["rect"]
+    x = np.array(shot["x"]) - box["x"] - box["width"] / 2
+    y = np.array(shot["y"]) - box["y"] - box["height"] / 2
+    d, vx, vy = np.hypot(x, y), np.array(shot["vx"]), np.array(shot["vy"])
+    return d, (x * vx + y * vy) / d, (y * vx - x * vy) / d
+
+
+def on_scene(tab, call):
+    return tab.page.evaluate(f"async () => (await (await pyfield.mount('.stage')).scene()).{call}")
+
+
+def test_index_lists_every_page_and_each_has_a_test():
+    listed = json.loads((EXAMPLES / "index.json").read_text())
+    assert sorted(entry["file"] for entry in listed) == sorted(
+        p.name for p in EXAMPLES.glob("*.html")
+    )
+    tested = re.findall(r'example\("([\w-]+)"\)', Path(__file__).read_text())
+    for entry in listed:
+        page = (EXAMPLES / entry["file"]).read_text(encoding="utf-8")
+        assert f"<h1>{entry['title']}</h1>" in page
+        assert entry["description"] in " ".join(page.split())
+        assert entry["file"].removesuffix(".html") in tested
+
+
+def test_firework_throws_mortal_particles_that_fall(example):
+    tab = example("firework")
+    tab.step(1)
+    assert tab.stats()["particles"] == 320
+    tab.page.evaluate("document.querySelector('[data-burst]').removeAttribute('data-burst-every')")
+    tab.step(60)
+    assert np.mean(tab.snapshot()["vy"]) > 0.5
+    tab.step(45)
+    assert tab.stats()["particles"] == 0
+
+
+def test_black_hole_pulls_straight_in_and_harder_nearby(example):
+    tab = example("black-hole")
+    tab.step(20)
+    d, outward, around = around_body(tab)
+    near, far = (d > 120) & (d < 160), (d > 280) & (d < 320)
+    assert outward[near].mean() < 2 * outward[far].mean() < 0
+    assert abs(around[near].mean()) < 0.1 * -outward[near].mean()
+
+
+def test_nebula_gathers_into_a_turning_cloud(example):
+    tab = example("nebula")
+    before = np.median(around_body(tab)[0])
+    tab.step(600)
+    d, _, around = around_body(tab)
+    assert 30 < np.median(d) < 0.7 * before
+    assert np.mean(around > 0) > 0.95
+
+
+def test_tornado_opens_an_eye_and_spins_fast(example):
+    tab = example("tornado")
+    tab.step(600)
+    d, _, around = around_body(tab)
+    assert np.mean(d < 40) < 0.01
+    assert np.median(around) > 3
+
+
+def test_shockwave_kicks_what_is_near_the_click(example):
+    tab = example("shockwave")
+    (middle,) = centers(tab, ".stage")
+    tab.page.evaluate(
+        """async () => {
+          const field = await pyfield.mount(".stage");
+          addEventListener("pointerup", field.resume);
+          addEventListener("click", field.pause);
+        }"""
+    )
+    tab.page.mouse.click(*middle)
+    shot, size = tab.snapshot(), tab.page.locator(".fill").bounding_box()
+    d = np.hypot(np.array(shot["x"]) - size["width"] / 2, np.array(shot["y"]) - size["height"] / 2)
+    speed = np.hypot(shot["vx"], shot["vy"])
+    assert np.median(speed[(d > 100) & (d < 120)]) == pytest.approx(5, abs=1)
+    assert speed[d > 250].max() < 1.5
+
+
+def test_bouncing_badges_stay_in_their_box_and_apart(example):
+    tab = example("bouncing-balls")
+    start, box = centers(tab, ".ball"), tab.page.locator(".half").last.bounding_box()
+    for _ in range(4):
+        tab.step(90)
+        now = centers(tab, ".ball")
+        assert min(math.dist(*pair) for pair in itertools.combinations(now, 2)) > 63
+        for x, y in now:
+            assert box["x"] + 31 <= x <= box["x"] + box["width"] - 31
+            assert box["y"] + 31 <= y <= box["y"] + box["height"] - 31
+    assert all(math.dist(*pair) > 1 for pair in zip(start, now, strict=True))
+
+
+def test_magnet_button_leans_toward_the_pointer_and_its_body_goes_along(example):
+    tab = example("magnet-button")
+    (home,), left = centers(tab, "button"), tab.snapshot()["bodies"][0]["rect"]["x"]
+    tab.page.mouse.move(*(home + np.array([100, -50])))
+    tab.step(150)
+    assert centers(tab, "button")[0] - home == pytest.approx((40, -20), abs=0.5)
+    assert tab.snapshot()["bodies"][0]["rect"]["x"] - left == pytest.approx(40, abs=0.5)
+    tab.page.mouse.move(*(home + np.array([400, 0])))
+    tab.step(150)
+    assert centers(tab, "button")[0] == pytest.approx(home, abs=0.1)
+
+
+@pytest.mark.firefox
+def test_dragged_card_follows_the_hand_and_settles_at_home(example):
+    tab = example("drag-and-release")
+    tab.resume()
+    (home,) = centers(tab, ".card")
+    drag(tab, home, (220, -90))
+    assert centers(tab, ".card")[0] - home == pytest.approx((220, -90), abs=1)
+    tab.page.mouse.up()
+    tab.page.wait_for_function("!document.querySelector('.card').getAnimations().length")
+    tab.step(60)
+    assert math.dist(centers(tab, ".card")[0], home) < 1
+
+
+def test_spring_keeps_to_its_axis_and_returns_to_its_rest_length(example):
+    tab = example("spring")
+    tab.step(400)
+    (peg,), (ball,) = centers(tab, "#peg"), centers(tab, ".ball")
+    drag(tab, ball, (-120, 70))
+    assert centers(tab, ".ball")[0] - peg == pytest.approx((60, 0), abs=1)
+    tab.page.mouse.up()
+    tab.step(400)
+    assert centers(tab, ".ball")[0] - peg == pytest.approx((180, 0), abs=0.5)
+
+
+def test_balls_trail_the_pointer_at_their_lengths(example):
+    tab = example("trailing-ball")
+    pointer = centers(tab, ".stage")[0] - (400, 120)
+    tab.page.mouse.move(*pointer)
+    tab.step(300)
+    gaps = [math.dist(*pair) for pair in itertools.pairwise([pointer, *centers(tab, ".ball")])]
+    assert gaps == pytest.approx([70, 80, 60], abs=1)
+
+
+def test_coupled_ball_is_towed_by_its_partner(example):
+    tab = example("coupled-balls")
+    a, b = centers(tab, ".ball")
+    drag(tab, a, (-250, 0))
+    tab.step(300)
+    towing, towed = centers(tab, ".ball")
+    assert towing == pytest.approx(a - (250, 0), abs=1)
+    assert math.dist(towing, towed) == pytest.approx(180, abs=0.5)
+    assert towed[0] < b[0] - 200
+
+
+def test_ring_settles_into_an_equilateral_triangle(example):
+    tab = example("spring-ring")
+    tab.step(300)
+    sides = [math.dist(*pair) for pair in itertools.combinations(centers(tab, ".card"), 2)]
+    assert sides == pytest.approx([190] * 3, abs=0.5)
+
+
+def test_projectile_is_one_parabola_in_both_modes(example):
+    tab = example("projectile")
+    tab.step(120)
+    kinematic, dynamic, dragged = (m["now"]["position"] for m in on_scene(tab, "state()")["movers"])
+    assert kinematic == pytest.approx([12, 0, 28 - 2 * G])
+    assert dynamic == pytest.approx([12, 0, 28 - 2 * G])
+    assert dragged[0] == pytest.approx(20 * (1 - math.exp(-0.6)), rel=1e-5)
+
+
+def test_oscillator_follows_its_three_frequencies_and_can_be_orbited(example):
+    tab = example("oscillator")
+    tab.step(60)
+    drag(tab, centers(tab, ".stage")[0], (-100, 50))
+    state = on_scene(tab, "state()")
+    expected = [4 * math.cos(1), 3 * math.sin(2), 3 + 1.5 * math.sin(3)]
+    assert state["movers"][0]["now"]["position"] == pytest.approx(expected, abs=1e-3)
+    assert (state["view"]["yaw"], state["view"]["pitch"]) == pytest.approx((70, 42))

@@ -1,0 +1,142 @@
+// Drags an element right here, so that it keeps up with the pointer whatever Python is doing.
+
+/** @import { Item } from "./item.js" */
+/** @import { Items } from "./items.js" */
+/** @import { Port } from "./protocol.js" */
+
+// A press that moves less than this is a click.
+const SLOP_PX = 4;
+export const EDITABLE = "input, textarea, select, [contenteditable]:not([contenteditable=false])";
+
+/**
+ * @typedef {object} Grip
+ * @property {Item} item
+ * @property {number} pointerId
+ * @property {[number, number]} pressed where, in client pixels
+ * @property {[number, number]} hold from the element's top left to the pointer, in field pixels
+ * @property {[number, number]} client where the pointer is now
+ * @property {boolean} started
+ */
+
+export class Dragging {
+  /** @type {Grip | null} */
+  grip = null;
+  /** @type {Set<Item>} */
+  #released = new Set();
+  #swallowClick = false;
+  #port;
+
+  /**
+   * @param {Port} port
+   * @param {AbortSignal} signal
+   * @param {Items} items
+   */
+  constructor(port, signal, items) {
+    this.#port = port;
+    const active = { capture: true, signal };
+    const passive = { ...active, passive: true };
+    addEventListener("pointerdown", (event) => this.#press(event, items), passive);
+    addEventListener("pointermove", (event) => this.#move(event), passive);
+    for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
+      addEventListener(type, (e) => e.pointerId === this.grip?.pointerId && this.end(), passive);
+    }
+    for (const type of ["selectstart", "dragstart"]) {
+      addEventListener(type, (event) => this.grip && event.preventDefault(), active);
+    }
+    addEventListener("click", (event) => this.#click(event), active);
+  }
+
+  /** @param {number} tick the number of the message that this goes in */
+  read(tick) {
+    const drags = [...this.#released].map((item) => [item.id, item.offset, true]);
+    for (const item of this.#released) item.heldUntil = tick;
+    this.#released.clear();
+    if (this.grip?.started) {
+      const { item } = this.grip;
+      this.#follow(this.grip); // The page may have scrolled under a pointer that is still.
+      item.heldUntil = Infinity;
+      drags.push([item.id, item.offset, false]);
+    }
+    return drags.length ? { drags } : {};
+  }
+
+  end() {
+    if (this.grip?.started) {
+      this.#released.add(this.grip.item);
+      this.#swallowClick = true;
+      setTimeout(() => {
+        this.#swallowClick = false;
+      });
+      this.#port.wake();
+    }
+    this.grip = null;
+  }
+
+  /**
+   * @param {PointerEvent} event
+   * @param {Items} items
+   */
+  #press(event, items) {
+    if (!event.isPrimary || event.button !== 0) return;
+    this.end();
+    this.#swallowClick = false;
+    for (const node of event.composedPath()) {
+      if (node instanceof Element && node.matches(EDITABLE)) return;
+      const item = items.of(node);
+      if (!item?.role?.drag) continue;
+      const frame = this.#port.frame();
+      item.measure(frame);
+      const [left, top] = item.box ?? [0, 0];
+      const { clientX: x, clientY: y, pointerId } = event;
+      /** @type {[number, number]} */
+      const hold = [
+        (x - frame.left) / frame.scale - left - item.offset[0],
+        (y - frame.top) / frame.scale - top - item.offset[1],
+      ];
+      this.grip = { item, pointerId, pressed: [x, y], client: [x, y], hold, started: false };
+      return;
+    }
+  }
+
+  /** @param {PointerEvent} event */
+  #move({ pointerId, clientX, clientY, buttons }) {
+    const { grip } = this;
+    if (pointerId !== grip?.pointerId) return;
+    if (!buttons || !grip.item.role?.drag) {
+      this.end();
+      return;
+    }
+    grip.client = [clientX, clientY];
+    if (!grip.started) {
+      if (Math.hypot(clientX - grip.pressed[0], clientY - grip.pressed[1]) < SLOP_PX) return;
+      grip.started = true;
+      grip.item.heldUntil = Infinity;
+      // Not at the press, when it would take a plain click away from a link inside.
+      grip.item.element?.setPointerCapture(pointerId);
+    }
+    this.#follow(grip);
+  }
+
+  /** @param {Grip} grip */
+  #follow({ item, client, hold }) {
+    const { box, role } = item;
+    if (!box || !role) return;
+    const { left, top, scale } = this.#port.frame();
+    const bounds = role.bounded ? item.bounds?.box : null;
+    const [x, y] = [left, top].map((origin, axis) => {
+      if (role.axis === "yx"[axis]) return 0;
+      const wanted = (client[axis] - origin) / scale - hold[axis];
+      if (!bounds) return wanted - box[axis];
+      const last = bounds[axis] + bounds[axis + 2] - box[axis + 2];
+      return Math.max(bounds[axis], Math.min(wanted, last)) - box[axis];
+    });
+    item.moveTo(x, y);
+  }
+
+  /** @param {MouseEvent} event the end of a drag is not a click */
+  #click(event) {
+    if (!this.#swallowClick || event.detail === 0) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}

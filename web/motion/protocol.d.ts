@@ -1,0 +1,50 @@
+import type { Crossing } from "./methods.js";
+
+/** The canvas in client coordinates. */
+export interface Frame {
+  left: number;
+  top: number;
+  scale: number;
+  width: number;
+  height: number;
+}
+
+/** What a field lends to its mechanics. */
+export interface Port {
+  container: Element | null;
+  frame(): Frame;
+  moving(): boolean;
+  reducedMotion(): boolean;
+  attributesOf(element: Element): Record<string, string>;
+  resolveColor(text: string, element: Element): string;
+  call(method: "first_scene"): Promise<number>;
+  call(method: string, ...args: unknown[]): Promise<{ value?: unknown; error?: Error }>;
+  warn(message: string, element?: Element | null): void;
+  wake(): void;
+}
+
+export type Box = [left: number, top: number, width: number, height: number];
+
+/** How an element moves, as far as the page must know. */
+export interface Role {
+  id: number;
+  drag: boolean;
+  bounded: boolean;
+  axis: "" | "x" | "y";
+}
+
+export interface SceneNews {
+  id: number;
+  problems: string[];
+  crossings: (Crossing & { element: number })[];
+}
+
+export interface Reply {
+  /** The last message that Python had read. */
+  tick?: number;
+  roles?: Role[];
+  /** Id, x and y of each moving element. */
+  offsets?: ArrayLike<number>;
+  warnings?: [id: number, message: string][];
+  scenes?: SceneNews[];
+}
