@@ -13,13 +13,13 @@ from tests.hosting import Host
 
 EVERYTHING = """
 import pyfield
+from pyfield.looks import LOOKS
 from pyfield.mechanics import Scene
 
-described = pyfield.describe()
 for name in pyfield.catalog():
     field.add_body(name, rect=(100, 100, 80, 40), active=True)
 field.step(3)
-for look in described["looks"]:
+for look in LOOKS:
     field.set(render=look, inspect=True)
     field.step(1)
     field.draw()

@@ -1,0 +1,147 @@
+"""A field as a picture or an animation, outside the browser. Needs the `image` extra (Pillow)."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Collection
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .colors import read_color
+from .errors import PyfieldError
+from .limits import check_limit
+from .raster import Canvas
+from .values import clean, quote, read_number, read_whole
+
+try:
+    from PIL import Image
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "Drawing a field outside the browser needs Pillow: pip install pillow", name="PIL"
+    ) from error
+
+if TYPE_CHECKING:
+    from .field import Field
+
+STEP_MS = 1000 / 60
+MAX_PICTURE_PIXELS = 50_000_000
+MAX_ANIMATION_PIXELS = 500_000_000
+NOTEBOOK_SIDE = 1440
+FORMATS = {".png": "PNG", ".webp": "WEBP", ".gif": "GIF", ".jpg": "JPEG", ".jpeg": "JPEG"}
+ANIMATED = (".gif", ".webp", ".png")
+
+
+def to_image(field: Field, scale: float = 1.0, background: object = None) -> Image.Image:
+    """`background` is a colour or "transparent", and by default the field's own."""
+    size = _size(field, scale)
+    transparent = _is_transparent(background)
+    own = field.options.background
+    try:
+        if background is not None and not transparent:
+            field.set(background=background)  # the automatic colours depend on it
+        picture, paper = field.draw(), field.options.background
+    finally:
+        if field.options.background != own:
+            field.set(background=own)
+
+    canvas = Canvas(*size, read_number(scale))
+    with np.errstate(invalid="ignore", over="ignore"):
+        for segments in picture.segments:
+            canvas.segments(segments)
+        for points in picture.points:
+            canvas.points(points)
+    image = Image.new("RGBA", size, (*paper, 0 if transparent else 255))
+    if picture.image is not None:
+        image.alpha_composite(
+            Image.fromarray(picture.image).resize(size, Image.Resampling.BILINEAR)
+        )
+    image.alpha_composite(Image.fromarray(canvas.rgba()))
+    return image if transparent else image.convert("RGB")
+
+
+def png_bytes(field: Field) -> bytes:
+    """What a notebook shows."""
+    scale = min(1.0, NOTEBOOK_SIDE / max(field.width, field.height))
+    return _encode(to_image(field, scale), "PNG")
+
+
+def save(
+    field: Field, path: str | PathLike[str], scale: float = 1.0, background: object = None
+) -> Path:
+    """Write a PNG, WebP, GIF or JPEG file, as the name's ending says."""
+    target, kind = _destination(path, FORMATS, background)
+    target.write_bytes(_encode(to_image(field, scale, background), kind))
+    return target
+
+
+def animate(
+    field: Field,
+    path: str | PathLike[str],
+    steps: int = 120,
+    every: int = 2,
+    scale: float = 1.0,
+    background: object = None,
+) -> Path:
+    """Advance the field by `steps`, and write a looping GIF, WebP or PNG that plays in real time.
+
+    It has a frame after each `every` steps.
+    """
+    target, kind = _destination(path, ANIMATED, background)
+    steps, every = read_whole(steps), read_whole(every)
+    if steps < 1 or every < 1:
+        raise PyfieldError(f"steps and every must be at least 1, not {steps} and {every}")
+    if kind == "GIF" and every < 2:
+        raise PyfieldError("A GIF cannot show 60 frames a second; use every=2, or a .webp file")
+    width, height = _size(field, scale)
+    starts = range(0, steps, every)
+    check_limit(len(starts) * width * height, MAX_ANIMATION_PIXELS, "pixels in an animation")
+    if background is not None and not _is_transparent(background):
+        read_color(background)  # refuse it before the field has moved
+
+    frames = []
+    for start in starts:
+        field.step(min(every, steps - start))
+        frames.append(to_image(field, scale, background))
+    # Rounding the times, not the lengths, keeps the rounding from adding up.
+    tick = 10 if kind == "GIF" else 1
+    times = np.rint(np.arange(len(frames) + 1) * every * STEP_MS / tick).astype(int) * tick
+    options = {"save_all": True, "append_images": frames[1:], "duration": np.diff(times).tolist()}
+    target.write_bytes(_encode(frames[0], kind, loop=0, **options))
+    return target
+
+
+def _is_transparent(background: object) -> bool:
+    return clean(background) == "transparent"
+
+
+def _size(field: Field, scale: float) -> tuple[int, int]:
+    factor = read_number(scale)
+    if factor <= 0:
+        raise PyfieldError(f"scale must be above 0, not {quote(scale)}")
+    width, height = field.width * factor, field.height * factor
+    check_limit(width * height, MAX_PICTURE_PIXELS, "pixels in a picture")
+    return max(1, round(width)), max(1, round(height))
+
+
+def _destination(
+    path: str | PathLike[str], endings: Collection[str], background: object
+) -> tuple[Path, str]:
+    target = Path(path).expanduser()
+    if target.suffix.lower() not in endings:
+        raise PyfieldError(f"{quote(target.name)} must end in one of {', '.join(endings)}")
+    if not target.parent.is_dir():
+        raise PyfieldError(f"The folder {target.parent} does not exist")
+    kind = FORMATS[target.suffix.lower()]
+    if kind in ("GIF", "JPEG") and _is_transparent(background):
+        raise PyfieldError(f"{kind} has no partial transparency; use a .png or .webp file")
+    return target, kind
+
+
+def _encode(image: Image.Image, kind: str, **options: Any) -> bytes:
+    """Encoding in memory means that a failure cannot damage an existing file."""
+    encoded = io.BytesIO()
+    image.save(encoded, kind, quality=90, **options)
+    return encoded.getvalue()
