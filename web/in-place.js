@@ -16,7 +16,7 @@ export function start(bridge) {
     queueMicrotask(() => receive({ type: "up" }));
     return { send: (message) => queueMicrotask(() => accept(message)) };
   };
-  const { api } = createApi({ connect, page: { options: {}, onRequest: true } });
+  const { api } = createApi({ connect, page: { onRequest: true } });
   if (!window.pyfield?.mount) window.pyfield = api;
   return async (target, options) => (await api.mount(target, JSON.parse(options))).id;
 }

@@ -17,7 +17,7 @@ export function configure({ base }) {
 
 const { api } = createApi({
   connect: inWorker(() => folder || import.meta.url.replace(/[^/]*$/, "")),
-  page: { options: {}, onRequest: true },
+  page: { onRequest: true },
 });
 
 export const { mount, on, restart } = api;

@@ -2,7 +2,6 @@
 // the page has loaded.
 
 import { createApi } from "./page/api.js";
-import { dataAttributes } from "./page/markup.js";
 import { inWorker } from "./page/spawning.js";
 
 /** @param {string | undefined} text */
@@ -10,10 +9,10 @@ const isOn = (text) => text !== undefined && !/^\s*(false|0|no|off)\s*$/i.test(t
 
 /** @param {HTMLScriptElement} tag */
 function load(tag) {
-  const { manual, python, ...options } = dataAttributes(tag);
+  const { manual, python } = tag.dataset;
   const { api, start } = createApi({
     connect: inWorker(() => new URL(".", import.meta.url).href),
-    page: isOn(manual) ? null : { options, element: tag },
+    page: isOn(manual) ? null : { tag },
     python: python?.trim(),
   });
   window.pyfield = api;

@@ -37,6 +37,7 @@ class FieldHost:
         self.warnings = self.options.read_markup(update.get("options", {}))
         self.options.set(options)
         self.field = self.options.open_field(*self.size[:2])
+        self.field.body_limit += 1  # The pointer takes no place from an element.
         self.elements = Elements(self.field)
         self.namespace: dict[str, Any] = {}
         self.mechanics: Mechanics | None = None
@@ -110,6 +111,10 @@ class FieldHost:
             self._painted_size = size
         self._paint(self._painter, self.field.draw(blend))
         self.frames += 1
+
+    def outline(self) -> object:
+        """Changes when a program has done something that a paused field should show."""
+        return self.field.steps, self.field.count, self.field.options
 
     def report(self) -> dict[str, object]:
         """What the page has not been told yet."""

@@ -85,9 +85,12 @@ class Host:
         outcome: Reply = {}
         try:
             await prepared
+            before = host.outline() if host else None
             outcome["result"] = await programs.run(
                 self._evaluate, source, str(filename), namespace, write
             )
+            if host and host.outline() != before:
+                host.draw()
         except BaseException as error:  # sys.exit() in a program ends only the program.
             outcome["error"] = programs.describe(error)
         for other in self.fields.values():

@@ -42,8 +42,10 @@ def _read_click(value: object) -> bool:
     return clean(value) in ("", "true") or read_choice(value, ("burst", "none"), "click") == "burst"
 
 
-# The engine reads these itself. The page measures `background`.
-ENGINE_OPTIONS = {name: Option(None, _as_given) for name in Options._fields if name != "background"}
+# The engine reads these itself.
+ENGINE_OPTIONS = dict.fromkeys(
+    ("count", "seed", "formation", "render", "color", "inspect", "kernels"), Option(None, _as_given)
+)
 POINTER_OPTIONS = {
     "pointer": Option("", _read_pointer),
     "pointer-strength": Option(None, _as_given),

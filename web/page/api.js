@@ -9,8 +9,7 @@ import { Notices } from "./notices.js";
  * @property {string} [python] URL of a user's module
  *
  * @typedef {object} PageField
- * @property {import("./protocol.js").Attributes} options
- * @property {Element} [element] where the options were written
+ * @property {Element} [tag] the script tag that holds its options
  * @property {boolean} [onRequest] made only when a script asks for it
  */
 

@@ -7,7 +7,6 @@ import { parentOf } from "./tree.js";
 
 const COLOR_STOP = /\b(?:rgba?|oklch|oklab|lab|lch|color)\([^()]*\)/g;
 const [LIGHT, DARK] = [255, 18];
-const SAMPLES = [0.02, 0.26, 0.5, 0.74, 0.98];
 
 /** @param {Element} element */
 export function hasBackground(element) {
@@ -75,29 +74,8 @@ export function backgroundBehind(container, layer) {
 }
 
 /** @param {Element} element */
-function isOpaque(element) {
+export function isOpaque(element) {
   const style = getComputedStyle(element);
   if (style.opacity !== "1" || Number(style.zIndex) < 0) return false;
   return element.localName === "video" || layersOf(style).some((color) => color[3] === 1);
-}
-
-/**
- * Whether opaque content hides all that is on screen of a field behind it.
- * @param {Element | null} container
- */
-export function isCovered(container) {
-  const { clientWidth, clientHeight } = document.documentElement;
-  const box = container?.getBoundingClientRect() ?? new DOMRect(0, 0, Infinity, Infinity);
-  const [left, right] = [Math.max(box.left, 0), Math.min(box.right, clientWidth)];
-  const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, clientHeight, innerHeight)];
-  const parent = container ?? document.body;
-  /** @param {Element} element */
-  const covers = (element) => element !== parent && parent?.contains(element) && isOpaque(element);
-  return SAMPLES.every((across) =>
-    SAMPLES.every((down) =>
-      document
-        .elementsFromPoint(left + across * (right - left), top + down * (bottom - top))
-        .some(covers),
-    ),
-  );
 }

@@ -1,6 +1,6 @@
-// The elements that are one field's bodies, and what Python has been told of each.
+// The elements that are one field's bodies, and which of them need reading.
 
-import { hasThemedColor, resolvedAttributes, toRgba, toText } from "./colors.js";
+import { Body } from "./body.js";
 import { Feedback } from "./feedback.js";
 import { isClipped, isShown, isWithin, lineRects, toFieldRect } from "./geometry.js";
 import { FARTHEST, Nearness } from "./nearness.js";
@@ -8,34 +8,13 @@ import { Shapes } from "./shapes.js";
 import { findNamed } from "./tree.js";
 
 /**
- * @import { Rect, Report, Update } from "./protocol.js"
+ * @import { Report, Update } from "./protocol.js"
  * @import { Frame } from "./surface.js"
- *
- * @typedef {object} Body
- * @property {number} id
- * @property {Element} element
- * @property {boolean} [touchable]
- * @property {boolean} [inline]
- * @property {boolean} [themed] a colour attribute depends on the page's styles
- * @property {{ markup?: string, style?: string, pair?: number | null }} sent
  */
 
 const MOST_BODIES = 2000;
-const INTERACTIVE =
-  "a[href], button, input, select, textarea, summary, label, [role=button], [role=link]";
 // Reading styles is the slow part, so many bodies share it out over several frames.
 const STYLE_BUDGET_MS = { frame: 2, call: 12 };
-
-/**
- * @template {"markup" | "pairs" | "styles" | "boxes" | "hidden"} Key
- * @param {Update} update
- * @param {Key} key
- * @param {NonNullable<Update[Key]>[number]} row
- */
-function addRow(update, key, row) {
-  update[key] ??= [];
-  /** @type {unknown[]} */ (update[key]).push(row);
-}
 
 export class Bodies {
   feedback = new Feedback();
@@ -49,8 +28,8 @@ export class Bodies {
   #unstyled = new Set();
   /** @type {Set<Body>} */
   #paired = new Set();
-  /** @type {Map<Body, { rect: Rect, touched: boolean, lines: string }>} */
-  #placed = new Map();
+  /** @type {Set<Body>} */
+  #placed = new Set();
   #reordered = false;
   #lastId = 0;
   #nearness = new Nearness((element) => this.restyle(element));
@@ -93,7 +72,7 @@ export class Bodies {
   }
 
   restyleAll() {
-    for (const { element } of this.#placed.keys()) this.restyle(element);
+    for (const { element } of this.#placed) this.restyle(element);
   }
 
   /** @param {NonNullable<Report["needs"]>} needs */
@@ -112,7 +91,7 @@ export class Bodies {
     this.#placed.clear();
     this.#shapes.reset();
     for (const body of this.#bodies.values()) {
-      body.sent = {};
+      body.forgetSent();
       this.edited(body.element);
     }
   }
@@ -124,11 +103,18 @@ export class Bodies {
 
   /** @param {Update} update */
   readMarkup(update) {
+    const changed = this.#reordered || this.#edited.size > 0;
     if (this.#reordered) update.order = [...this.#bodies.values()].map((body) => body.id);
     this.#reordered = false;
-    for (const body of this.#edited) this.#readAttributes(update, body);
+    for (const body of this.#edited) {
+      body.readAttributes(update);
+      this.#paired[body.pairName ? "add" : "delete"](body);
+    }
     this.#edited.clear();
-    for (const body of this.#paired) this.#readPair(update, body);
+    for (const body of changed ? this.#paired : []) {
+      const other = findNamed(body.pairName, body.element);
+      body.pairWith(update, (other && this.#bodies.get(other)) ?? null);
+    }
     update.shapes = this.#shapes.take();
   }
 
@@ -140,7 +126,8 @@ export class Bodies {
   read(update, frame, thorough) {
     const deadline = performance.now() + STYLE_BUDGET_MS[thorough ? "call" : "frame"];
     for (const body of this.#unstyled) {
-      this.#readStyle(update, body);
+      body.readStyle(update);
+      if (body.themed) this.#edited.add(body);
       this.#unstyled.delete(body);
       if (performance.now() > deadline) break;
     }
@@ -152,7 +139,7 @@ export class Bodies {
       const body = this.#bodies.get(element);
       if (body) this.#readBox(update, body, frame, clips);
     }
-    for (const body of thorough ? [] : this.#placed.keys()) {
+    for (const body of thorough ? [] : this.#placed) {
       if (!near.has(body.element)) this.#hide(update, body);
     }
   }
@@ -169,8 +156,7 @@ export class Bodies {
 
   /** @param {Element} element */
   #add(element) {
-    /** @type {Body} */
-    const body = { id: ++this.#lastId, element, sent: {} };
+    const body = new Body(++this.#lastId, element);
     this.#byId.set(body.id, body);
     this.#edited.add(body);
     this.#unstyled.add(body);
@@ -189,48 +175,6 @@ export class Bodies {
     this.feedback.clear(body.element);
   }
 
-  /** @type {(update: Update, body: Body) => void} */
-  #readAttributes(update, body) {
-    const { id, element, sent } = body;
-    const attributes = resolvedAttributes(element);
-    const interactive = element.matches(INTERACTIVE);
-    body.touchable = interactive || "hot" in attributes;
-    body.themed = hasThemedColor(element);
-    if (attributes.pair?.trim()) this.#paired.add(body);
-    else if (this.#paired.delete(body)) sent.pair = undefined;
-    const markup = JSON.stringify([attributes, interactive]);
-    if (sent.markup !== markup) addRow(update, "markup", [id, attributes, interactive]);
-    sent.markup = markup;
-  }
-
-  /** @type {(update: Update, body: Body) => void} */
-  #readPair(update, { id, element, sent }) {
-    const other = findNamed(element.getAttribute("data-pair") ?? "", element);
-    const pair = (other && this.#bodies.get(other)?.id) ?? null;
-    if (sent.pair !== pair) addRow(update, "pairs", [id, pair]);
-    sent.pair = pair;
-  }
-
-  /** @type {(update: Update, body: Body) => void} */
-  #readStyle(update, body) {
-    const style = getComputedStyle(body.element);
-    const fill = toRgba(style.backgroundColor);
-    const color = toText(fill && fill[3] > 0.5 ? fill : (toRgba(style.color) ?? [0, 0, 0]));
-    const radii =
-      style.borderRadius === "0px"
-        ? []
-        : [
-            style.borderTopLeftRadius,
-            style.borderTopRightRadius,
-            style.borderBottomRightRadius,
-            style.borderBottomLeftRadius,
-          ];
-    body.inline = style.display === "inline";
-    if (body.themed) this.#edited.add(body);
-    if (body.sent.style !== color + radii) addRow(update, "styles", [body.id, color, radii]);
-    body.sent.style = color + radii;
-  }
-
   /** @type {(update: Update, body: Body, frame: Frame, clips: Map<any, any> | null) => void} */
   #readBox(update, body, frame, clips) {
     const { element } = body;
@@ -240,17 +184,13 @@ export class Bodies {
     if (clips && (!isWithin(rect, frame, FARTHEST) || isClipped(element, box, clips))) {
       return this.#hide(update, body);
     }
-    const touched = !!body.touchable && element.matches(this.#site.input.touchSelector);
-    const lines = body.inline ? lineRects(element, frame) : null;
-    const last = this.#placed.get(body);
-    const same = last?.touched === touched && last.lines === String(lines);
-    if (same && rect.every((value, i) => value === last.rect[i])) return;
-    this.#placed.set(body, { rect, touched, lines: String(lines) });
-    addRow(update, "boxes", [body.id, rect, touched, lines]);
+    const touched = body.touchable && element.matches(this.#site.input.touchSelector);
+    body.place(update, rect, touched, body.inline ? lineRects(element, frame) : null);
+    this.#placed.add(body);
   }
 
   /** @type {(update: Update, body: Body) => void} */
   #hide(update, body) {
-    if (this.#placed.delete(body)) addRow(update, "hidden", body.id);
+    if (this.#placed.delete(body)) body.hide(update);
   }
 }

@@ -39,6 +39,16 @@ export function toFieldRect(box, { left, top, scale }) {
 }
 
 /**
+ * @param {DOMRect} box
+ * @param {Frame} frame
+ * @returns {[number, number]}
+ */
+export function centreOf(box, frame) {
+  const [x, y, width, height] = toFieldRect(box, frame);
+  return [x + width / 2, y + height / 2];
+}
+
+/**
  * The line boxes of an inline element that wraps.
  * @param {Element} element
  * @param {Frame} frame

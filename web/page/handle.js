@@ -2,6 +2,7 @@
 
 import { METHODS as MOTION_METHODS } from "../motion/triggers.js";
 import { resolveColorOptions } from "./colors.js";
+import { centreOf } from "./geometry.js";
 
 /** @import { BurstOptions, FieldHandle } from "../pyfield.js" */
 
@@ -37,8 +38,7 @@ export function createHandle(view, superseded = false) {
   async function burst(...args) {
     if (!view.isLive) await view.whenOpen();
     if (args[0] instanceof Element) {
-      const { left, top, width, height } = args[0].getBoundingClientRect();
-      args = [...view.toField(left + width / 2, top + height / 2), args[1]];
+      args = [...centreOf(args[0].getBoundingClientRect(), view.surface.measure()), args[1]];
     }
     const [x, y, /** @type {BurstOptions} */ options = {}] = args;
     if (x === undefined || y === undefined) {

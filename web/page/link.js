@@ -18,6 +18,8 @@
  * @property {OnOutput} onOutput
  */
 
+const LONG_CALLS = ["run", "step", "motion"];
+
 /**
  * JSON would turn NaN into null, which means "the default".
  * @param {string} _key
@@ -71,8 +73,7 @@ export class Link {
 
   /** Whether a script has asked for something that may rightly take long. */
   get hasLongCall() {
-    const isQuick = (/** @type {Pending} */ call) => ["stats", "snapshot"].includes(call.method);
-    return ![...this.#pending.values()].every(isQuick);
+    return [...this.#pending.values()].some(({ method }) => LONG_CALLS.includes(method));
   }
 
   /** @param {Request} message */
@@ -137,7 +138,7 @@ export class Link {
       case "output": {
         const onOutput = this.#pending.get(reply.call)?.onOutput;
         if (onOutput) return onOutput(reply.text, reply.stream);
-        return console[reply.stream === "stderr" ? "warn" : "log"]("%s", reply.text.trimEnd());
+        return console[reply.stream === "stderr" ? "warn" : "log"](reply.text.trimEnd());
       }
       case "progress":
         return this.#listener.progress(reply.progress);

@@ -49,7 +49,9 @@ export class Notices {
     const said = this.#warned.get(element ?? this) ?? new Set();
     if (said.has(message) || said.size >= MOST_WARNINGS_PER_ELEMENT) return;
     this.#warned.set(element ?? this, said.add(message));
-    console.warn("%s", `pyfield: ${message}`, ...(element ? [element] : []));
+    // With more to log after it, the console would take a quoted "%c" for a directive.
+    if (element) console.warn(`pyfield: ${message.replace(/%(?=[cdfioOs])/g, "%%")}`, element);
+    else console.warn(`pyfield: ${message}`);
     this.emit("warning", { message, element });
   }
 
@@ -60,7 +62,7 @@ export class Notices {
   raise(error) {
     if (this.#raised.has(error)) return;
     this.#raised.add(error);
-    console.error("%s", error.message);
+    console.error(error.message);
     this.emit("error", error);
   }
 }

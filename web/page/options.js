@@ -1,33 +1,58 @@
 // A field's options, from markup and from scripts, and what Python has been told of them.
 
 import { resolveColorOptions } from "./colors.js";
+import { dataAttributes } from "./markup.js";
 
 /** @import { Attributes, Options } from "./protocol.js" */
 
 export class FieldOptions {
   /** @type {Attributes} */
-  #markup = {};
+  #markup;
   /** @type {Options} */
   #script;
   /** @type {Map<string, string>} */
   #sent = new Map();
 
-  /** @param {Options} script */
-  constructor(script) {
+  #container;
+  #tag;
+
+  /**
+   * @param {Element | null} container
+   * @param {Element | undefined} tag
+   * @param {Options} script
+   */
+  constructor(container, tag, script) {
+    this.#container = container;
+    this.#tag = tag;
+    this.#markup = this.#readMarkup();
     this.#script = { ...script };
   }
 
+  /** Where the options are written. `<body data-field>` stands for the page's field. */
+  get element() {
+    const body = document.body?.hasAttribute("data-field") ? document.body : null;
+    return this.#container ?? body ?? this.#tag ?? null;
+  }
+
   /**
-   * Between markup and a script, the later change wins.
-   * @param {Attributes} markup
-   * @param {boolean} isEdit
+   * Follow an edit, if it is to this field's options. The later of markup and script wins.
+   * @param {Element} edited
    */
-  setMarkup(markup, isEdit) {
-    for (const name of isEdit ? Object.keys(this.#script) : []) {
+  reread(edited) {
+    const holders = this.#container ? [this.#container] : [this.#tag, document.body];
+    if (!holders.includes(edited)) return false;
+    const markup = this.#readMarkup();
+    for (const name of Object.keys(this.#script)) {
       const attribute = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
       if (markup[attribute] !== this.#markup[attribute]) delete this.#script[name];
     }
     this.#markup = markup;
+    return true;
+  }
+
+  #readMarkup() {
+    const { element } = this;
+    return { ...(this.#tag && dataAttributes(this.#tag)), ...(element && dataAttributes(element)) };
   }
 
   /**

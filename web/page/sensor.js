@@ -1,6 +1,7 @@
 // Reads what has changed around one field into an update for Python.
 
 import { backgroundBehind } from "./backdrop.js";
+import { centreOf } from "./geometry.js";
 
 /** @import { Update } from "./protocol.js" */
 
@@ -27,9 +28,16 @@ export class Sensor {
     this.#lookedAt = -Infinity;
   }
 
-  /** @param {[number, number]} point */
-  click(point) {
-    if (this.#clicks.length < MOST_CLICKS) this.#clicks.push(point);
+  /** @param {MouseEvent} event */
+  click(event) {
+    const { container, settings, surface, isMoving } = this.#view;
+    if (!settings.click || !isMoving || this.#clicks.length >= MOST_CLICKS) return;
+    const path = event.composedPath();
+    if (container && !path.includes(container)) return;
+    // A click from the keyboard has no position of its own.
+    const pressed = event.detail === 0 && path[0] instanceof Element ? path[0] : null;
+    const point = new DOMRect(event.clientX, event.clientY);
+    this.#clicks.push(centreOf(pressed?.getBoundingClientRect() ?? point, surface.measure()));
   }
 
   /** The first update of a field: everything but its bodies. */

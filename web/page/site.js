@@ -28,7 +28,7 @@ export class Site {
   #page;
   loop = new Loop(this);
   reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-  input = new Input((event) => this.#each((view) => view.click(event)));
+  input = new Input((event) => this.#each((view) => view.sensor.click(event)));
 
   /**
    * @param {import("./api.js").Setup} setup
@@ -118,7 +118,8 @@ export class Site {
   remove(view, retire) {
     if (this.views.get(view.container) !== view) return;
     this.views.delete(view.container);
-    if (retire && view.container?.hasAttribute("data-field")) this.#retired.add(view.container);
+    const declarer = view.container ?? view.options.element;
+    if (retire && declarer?.hasAttribute("data-field")) this.#retired.add(declarer);
     view.close();
     this.#changed();
   }
@@ -171,11 +172,14 @@ export class Site {
    * @param {Options} options
    */
   #add(container, options) {
-    const view = new View(this, container, options, container ? null : this.#page);
+    const view = new View(this, container, options, container ? undefined : this.#page?.tag);
     this.views.set(container, view);
     if (container) this.#retired.delete(container);
     this.#changed();
-    view.open().catch(() => {});
+    view.open().catch((error) => {
+      // A script hears of a failure from its own promise, and a restart is none.
+      if (!this.#mounting.has(view) && error.name !== "AbortError") this.notices.raise(error);
+    });
     return view;
   }
 

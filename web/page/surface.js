@@ -49,11 +49,15 @@ function wouldCaptureChildren(container) {
 }
 
 export class Surface {
-  onScreen = false;
+  hasHadArea = false;
   canvas = document.createElement("canvas");
   #container;
   #layer = "behind";
   #placed = false;
+  #intersects = false;
+  #hasArea = false;
+  /** Whether the canvas is kept over its container by measuring. */
+  #floats = false;
   /** @type {boolean | undefined} */
   #anchored;
   /** @type {Record<string, string>} */
@@ -67,14 +71,22 @@ export class Surface {
    */
   constructor(container, onChange) {
     this.#container = container;
-    this.#size = new ResizeObserver(onChange);
+    this.#size = new ResizeObserver(() => {
+      this.#hasArea = this.canvas.offsetWidth > 0 && this.canvas.offsetHeight > 0;
+      this.hasHadArea ||= this.#hasArea;
+      onChange();
+    });
     this.#visibility = new IntersectionObserver((entries) => {
       for (const { target, isIntersecting } of entries) {
-        if (target === this.canvas) this.onScreen = isIntersecting;
+        if (target === this.canvas) this.#intersects = isIntersecting;
       }
       onChange();
     });
     this.#prepare();
+  }
+
+  get onScreen() {
+    return this.#intersects && this.#hasArea;
   }
 
   /** Put the canvas where the page, as it is styled now, lets it be seen. */
@@ -93,20 +105,24 @@ export class Surface {
     if (!this.#placed) {
       this.#placed = true;
       this.#visibility.observe(canvas);
-      this.#size.observe(this.#container ?? canvas);
+      this.#size.observe(canvas);
+      if (this.#container) this.#size.observe(this.#container);
     }
   }
 
   /** Frameworks empty containers and swap <body> with no regard for what they did not put there. */
   keepInPage() {
     if (!this.canvas.isConnected || !this.onScreen) this.place();
+    if (this.#floats && !this.onScreen) this.follow();
   }
 
   /** Stay over the visible part of a container that scrolls, or that could not be positioned. */
   follow() {
     const container = this.#container;
     if (!container) return;
-    if (this.canvas.offsetParent === container || !this.canvas.offsetParent) {
+    const { offsetParent } = this.canvas;
+    this.#floats = !this.#anchored && offsetParent !== null && offsetParent !== container;
+    if (!this.#floats) {
       const { scrollLeft, scrollTop } = container;
       this.#style({
         left: `${scrollLeft}px`,
@@ -164,6 +180,7 @@ export class Surface {
     this.#placed = false;
     this.#visibility.disconnect();
     this.#size.disconnect();
+    for (const fade of this.canvas.getAnimations()) fade.cancel();
     this.canvas.remove();
   }
 

@@ -1,21 +1,17 @@
 // One field as the page sees it: its life cycle, its calls and what it does with reports.
 
-import { isCovered } from "./backdrop.js";
 import { Bodies } from "./bodies.js";
 import { resolveColorOptions } from "./colors.js";
-import { dataAttributes } from "./markup.js";
 import { MotionSlot } from "./motion.js";
 import { FieldOptions } from "./options.js";
 import { Sensor } from "./sensor.js";
 import { Surface } from "./surface.js";
+import { whyUnseen } from "./unseen.js";
 
 /** @import { Options, Report, Settings } from "./protocol.js" */
 
 // Splash screens and loading overlays get this long to go away.
-const COVER_CHECK_DELAY_MS = 1500;
-const COVERED =
-  "opaque elements cover this whole field, so its particles cannot be seen. " +
-  'Use data-layer="above", or put data-field on the section that should show them.';
+const UNSEEN_CHECK_DELAY_MS = 1500;
 
 let lastId = 0;
 
@@ -32,26 +28,23 @@ export class View {
   /** @type {Promise<void>} */
   #opened = Promise.resolve();
   #hasCanvas = false;
-  #coverTimer = 0;
-  #optionsElement;
+  #unseenTimer = 0;
 
   /**
    * @param {import("./site.js").Site} site
    * @param {Element | null} container
    * @param {Options} options from a script
-   * @param {import("./api.js").PageField | null} page
+   * @param {Element | undefined} tag the script tag, for the page's field
    */
-  constructor(site, container, options, page) {
+  constructor(site, container, options, tag) {
     this.site = site;
     this.container = container;
     /** Whether the field lives and dies with its data-field attribute. */
     this.isDeclared = container?.hasAttribute("data-field") ?? false;
-    this.#optionsElement = container ?? page?.element ?? null;
-    this.options = new FieldOptions(options);
-    this.options.setMarkup(container ? dataAttributes(container) : (page?.options ?? {}), false);
+    this.options = new FieldOptions(container, tag, options);
     this.surface = new Surface(/** @type {HTMLElement | null} */ (container), () => {
       site.loop.wake();
-      this.#checkCoverLater();
+      this.#checkUnseenLater();
     });
     this.bodies = new Bodies(site);
     this.motion = new MotionSlot(this);
@@ -89,7 +82,7 @@ export class View {
       this.isLive = true;
       await link.call("show", [this.surface.isInViewport()], () => this.sensor.thorough());
       this.surface.fadeIn(!this.site.reducedMotion.matches);
-      this.#checkCoverLater();
+      this.#checkUnseenLater();
       this.site.loop.wake();
     });
     return this.#opened.catch((error) => {
@@ -120,7 +113,7 @@ export class View {
   close() {
     this.isClosed = true;
     this.suspend();
-    clearTimeout(this.#coverTimer);
+    clearTimeout(this.#unseenTimer);
     this.bodies.destroy();
     this.motion.destroy();
     this.site.runtime.link.send({ type: "close", field: this.id });
@@ -179,7 +172,7 @@ export class View {
     const { notices, watcher } = this.site;
     if (report.settings) this.#adopt(report.settings);
     for (const [id, message] of report.problems ?? []) {
-      notices.warn(message, this.bodies.elementOf(id) ?? this.#optionsElement);
+      notices.warn(message, this.bodies.elementOf(id) ?? this.options.element);
     }
     if (report.needs) this.bodies.supply(report.needs);
     if (report.feedback || report.motion) {
@@ -199,37 +192,9 @@ export class View {
 
   /** @param {Element} element one of whose data-* attributes changed */
   edited(element) {
-    if (element === this.#optionsElement && !this.isClosed) {
-      const markup = dataAttributes(element);
-      this.options.setMarkup(markup, true);
-      this.sensor.lookSoon();
-    }
+    if (this.options.reread(element)) this.sensor.lookSoon();
     this.bodies.edited(element);
     this.motion.edited(element);
-  }
-
-  /** @param {MouseEvent} event */
-  click(event) {
-    if (!this.settings.click || !this.isMoving) return;
-    const path = event.composedPath();
-    if (this.container && !path.includes(this.container)) return;
-    let [x, y] = [event.clientX, event.clientY];
-    if (event.detail === 0 && path[0] instanceof Element) {
-      // A click from the keyboard has no position of its own.
-      const { left, top, width, height } = path[0].getBoundingClientRect();
-      [x, y] = [left + width / 2, top + height / 2];
-    }
-    this.sensor.click(this.toField(x, y));
-  }
-
-  /**
-   * @param {number} clientX
-   * @param {number} clientY
-   * @returns {[number, number]}
-   */
-  toField(clientX, clientY) {
-    const { left, top, scale } = this.surface.measure();
-    return [(clientX - left) / scale, (clientY - top) / scale];
   }
 
   /** A GPU that has dropped one context is not trusted with another. */
@@ -262,12 +227,12 @@ export class View {
     this.site.runtime.link.send({ type: "canvas", field: this.id, canvas, prefer });
   }
 
-  #checkCoverLater() {
-    clearTimeout(this.#coverTimer);
-    this.#coverTimer = window.setTimeout(() => {
-      const behind = this.isLive && this.surface.onScreen && this.settings.layer === "behind";
-      if (behind && isCovered(this.container)) this.site.notices.warn(COVERED, this.container);
-    }, COVER_CHECK_DELAY_MS);
+  #checkUnseenLater() {
+    clearTimeout(this.#unseenTimer);
+    this.#unseenTimer = window.setTimeout(() => {
+      const cause = this.isLive && whyUnseen(this);
+      if (cause) this.site.notices.warn(cause, this.container);
+    }, UNSEEN_CHECK_DELAY_MS);
   }
 
   #refuseIfClosed() {

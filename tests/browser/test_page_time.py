@@ -1,0 +1,177 @@
+"""When a field works, how fast it goes, and when it rests."""
+
+import numpy as np
+import pytest
+
+from tests.browser.page_stage import Stage, box, ink, share_near
+
+STEPS = "(await field.stats()).steps"
+# Plays the display: gives the page `hertz` frames for each second of made-up time.
+DISPLAY = """
+  await afterFrames(2);
+  spy.ticks = [];
+  await afterFrames(2);
+  field.resume();
+  const start = performance.now();
+  for (let frame = 0; frame <= given.frames; frame++) {
+    for (const tick of spy.ticks.splice(0)) tick(start + (frame * 1000) / given.hertz);
+    if (given.answered) await field.stats();
+  }
+  field.pause();
+  const ticks = spy.ticks;
+  spy.ticks = null;
+  for (const tick of ticks) tick(performance.now());
+"""
+
+
+@pytest.fixture(scope="module")
+def stage(open_shared_page):
+    return Stage(open_shared_page)
+
+
+@pytest.mark.parametrize("hertz", [30, 60, 120, 144])
+def test_every_display_gets_the_same_speed_and_a_picture_per_frame(stage, hertz):
+    stage.show(count=20)
+    before = stage.tab.stats()["frames"]
+    stage.js(DISPLAY, {"hertz": hertz, "frames": hertz // 2, "answered": True})
+    stats = stage.tab.stats()
+    assert stats["steps"] == 1 + 30
+    assert stats["frames"] - before == 1 + hertz // 2
+
+
+def test_a_slow_worker_gets_one_message_at_a_time_and_fewer_pixels_before_fewer_particles(stage):
+    stage.show(count=None, adaptive=True)
+    stage.python("""
+import time
+class Slow:
+    def step(self):
+        end = time.perf_counter() + 0.04
+        while time.perf_counter() < end: pass
+    def draw(self, sketch): pass
+field.layers.append(Slow())""")
+    full = stage.tab.stats()["particles"]
+    first, second = stage.js("""
+      field.resume();
+      await until(async () => (await field.stats()).pixelRatio < 1);
+      const first = await field.stats();
+      await until(async () => (await field.stats()).particles < first.particles);
+      field.pause();
+      return [first, await field.stats()];""")
+    assert first["particles"] == full > second["particles"]
+    assert second["stepMs"] == pytest.approx(40, rel=0.5)
+    assert stage.js("return spy.mostInFlight") == 1
+    stage.tab.set(adaptive=False)
+    assert (stage.tab.stats()["particles"], stage.tab.stats()["pixelRatio"]) == (full, 1)
+
+
+HIDE_TAB = """Object.defineProperty(document, "hidden", { value: given, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));"""
+SCROLL_AWAY = "scrollTo(0, given ? 2000 : 0);"
+
+
+@pytest.mark.parametrize("leave", [HIDE_TAB, SCROLL_AWAY], ids=["hidden tab", "off screen"])
+def test_an_unseen_field_rests_does_not_catch_up_and_keeps_a_pause(stage, leave):
+    stage.show('<div id="hero" style="height: 300px; margin-bottom: 3000px"></div>', mount=False)
+    stage.js(f"window.field = await pyfield.mount(hero); await until(async () => {STEPS} > 2)")
+    stage.js(f"{leave} await afterFrames(4)", True)
+    away = stage.js(f"return {STEPS}")
+    assert stage.frames_sent_in(400) == 0
+    back = f"""const sent = spy.frames; {leave}
+      while (spy.frames === sent) await afterFrames(1);
+      field.pause();
+      return [{STEPS}, spy.frames - sent];"""
+    steps, frames = stage.js(back, False)
+    assert 1 <= steps - away <= 1 + 4 * (frames - 1)
+    for gone in (True, False):
+        stage.js(f"{leave} await afterFrames(4)", gone)
+    assert stage.js(f"return {STEPS}") == steps
+
+
+def test_reduced_motion_gives_one_settled_frame_and_follows_the_setting(stage):
+    stage.page.emulate_media(reduced_motion="reduce")
+    html = f'<div data-body="repel" {box(480, 330)}></div><div style="height: 3000px"></div>'
+    stage.show(html, paused=False, count=2000)
+    drawn = ink(stage.pixels())
+    assert share_near(drawn, 500, 350, 100) < 0.1 * drawn.mean()
+    stage.js("scrollTo(0, 50); document.body.className = 'edited'")
+    assert stage.frames_sent_in(300) == 0
+    settled = stage.tab.stats()
+    assert settled["frames"] == 1
+    stage.page.emulate_media(reduced_motion="no-preference")
+    stage.js(f"await until(async () => {STEPS} > given)", settled["steps"])
+    stage.page.emulate_media(reduced_motion="reduce")
+    stage.js("await afterFrames(4)")
+    assert stage.frames_sent_in(150) == 0
+    stage.page.emulate_media(reduced_motion="no-preference")
+
+
+@pytest.mark.parametrize(("anchor", "shift"), [("viewport", 0), ("page", -120)])
+def test_particles_scroll_with_the_page_only_when_anchored_to_it(stage, anchor, shift):
+    stage.show('<div style="height: 3000px"></div>', anchor=anchor, count=0)
+    stage.python("field.add_particles(x=[500], y=[400])")
+    stage.js("scrollTo(0, 120)")
+    assert stage.particles()[1] == pytest.approx([400 + shift])
+
+
+def test_a_body_can_wait_for_scrolling(stage):
+    html = f'<div data-body="attract" data-when="scrolling" {box(480, 330)}></div>'
+    stage.show(f'{html}<div style="height: 3000px"></div>', count=0)
+    stage.js("await sleep(200)")
+    stage.python("field.add_particles(x=[400], y=[350]); field.step(1)")
+    assert stage.particles()[2] == [0]
+    stage.js("await new Promise((go) => { onscroll = go; scrollTo(0, 1) }); await field.step(1)")
+    assert stage.particles()[2] > 0
+
+
+def test_forces_follow_the_pointer_and_a_click_bursts(stage):
+    stage.show(count=0, pointer="attract", pointerStrength=2, pointerRange="200px")
+    stage.page.mouse.move(500, 350)
+    stage.python("field.add_particles(x=[400], y=[350]); field.step(1)")
+    assert stage.particles()[2] == pytest.approx([0.95 * 0.5**2 * 2 / 2])
+    assert stage.tab.stats()["bodies"] == 0
+
+    stage.show(count=0, click="burst", paused=False)
+    stage.python("field.add_particles(x=[420, 100], y=[350, 350])")
+    stage.page.mouse.click(500, 350)
+    stage.js("await until(async () => (await field.snapshot()).vx[0]); await field.step(300)")
+    kick = 6 * (1 - 80 / 160)
+    assert stage.particles()[0] == pytest.approx([420 - kick / (1 - 0.95), 100], abs=0.1)
+
+
+@pytest.mark.firefox
+def test_an_endless_loop_is_stopped_by_a_restart_and_the_fields_come_back(stage):
+    stage.show('<p id="a" data-body="attract">A</p><div id="card" style="height: 99px"></div>')
+    found = stage.js("""
+      await field.set({ count: 77 });
+      others.push(await pyfield.mount(card, { count: 5 }));
+      const restarts = [];
+      pyfield.on("restart", (notice) => restarts.push(notice));
+      let stuck;
+      await new Promise((onOutput) => {
+        stuck = field.runPython("print(1)\\nwhile True: pass", { onOutput }).catch((e) => e.name);
+      });
+      await pyfield.restart();
+      await until(async () => (await others[0].stats()).steps > 0);
+      const { particles, bodies, steps } = await field.stats();
+      return [await stuck, particles, bodies, steps, restarts.length];""")
+    assert found == ["AbortError", 77, 1, 0, 1]
+    assert stage.page.locator("canvas").count() == 2
+    assert ink(stage.pixels()[200:]).any()
+
+
+def test_a_dead_worker_is_replaced_until_it_keeps_dying(open_page):
+    stage = Stage(open_page, allow_errors=["keeps stopping"])
+    stage.show('<p data-body="attract" data-feedback>A</p>')
+    stage.js("spy.workers.at(-1).terminate()")
+    stage.js(DISPLAY, {"hertz": 10, "frames": 110})
+    assert stage.tab.stats()["bodies"] == 1
+    assert "no answer" in stage.tab.warnings[0]
+
+    crash = """const data = { type: "crashed", message: "out of memory" };
+      spy.workers.at(-1).onmessage({ data });
+      return field.step().then(() => "running", (error) => error.message);"""
+    assert stage.js(crash) == "running"
+    assert "out of memory" in stage.js(crash)
+    assert len(stage.tab.errors) == 1
+    assert stage.page.locator("canvas").count() == 0
+    assert np.all(stage.pixels()[100:] == 255)

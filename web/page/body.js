@@ -1,0 +1,109 @@
+// One element that is a body: reads it, and adds to an update only what Python does not know.
+
+import { hasThemedColor, resolvedAttributes, toRgba, toText } from "./colors.js";
+
+/** @import { Rect, Update } from "./protocol.js" */
+
+const INTERACTIVE =
+  "a[href], button, input, select, textarea, summary, label, [role=button], [role=link]";
+
+/**
+ * @template {"markup" | "pairs" | "styles" | "boxes" | "hidden"} Key
+ * @param {Update} update
+ * @param {Key} key
+ * @param {NonNullable<Update[Key]>[number]} row
+ */
+function addRow(update, key, row) {
+  update[key] ??= [];
+  /** @type {unknown[]} */ (update[key]).push(row);
+}
+
+export class Body {
+  /** Whether hover, focus or a press may engage it. */
+  touchable = false;
+  inline = false;
+  /** Whether a colour attribute depends on the page's styles. */
+  themed = false;
+  pairName = "";
+  /**
+   * @type {{ markup?: string, style?: string, pair?: number | null,
+   *   box?: { rect: Rect, touched: boolean, lines: string } }}
+   */
+  #sent = {};
+
+  /**
+   * @param {number} id
+   * @param {Element} element
+   */
+  constructor(id, element) {
+    this.id = id;
+    this.element = element;
+  }
+
+  forgetSent() {
+    this.#sent = {};
+  }
+
+  /** @param {Update} update */
+  readAttributes(update) {
+    const attributes = resolvedAttributes(this.element);
+    const interactive = this.element.matches(INTERACTIVE);
+    const markup = JSON.stringify([attributes, interactive]);
+    this.touchable = interactive || "hot" in attributes;
+    this.themed = hasThemedColor(this.element);
+    this.pairName = attributes.pair?.trim() ?? "";
+    if (this.#sent.markup === markup) return;
+    addRow(update, "markup", [this.id, attributes, interactive]);
+    this.#sent.markup = markup;
+    this.#sent.pair = undefined;
+  }
+
+  /** @param {Update} update */
+  readStyle(update) {
+    const style = getComputedStyle(this.element);
+    const fill = toRgba(style.backgroundColor);
+    const color = toText(fill && fill[3] > 0.5 ? fill : (toRgba(style.color) ?? [0, 0, 0]));
+    const radii =
+      style.borderRadius === "0px"
+        ? []
+        : [
+            style.borderTopLeftRadius,
+            style.borderTopRightRadius,
+            style.borderBottomRightRadius,
+            style.borderBottomLeftRadius,
+          ];
+    this.inline = style.display === "inline";
+    if (this.#sent.style !== color + radii) addRow(update, "styles", [this.id, color, radii]);
+    this.#sent.style = color + radii;
+  }
+
+  /**
+   * @param {Update} update
+   * @param {Body | null} other
+   */
+  pairWith(update, other) {
+    const pair = other?.id ?? null;
+    if (this.#sent.pair !== pair) addRow(update, "pairs", [this.id, pair]);
+    this.#sent.pair = pair;
+  }
+
+  /**
+   * @param {Update} update
+   * @param {Rect} rect
+   * @param {boolean} touched
+   * @param {Rect[] | null} lines
+   */
+  place(update, rect, touched, lines) {
+    const last = this.#sent.box;
+    const same = last?.touched === touched && last.lines === String(lines);
+    if (same && rect.every((value, i) => value === last.rect[i])) return;
+    this.#sent.box = { rect, touched, lines: String(lines) };
+    addRow(update, "boxes", [this.id, rect, touched, lines]);
+  }
+
+  /** @param {Update} update */
+  hide(update) {
+    this.#sent.box = undefined;
+    addRow(update, "hidden", this.id);
+  }
+}
