@@ -131,7 +131,8 @@ class _Reader:
             return names
 
         found = []
-        for word in self.one(name, few_names, ()):
+        words: tuple[str, ...] = self.one(name, few_names, ())
+        for word in words:
             try:
                 found.append(read(word))
             except PyfieldError as error:

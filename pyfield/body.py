@@ -82,7 +82,7 @@ class Body:
         self._take(settings)
 
     def read_markup(self, attributes: Mapping[str, object]) -> None:
-        """Replace all attributes by an element's `data-*`. A bad value is a problem, not an error."""
+        """Replace all attributes by an element's `data-*`. Bad values become problems."""
         self.attributes = {attribute_name(name): value for name, value in attributes.items()}
         self.reread()
 

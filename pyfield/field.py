@@ -217,7 +217,7 @@ class Field:
         color: object = None,
         life: int = 90,
     ) -> None:
-        """Kick the particles within `radius` outward, and throw `count` new ones that live `life` steps."""
+        """Kick particles within `radius` outward; throw `count` new ones for `life` steps."""
         x, y, radius = _POSITION.parse(x), _POSITION.parse(y), _DISTANCE.parse(radius)
         power, life, count = _POSITION.parse(power), _LIFE.parse(life), read_count(count)
         stain = None if color is None else read_color(color)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 from .colors import Color, read_color, read_colors
 from .errors import PyfieldError
@@ -13,7 +14,8 @@ from .looks import LOOKS
 from .values import clean, quote, read_choice, read_flag, read_length, read_whole
 
 
-class Options(NamedTuple):
+@dataclass(frozen=True)
+class Options:
     count: int | None = None
     seed: int = 0
     formation: str = "ambient"
@@ -27,14 +29,12 @@ class Options(NamedTuple):
         """None restores a default. A mistake raises before anything is used."""
         changes: dict[str, Any] = {}
         for written, value in given.items():
-            name = read_choice(written, self._fields, "option")
+            name = read_choice(written, _READERS, "option")
             try:
-                changes[name] = (
-                    self._field_defaults[name] if value is None else _READERS[name](value)
-                )
+                changes[name] = getattr(Options, name) if value is None else _READERS[name](value)
             except PyfieldError as error:
                 raise type(error)(f"{name}: {error}") from None
-        return self._replace(**changes)
+        return replace(self, **changes)
 
 
 def read_count(value: object) -> int:

@@ -84,7 +84,7 @@ class Particles:
     @property
     def held(self) -> NDArray[np.bool_]:
         """Which ones a sink holds."""
-        return self._in_order()["holder"] != 0
+        return self._in_order()["holder"].astype(bool)
 
     @property
     def color(self) -> Floats:

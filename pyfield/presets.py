@@ -31,7 +31,7 @@ PRESETS = {
         _entry("attract", 1.4, 340),
         _entry("swirl", 1, 300),
         Entry("sink", {"absorb": 42}),
-        _entry("lens", 0.5, 380),
+        _entry("lens", 0.5, 380, core=0.95),
     ),
     "whitehole": _preset(
         "Drives everything away, with a wind to one side.",
@@ -48,16 +48,16 @@ PRESETS = {
         _entry("attract", 0.7, 340),
         _entry("swirl", 1.2, 300),
         Entry("sink", {"absorb": 40}),
-        _entry("lens", 0.5, 380),
-        _entry("jet", 2.5, 280, angle=-90),
-        _entry("jet", 2.5, 280, angle=90),
+        _entry("lens", 0.5, 380, core=0.93),
+        _entry("jet", 2.5, 280, angle=-90, focus=1),
+        _entry("jet", 2.5, 280, angle=90, focus=1),
     ),
     "galaxy": _preset(
         "A slowly turning disc.",
         _entry("attract", 0.6, 400),
         _entry("swirl", 1.3, 380),
         _entry("viscosity", 0.4, 400),
-        _entry("lens", 0.3, 420),
+        _entry("lens", 0.3, 420, core=1),
     ),
     "nebula": _preset(
         "A warm, restless cloud in which large particles rise and small ones sink.",
@@ -73,7 +73,9 @@ PRESETS = {
     ),
     "fountain": _preset(
         "A spray that rises and falls in an arc.",
-        Entry("spawn", {"strength": 1.2, "angle": -90}, always_engaged=True),
-        _entry("stream", 0.06, 280, angle=90),
+        Entry(
+            "spawn", {"strength": 1.2, "angle": -90, "life": 150, "speed": 8}, always_engaged=True
+        ),
+        _entry("stream", 0.16, 420, angle=90),
     ),
 }

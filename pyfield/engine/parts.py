@@ -98,6 +98,14 @@ class Site:
         x, y = pool["x"], pool["y"]
         return np.flatnonzero((x >= left) & (x <= right) & (y >= top) & (y <= bottom))
 
+    def particles_in_range(self, share: float = 1.0) -> Indices:
+        """Those within that share of its reach. For a shaped body, all that are near."""
+        near, pool, box = self.particles_near(), self.part.body.world.pool, self.part.box
+        if self.part.body.settings.shaped:
+            return near
+        squared = (pool["x"][near] - box.x) ** 2 + (pool["y"][near] - box.y) ** 2
+        return near[np.flatnonzero(squared < (share * self.reach) ** 2)]
+
     def strength_at_centre(self) -> float:
         """With the body's modifiers applied, for a source that acts there and not on particles."""
         modifiers = tuple(s.term for s in self.part.sites if s.declaration.modulates)

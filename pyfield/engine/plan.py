@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -38,6 +39,7 @@ class Plan:
         ]
         self.sites = [site for part in self.parts for site in self._working(part)]
         self.guarded = [site for site in self.sites if site.declaration.guarded]
+        self.currents = [s for s in self.sites if s.declaration.carries and s.reach < math.inf]
         self.companions = [site.companion for site in self.sites if site.companion]
         self.sinks = [companion for companion in self.companions if companion.holds]
         self.feedbacks = [body.survey for body in world.bodies if body.survey and body.visible]
@@ -73,6 +75,7 @@ class Plan:
         shielded_by: list[Site] = []
         for part in self.parts:
             part.stage = None
+        for part in self.parts:
             sites = [site for site in self._working(part) if site not in screens]
             companions = [site.companion for site in sites if site.companion]
             sites = [site for site in sites if site.declaration.kind != "source"]

@@ -23,7 +23,7 @@ TAIL_LINKS = 4
 # that lasts for one step and is not kept in line with the particles.
 STATE = {
     **dict.fromkeys(("x", "y", "last_x", "last_y", "vx", "vy", "heat", "seed", "origin"), 0.0),
-    **dict.fromkeys(("charge", "species", "holder", "spark", "green", "blue"), 0.0),
+    **dict.fromkeys(("charge", "species", "holder", "spark", "current", "green", "blue"), 0.0),
     **{f"tail_{axis}{link}": -1e9 for axis in "xy" for link in range(TAIL_LINKS)},
     "size": 1.0,
     "mass": 1.0,

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +13,12 @@ from ..kernels.graph import Value
 from ..kernels.interpreted import SKIP_FROM
 from ..kernels.noise import Random
 from ..kernels.stage import BLOCK
+from .currents import supply
 from .integrator import wrapped
 from .pool import AMBIENT, MORTAL, TAIL_LINKS, Indices, Pool
+
+if TYPE_CHECKING:
+    from .parts import Site
 
 AREA_PER_PARTICLE, MOST_BY_DEFAULT = 800, 6000
 SIZES = (0.7, 2.5)
@@ -136,13 +141,13 @@ class Population:
                     if name in self.pool:
                         self.pool[name][:] += change
 
-    def advance(self) -> None:
+    def advance(self, currents: Sequence[Site]) -> None:
         self.now += 1
         if self.now >= self._next_death:
             self._bury()
         if self.now % TIDY_EVERY == 1:
             if self._renews:
-                self._renew()
+                supply(self, currents, self._renew())
             if self.pool.count >= SKIP_FROM:
                 self._sort()
 
@@ -153,12 +158,13 @@ class Population:
         self._next_death = float(expires[~dead].min(initial=math.inf))
         self.pool.remove(mortal[dead])
 
-    def _renew(self) -> None:
+    def _renew(self) -> Indices:
         due = np.flatnonzero(self.pool["expires"] <= self.now)
         if "holder" in self.pool:
             due = due[self.pool["holder"][due] == 0]
         self.scatter(due)
         self.pool["expires"][due] = self.now + self.random.uniform(len(due), *LIFETIME)
+        return due
 
     def _sort(self) -> None:
         """Order particles along strips that snake down the field, each about a block tall."""

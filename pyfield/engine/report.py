@@ -23,7 +23,7 @@ def _path(site: Site) -> tuple[str, str]:
     if kind == "source":
         return "numpy", "a source adds particles; it has no loop over them"
     if stage is None:
-        return "numpy", "its body has no other force to modify"
+        return "numpy", "it has no other force to modify"
     if stage.record is None:
         return "numpy", stage.why_numpy
     if kind in ("neighbour", "grid"):

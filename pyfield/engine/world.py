@@ -127,7 +127,7 @@ class World:
                 message = f'"{site.declaration.name}" gave NaN or infinity, which counts as 0'
                 site.part.body.report_once(Problem(message))
         self.grids.advance()
-        self.population.advance()
+        self.population.advance(plan.currents)
 
     def announce(self, body: Body, name: str, **detail: float) -> None:
         self.events.append(Event(body, name, detail))

@@ -70,7 +70,7 @@ class Sparks(Companion):
     params=_NO_NUMBERS,
     boxed=True,
     reach=lambda _: _LEAST_HALF,
-    formula="inside the box grown by 6 px: move out the short way; that part of v becomes −0.85 of itself",
+    formula="in the box grown by 6 px: move out the short way; that part of v is scaled by −0.85",
     use="Let snow land on a heading, or keep particles off a card.",
     beside={"body": "stream", "range": "0", "strength": "0.2", "angle": "70"},
     companion=Sparks,

@@ -5,11 +5,22 @@ from __future__ import annotations
 import numpy as np
 
 from ..engine.companion import Companion
+from ..kernels.graph import Value
 from ..laws.declarations import Engaged, force
-from ..laws.effect import Effect, rotated
+from ..laws.effect import Effect, Pair, rotated
+from ..laws.params import Param
 from ..laws.views import BodyView, ParticleView
 
 _NOZZLE, _MUZZLE = 24, 26
+# A halo turns this much faster than its formation asks, or the wander would blow it to one side.
+_HALO_ORBIT = 0.15
+
+
+def gathering(p: ParticleView, pull: Value, orbit: Value = 0.0) -> Pair:
+    """`pull` toward the body and `orbit` times as much around it, ending in a halo."""
+    approach = p.approach
+    inward, around = pull * approach, pull * (orbit + _HALO_ORBIT - _HALO_ORBIT * approach)
+    return inward * p.ux - around * p.uy, inward * p.uy + around * p.ux
 
 
 @force(
@@ -21,9 +32,7 @@ _NOZZLE, _MUZZLE = 24, 26
 def attract(p: ParticleView, body: BodyView) -> Effect:
     """Gathers particles into a cloud around the element."""
     pull = p.w**2 * (body.strength / 2)
-    inward, around = pull * p.approach, pull * body.orbit
-    push = inward * p.ux - around * p.uy, inward * p.uy + around * p.ux
-    return Effect(push=push, heat=0.9 * p.w if body.engaged else None)
+    return Effect(push=gathering(p, pull, body.orbit), heat=0.9 * p.w if body.engaged else None)
 
 
 @force(
@@ -58,6 +67,7 @@ def swirl(p: ParticleView, body: BodyView) -> Effect:
     engaged=Engaged(range=1.4, strength=2),
     formula="v += w^1.1·S/2·ĥ",
     use="Point the way to the next step.",
+    carries=True,
 )
 def stream(p: ParticleView, body: BodyView) -> Effect:
     """Blows particles along a heading."""
@@ -90,7 +100,13 @@ class Nozzle(Companion):
 
 
 @force(
-    params={"strength": 2, "angle": 0},
+    params={
+        "strength": 2,
+        "angle": 0,
+        "focus": Param(
+            0, "", 0, 1, about="how well the plume resists other forces, in a formation"
+        ),
+    },
     engaged=Engaged(range=1.4),
     formula="d ≥ 24: v += w²·(0.25 + 0.15S)·û; closer: relaunch along ĥ ± 0.4 rad at 2.4 + 2.6S",
     use="Give a Send or Launch button some thrust.",
@@ -98,15 +114,18 @@ class Nozzle(Companion):
 )
 def jet(p: ParticleView, body: BodyView) -> Effect:
     """Sucks particles in and fires them out along a heading."""
-    fired = (p.d < _NOZZLE) & (p.seed >= body.share_from) & (p.seed < body.share_to)
+    mine = (p.seed >= body.share_from) & (p.seed < body.share_to)
+    fired = mine & (p.d < _NOZZLE)
     aim_x, aim_y = rotated(body.hx, body.hy, 0.8 * p.random() - 0.4)
     speed = 2.4 + 2.6 * body.strength
     # While it is still hot a particle coasts, or the intake would pull the plume straight back.
     coasting = body.ambience * np.minimum(6 * p.heat, 1)
     pull = np.where(p.d < _NOZZLE, 0, p.w**2 * (0.25 + 0.15 * body.strength) * (1 - coasting))
+    steer = np.where(mine & (p.heat > 0.4), 0.7 * body.focus * body.ambience, 0)
+    beam_x, beam_y = steer * (speed * body.hx - p.vx), steer * (speed * body.hy - p.vy)
     return Effect(
         velocity=(np.where(fired, speed * aim_x, p.vx), np.where(fired, speed * aim_y, p.vy)),
-        push=(pull * p.ux, pull * p.uy),
+        push=(pull * p.ux + beam_x, pull * p.uy + beam_y),
         position=(
             np.where(fired, body.x + _MUZZLE * aim_x, p.x),
             np.where(fired, body.y + _MUZZLE * aim_y, p.y),

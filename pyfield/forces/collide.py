@@ -22,12 +22,8 @@ class Contacts(Sensor):
 
     def sense(self) -> None:
         pool, exact = self.pool, self.pool.count <= EXACT_UP_TO
-        near = self.site.particles_near()
-        if not self.body.settings.shaped:
-            # Both partners must be in range, or momentum would leak across the rim.
-            box = self.site.part.box
-            squared = (pool["x"][near] - box.x) ** 2 + (pool["y"][near] - box.y) ** 2
-            near = near[squared < self.site.reach**2]
+        # Both partners must be in range, or momentum would leak across the rim.
+        near = self.site.particles_in_range()
         x, y, vx, vy = (pool[name][near] for name in ("x", "y", "vx", "vy"))
         radius = np.maximum(pool["size"][near], 1)
         mass = pool["mass"][near] if "mass" in pool else None
@@ -67,8 +63,9 @@ class Contacts(Sensor):
         "strength": Param(0.5, usual=(0, 1), about="how much of a hit comes back, from 0 to 1")
     },
     formula="discs of radius max(1, size) that overlap move apart, and bounce with restitution S",
-    use="Make gathered particles pack like beads.",
-    example={"body": "attract collide", "active": ""},
+    use="Let particles heap up like beads instead of merging.",
+    example={"body": "collide wall"},
+    beside={"body": "stream", "range": "0", "strength": "0.1", "angle": "90"},
     companion=Contacts,
 )
 def collide(p: ParticleView, body: BodyView) -> Effect:

@@ -78,13 +78,14 @@ class FieldLines(Companion):
 
 
 @force(
-    params={"angle": 0},
+    params={"strength": 1.6, "angle": 0},
     formula="g = S·w; v += (n̂·|v| − v)·min(1, g/2) + 0.12·g·n̂, n̂ along the summed field",
     use="Trace field lines between related cards.",
+    carries=True,
     companion=FieldLines,
 )
 def fieldflow(p: ParticleView, body: BodyView) -> Effect:
-    """Carries particles along the field lines of gravity, charge and magnetism, or of its own dipole."""
+    """Carries particles along the field lines of gravity, charge and magnetism, or its own."""
     flow_x, flow_y = map(p.column, _COLUMNS)
     size = np.sqrt(flow_x * flow_x + flow_y * flow_y)
     along_x, along_y = flow_x / size, flow_y / size

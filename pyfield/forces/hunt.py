@@ -76,8 +76,9 @@ def _near_enough(x: Array, y: Array, other_x: Array, other_y: Array) -> tuple[Ar
 @force(
     kind="neighbour",
     params={"strength": 0.07},
-    formula="v += ±S·n̂ to the nearest of another species: toward it for species 0, away for the rest",
+    formula="v += ±S·n̂ to the nearest of another species: + for species 0, − for the rest",
     use="A chase, for a game or a page about competition.",
+    carries=True,
     companion=Quarry,
 )
 def hunt(p: ParticleView, body: BodyView) -> Effect:

@@ -38,7 +38,7 @@ class Emitter(Companion):
         count = min(wanted, values["cap"] - self._alive, MAX_PARTICLES - self.pool.count)
         if count > 0:
             angle = math.radians(values["angle"]) + population.random.uniform(count, -0.3, 0.3)
-            speed = population.random.uniform(count, 2, 4)
+            speed = population.random.uniform(count, 2 / 3, 4 / 3) * values["speed"]
             state = {"x": part.box.x, "y": part.box.y, "heat": 0.6}
             state |= {"vx": speed * np.cos(angle), "vy": speed * np.sin(angle)}
             if values["species"]:
@@ -54,6 +54,7 @@ class Emitter(Companion):
         "strength": 1,
         "range": None,
         "angle": 0,
+        "speed": Param(3, "px/step", 0, 9, about="their mean speed"),
         "life": Param(90, "steps", 1, 36_000, (10, 600), "how long each one lives"),
         "cap": Param(1000, "particles", 0, MAX_PARTICLES, (10, 3000), "the most alive at once"),
         "species": Param(0, "index", 0, MAX_SPECIES - 1, about="the species it makes"),
@@ -82,7 +83,7 @@ class Ink(Companion):
 @force(
     params={"strength": None},
     reach=lambda values: 0.6 * values["range"],
-    formula="within 0.6r, colour moves 8% a step toward data-color; an unstained particle takes it at once",
+    formula="within 0.6r, colour moves 8% a step toward data-color; at once, if unstained",
     use="Let each section tint the field in its own colour.",
     beside={"body": "stream", "range": "0", "strength": "0.1"},
     companion=Ink,
@@ -121,10 +122,10 @@ class Exit(Companion):
         "twist": Param(0, "deg", usual=(-180, 180), about="how far it turns what passes"),
     },
     reach=lambda values: values["absorb"],
-    formula="within absorb: come out just outside data-pair, direction and velocity turned by twist",
+    formula="within absorb: come out beside data-pair, direction and velocity turned by twist",
     use="Join two related places on a page.",
-    example={"body": "attract warp", "pair": "#exit"},
-    beside={"id": "exit", "body": "repel", "range": "200", "strength": "0.3"},
+    example={"pair": "#exit"},
+    beside={"id": "exit", "body": "stream", "range": "0", "strength": "0.2"},
     companion=Exit,
 )
 def warp(p: ParticleView, body: BodyView) -> Effect:

@@ -28,7 +28,7 @@ def resonate(p: ParticleView, body: BodyView) -> Modulation:
     params={"strength": None, "angle": 0},
     formula="the body's other forces act only where −û·ĥ ≥ 0.5",
     use="Aim a force at the content beside it.",
-    example={"body": "spotlight repel"},
+    example={"body": "spotlight stream"},
 )
 def spotlight(p: ParticleView, body: BodyView) -> Modulation:
     """Narrows the body's other forces to a cone along its heading."""
@@ -40,7 +40,7 @@ def spotlight(p: ParticleView, body: BodyView) -> Modulation:
     params={"strength": 4, "screen_min": Param(0, "", 0, 1, about="the least that gets through")},
     formula="every other body's S is multiplied by clamp(1 − S·w², screen-min, 1)",
     use="Keep a quiet zone around a text field.",
-    beside={"body": "wind", "range": "0"},
+    beside={"body": "thermal", "range": "0"},
     companion=Screening,
 )
 def screen(p: ParticleView, body: BodyView) -> Effect:

@@ -62,7 +62,7 @@ class Targets(Sensor):
     companion=Targets,
 )
 def morph(p: ParticleView, body: BodyView) -> Effect:
-    """Draws a mark with particles: `data-target`, the element's own SVG or image, or its outline."""
+    """Draws a mark: `data-target`, the element's own SVG or image, or its outline."""
     to_x, to_y = body.x + p.column("morph_x") - p.x, body.y + p.column("morph_y") - p.y
     jitter = 0.3 * np.minimum(np.sqrt(to_x * to_x + to_y * to_y) / 40, 1)
     on_box = (abs(p.x - body.x) < body.width / 2 + _HOLD) & (

@@ -9,6 +9,7 @@ from ..laws.declarations import force
 from ..laws.effect import SPEED_LIMIT, Effect, rotated
 from ..laws.params import Param
 from ..laws.views import BodyView, ParticleView
+from .canonical import gathering
 
 _BREEZE = {"body": "stream", "range": "0", "strength": "0.2"}
 
@@ -30,10 +31,7 @@ def _charge_of(p: ParticleView, body: BodyView) -> Value:
 )
 def gravity(p: ParticleView, body: BodyView) -> Effect:
     """An inverse-square pull: faint far away, fierce close in."""
-    pull = _inverse_square(p, body)
-    # The formation's orbit grows toward the centre, as Kepler's does.
-    inward, around = pull * p.approach, np.minimum(pull, 0.5) * (2 * body.orbit)
-    return Effect(push=(inward * p.ux - around * p.uy, inward * p.uy + around * p.ux), cap=True)
+    return Effect(push=gathering(p, _inverse_square(p, body), body.orbit), cap=True)
 
 
 @force(
@@ -45,8 +43,9 @@ def charge(p: ParticleView, body: BodyView) -> Effect:
     """Signs particles, then pulls one sign in and drives the other away."""
     sign = _charge_of(p, body)
     pull = _inverse_square(p, body) * sign * -body.spin
-    pull = np.where(pull > 0, pull * p.approach, pull)
-    return Effect(push=(pull * p.ux, pull * p.uy), cap=True, columns={"charge": sign})
+    in_x, in_y = gathering(p, np.maximum(pull, 0))
+    away = np.minimum(pull, 0)
+    return Effect(push=(in_x + away * p.ux, in_y + away * p.uy), cap=True, columns={"charge": sign})
 
 
 @force(
@@ -66,6 +65,7 @@ def magnetism(p: ParticleView, body: BodyView) -> Effect:
     params={"strength": Param(0.12, low=0, usual=(0, 1), about="the temperature")},
     formula="v += √(2·S·w)·ξ, ξ standard normal per axis",
     use="Make something look hot, urgent or live.",
+    carries=True,
 )
 def thermal(p: ParticleView, body: BodyView) -> Effect:
     """Shakes particles with random kicks, as heat does."""
@@ -79,6 +79,7 @@ def thermal(p: ParticleView, body: BodyView) -> Effect:
     params={"strength": 0.2},
     formula="vy −= S·(1 − 1/(size·(1 + heat)))",
     use="Bubbles rising behind a drink, or embers over a fire.",
+    carries=True,
 )
 def buoyancy(p: ParticleView, body: BodyView) -> Effect:
     """Lifts large and hot particles, and lets small cool ones sink."""

@@ -58,6 +58,10 @@ class Sensor(Companion):
             return self._exact_sums(near, weights, carried)
         return self._mesh_sums(near, weights, carried, feeler)
 
+    def company(self, near: Indices) -> Indices:
+        """In a crowd, the particles that count as neighbours of those in `near`."""
+        return self.site.particles_near(self.site.values["range"])
+
     def _exact_sums(self, near: Indices, weights: Weights, carried: Sequence[str]) -> list[Array]:
         x, y, radius = self.pool["x"], self.pool["y"], self.site.values["range"]
         terms, distance = _terms(weights, x - x[near, None], y - y[near, None], radius)
@@ -87,15 +91,15 @@ class Sensor(Companion):
         )
 
         offsets = np.arange(-span, span + 1) * cell
-        terms, distance = _terms(weights, *np.meshgrid(offsets, offsets), radius)
+        terms, distance = _terms(weights, offsets[None, :], offsets[:, None], radius)
         # A cell on the rim counts in part, or the mesh's squares would show.
         share = np.clip((radius - distance) / cell + 0.5, 0, 1) * self.world.population.weight
         stencil = np.stack([(term * share).ravel() for term in terms], axis=1).astype(np.float32)
 
-        around = self.site.particles_near(radius)
+        around = self.company(near)
         corners = sources.corners(pool["x"][around], pool["y"][around])
         meshes: list[Array] = []
-        for amounts in [pool[name][around] for name in carried] or [1]:
+        for amounts in [pool[name][around] for name in carried] or [np.ones(1, np.float32)]:
             mesh = sum(sources.totals(nodes, part * amounts) for nodes, part in corners)
             meshes.extend((_windows(np.asarray(mesh, np.float32), shape) @ stencil).T)
         corners = targets.corners(*self.feelers(near, feeler))

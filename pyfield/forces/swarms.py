@@ -32,6 +32,7 @@ class Headings(Sensor):
     params={"strength": 0.1, "angle": 0},
     formula="v += S·(m̂·|v| − v), m̂ along the neighbours' summed headings, or ĥ if alone",
     use="A flock or a shoal for a community page.",
+    carries=True,
     companion=Headings,
 )
 def align(p: ParticleView, body: BodyView) -> Effect:
@@ -52,6 +53,10 @@ def align(p: ParticleView, body: BodyView) -> Effect:
 
 
 class Tension(Sensor):
+    def company(self, near: Indices) -> Indices:
+        # The crowd outside the range does not give way, and would pull the droplet apart.
+        return self.site.particles_in_range()
+
     def sense(self) -> None:
         near = self.site.particles_near()
         feeler = 0.11 * self.site.values["range"]
@@ -85,7 +90,7 @@ class Crowding(Sensor):
 
 @force(
     kind="neighbour",
-    params={"strength": 0.01},
+    params={"strength": 0.003},
     formula="ρ = Σ (1 − s/r)²; if ρ > 0.5: v −= Σ n̂·S·(ρ − 0.5)·(1 − s/r)",
     use="Spread what an attractor gathers into an even fill.",
     example={"body": "attract pressure"},

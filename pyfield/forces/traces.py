@@ -15,6 +15,7 @@ from ..kernels.program import Pass
 from ..laws.declarations import force
 from ..laws.effect import Effect
 from ..laws.views import BodyView, ParticleView
+from .canonical import gathering
 from .sensing import Sensor
 
 _PULSE_EVERY = 12
@@ -84,6 +85,7 @@ class Pulses(Sensor):
     params={"strength": 1.2},
     formula="engaged: deposit S every 12 steps; v −= 7·S·|∇φ|·û; φ = (2φ − φprev + 0.25·∇²φ)·0.998",
     use="Ripples from a notification or a live broadcast.",
+    carries=True,
     example={"active": ""},
     companion=Pulses,
 )
@@ -113,9 +115,9 @@ class Wear(Marks):
 def memory(p: ParticleView, body: BodyView) -> Effect:
     """An attractor that pulls harder where particles have been. Worn places glow."""
     worn = p.column("memory_worn")
-    pull = p.w**2 * (body.strength / 2) * (1 + worn / 2) * p.approach
+    pull = p.w**2 * (body.strength / 2) * (1 + worn / 2)
     return Effect(
-        push=(pull * p.ux, pull * p.uy),
+        push=gathering(p, pull),
         heat=body.ambience * 0.8 * abs(worn) / (abs(worn) + 8),
         columns={"memory_deposit": 0.15 * body.strength},
     )

@@ -64,7 +64,7 @@ def _two_to_the(whole: Value) -> Node:
     return apply("i32x4.shl", whole + (2.0**_MANTISSA_BITS + 127), value=_MANTISSA_BITS)
 
 
-def _exp(x: Node) -> Value:
+def _exp(x: Value) -> Value:
     x = np.clip(x, -104.0, 89.0)
     doublings = np.rint(x * (1 / _LN2))
     ln2_head = 710 / 1024  # Few bits, so its product with a whole number is exact.

@@ -12,7 +12,7 @@ import numpy as np
 Value: TypeAlias = Any
 
 
-class NotTraceable(TypeError):
+class NotTraceable(TypeError):  # noqa: N818 - reads as a state, like NotImplemented
     """The code did something to a symbolic array that has no elementwise meaning."""
 
 

@@ -46,6 +46,7 @@ class Declaration:
     beside: Mapping[str, str] | None
     reach: Callable[[Mapping[str, Any]], float] | None
     boxed: bool
+    carries: bool
     guarded: bool
     companion: type[Companion] | None
 
@@ -96,6 +97,7 @@ def force(
     kind: str = "local",
     reach: Callable[[Mapping[str, Any]], float] | None = None,
     boxed: bool = False,
+    carries: bool = False,
     guarded: bool = False,
     companion: type[Companion] | None = None,
 ) -> Callable[[Law], Declaration]: ...
@@ -113,6 +115,7 @@ def force(
     kind: str = "local",
     reach: Callable[[Mapping[str, Any]], float] | None = None,
     boxed: bool = False,
+    carries: bool = False,
     guarded: bool = False,
     companion: type[Companion] | None = None,
 ) -> Declaration | Callable[[Law], Declaration]:
@@ -127,6 +130,7 @@ def force(
     example    attributes of a body that shows it well; `beside` describes a second body
     reach      how far from the centre it acts, given the parameters; the default is the range
     boxed      it acts on the body's box, `reach` beyond it, and says where with `Effect.where`
+    carries    it sweeps particles out of its range, so a formation should resupply it
     guarded    a result that is not finite counts as 0 and is reported; always so for your laws
     companion  state and whole-array work that goes with the law
     """
@@ -148,6 +152,7 @@ def force(
             beside=beside,
             reach=reach,
             boxed=boxed,
+            carries=carries,
             guarded=guarded or not _is_ours(law),
             companion=companion,
         )

@@ -35,7 +35,7 @@ class Effect(NamedTuple):
 
 
 class Modulation(NamedTuple):
-    """A modifier's result: a factor on the strength of the body's other forces, and where they act."""
+    """From a modifier: a factor on the strength of the body's other forces, and where they act."""
 
     strength: Value = None
     where: Value = None

@@ -49,7 +49,7 @@ class LawError(Exception):
 
 
 class Term(NamedTuple):
-    """One force of a body: its uniforms' block and names, and its parameters that are not numbers."""
+    """One force of a body: its block of uniforms, their names, and its text parameters."""
 
     declaration: Declaration
     block: str

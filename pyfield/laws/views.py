@@ -127,7 +127,7 @@ class ParticleView:
 
     @property
     def slack(self) -> Value:
-        """The particle's own number in -1..1, to thicken a line into a band. 0 with no formation."""
+        """Its own number in -1..1, to thicken a line into a band. 0 with no formation."""
         ambience = self._uniform("field.ambience")
         return self.seed * (2 * ambience) - ambience
 

@@ -14,14 +14,14 @@ from ..kernels.graph import Value
 from ..kernels.program import Program
 from ..kernels.stage import Results, Source, Stage, Uniforms
 from ..limits import MAX_COLORS
-from .palette import Palette
+from .palette import Palette, warmed
 from .sketch import Points, pack
 
 _FADE_STEPS = 40
 _SOFTNESS = 0.45
 # About this many particles have a glow, whatever the count.
 _GLOWING = 150
-_SWATCHES = ("warm", "accent0", "accent1", *(f"cool{i}" for i in range(MAX_COLORS)))
+_SWATCHES = ("warm", "blush", "accent0", "accent1", *(f"cool{i}" for i in range(MAX_COLORS)))
 _STYLE = ("now", "blend", "scale", "opacity", "glow_share", "warming", "hold_radius")
 
 
@@ -36,7 +36,10 @@ class _Dress:
     has: frozenset[str]
 
     def __call__(self, source: Source) -> Results:
-        column, style = source.column, lambda name: source.uniform(f"style.{name}")
+        def style(name: str) -> Value:
+            return source.uniform(f"style.{name}")
+
+        column = source.column
         seed, size, now = column("seed"), column("size"), style("now")
         dx, dy = column("x") - column("last_x"), column("y") - column("last_y")
         x, y = column("x") + dx * (style("blend") - 1), column("y") + dy * (style("blend") - 1)
@@ -58,7 +61,7 @@ class _Dress:
         ambient = column("origin") == AMBIENT
         radius = size * np.where(ambient, style("scale"), 1) * (1 + 0.2 * warmth)
         twinkle = 0.12 * wave(seed * 211 + now * (0.25 / STEPS_PER_SECOND))
-        alpha = np.minimum(0.5 + 0.1 * size + twinkle + 0.3 * warmth, 1) * presence
+        alpha = np.minimum(0.52 + 0.1 * size + twinkle + 0.3 * warmth, 1) * presence
         alpha = alpha * np.where(ambient, style("opacity"), 1)
         glows = _fraction(seed * 37) < style("glow_share")
         return Results(
@@ -96,7 +99,7 @@ class _Dress:
                 np.where(stained, source.column(channel), value),
                 np.where(stained, 0, warmth),
             )
-        return np.clip(value + warmth * (swatch("warm") - value), 0, 255)
+        return warmed(value, swatch("warm"), swatch("blush"), warmth)
 
 
 class Dots:
@@ -111,7 +114,7 @@ class Dots:
         self._made_for: tuple[object, ...] = ()
 
     def recolor(self, palette: Palette, *, chosen: bool) -> None:
-        swatches = np.ravel([palette.warm, *palette.accents, *palette.cool])
+        swatches = np.ravel([palette.warm, palette.blush, *palette.accents, *palette.cool])
         self._style.array[len(_STYLE) :][: len(swatches)] = swatches
         self._colors = len(palette.cool)
         # A brand colour should stay recognisable when it is hot.
@@ -136,7 +139,7 @@ class Dots:
         self._style.update(
             now=world.population.now,
             blend=blend,
-            scale=max(0.4, crowding**-0.22),
+            scale=max(0.4, 1.2 * crowding**-0.24),
             opacity=crowding**-0.12,
             glow_share=min(0.09, _GLOWING / max(pool.count, 1)),
             hold_radius=8 + 30 * min(fullest, 1) ** 0.5,

@@ -15,21 +15,31 @@ class Palette(NamedTuple):
     cool: tuple[Color, ...]
     # What heat and speed turn it toward.
     warm: Color
+    # Added halfway to warm, where blue and orange would otherwise meet in grey.
+    blush: Color
     # For positive charge and odd species, and for even species.
     accents: tuple[Color, Color]
 
     def ramp(self, warmth: Value) -> Value:
         """Rows of RGB, from the first cool colour at 0 to the warm one at 1."""
         share = np.clip(warmth, 0, 1)[..., None]
-        return np.array(self.cool[0]) * (1 - share) + np.array(self.warm) * share
+        return warmed(np.array(self.cool[0]), np.array(self.warm), np.array(self.blush), share)
+
+
+def warmed(cool: Value, warm: Value, blush: Value, warmth: Value) -> Value:
+    return np.clip(cool + warmth * (warm - cool + (1 - warmth) * (4 * blush)), 0, 255)
 
 
 _ON_LIGHT = Palette(
-    ((58, 88, 232), (118, 76, 236), (16, 140, 224)), (250, 84, 36), ((226, 44, 126), (0, 156, 112))
+    ((58, 88, 232), (118, 76, 236), (16, 140, 224)),
+    (250, 84, 36),
+    (50, -40, 20),
+    ((226, 44, 126), (0, 156, 112)),
 )
 _ON_DARK = Palette(
     ((116, 156, 255), (176, 144, 255), (96, 212, 250)),
     (255, 168, 72),
+    (62, -44, 26),
     ((255, 116, 172), (92, 230, 170)),
 )
 
@@ -45,6 +55,7 @@ def palette_for(background: Color, chosen: tuple[Color, ...] | None) -> Palette:
         return red, green, blue
 
     cool = chosen or tuple(map(adjusted, base.cool))
+    blush = (0, 0, 0) if chosen else base.blush
     return Palette(
-        cool, adjusted(base.warm), (adjusted(base.accents[0]), adjusted(base.accents[1]))
+        cool, adjusted(base.warm), blush, (adjusted(base.accents[0]), adjusted(base.accents[1]))
     )
