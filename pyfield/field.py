@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Protocol
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,6 +23,12 @@ from .looks import Artist, Picture, Sketch
 from .options import Options, read_count, read_side
 from .particles import Particles, read_columns
 from .values import quote, read_whole
+
+if TYPE_CHECKING:
+    from os import PathLike
+    from pathlib import Path
+
+    from PIL.Image import Image
 
 _POSITION, _DISTANCE, _LIFE = Param(0, "px"), Param(0, "px", low=0), Param(0, "steps", low=1)
 
@@ -243,3 +250,30 @@ class Field:
     def draw(self, blend: float = 1.0) -> Picture:
         """What to paint. `blend` below 1 looks back into the latest step, for fast displays."""
         return self._artist.draw(blend, [layer.draw for layer in self.layers])
+
+    # These need Pillow, so `export` is imported only when they are called.
+
+    def to_image(self, scale: float = 1.0, background: object = None) -> Image:
+        """A Pillow image. `background` is a colour or "transparent"."""
+        from .export import to_image
+
+        return to_image(self, scale, background)
+
+    def save(self, path: str | PathLike[str], **options: Any) -> Path:
+        """Write a PNG, WebP, GIF or JPEG. Takes the options of `to_image`."""
+        from .export import save
+
+        return save(self, path, **options)
+
+    def animate(self, path: str | PathLike[str], steps: int = 120, **options: Any) -> Path:
+        """Advance by `steps` into a GIF, WebP or PNG. Takes `every`, and `to_image`'s options."""
+        from .export import animate
+
+        return animate(self, path, steps, **options)
+
+    def _repr_png_(self) -> bytes | None:
+        if find_spec("PIL") is None:
+            return None
+        from .export import png_bytes
+
+        return png_bytes(self)

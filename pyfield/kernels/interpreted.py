@@ -83,7 +83,7 @@ class _Blocks(_All):
 
     def column(self, name: str) -> Floats:
         if name not in self._copies:
-            self._copies[name] = self._rows(name).take(self._blocks, axis=0)
+            self._copies[name] = np.asarray(self._rows(name).take(self._blocks, axis=0))
         return self._copies[name].reshape(-1)[: self.count]
 
     def write(self, name: str, value: Value) -> None:
