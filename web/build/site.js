@@ -1,6 +1,6 @@
 // The playground and the examples, which surround the drop-in folder.
 
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import * as esbuild from "esbuild";
@@ -27,24 +27,39 @@ export async function addExamples(site) {
   }
 }
 
+/** Fills in the parts that every screen shares. @param {string} page @param {string} name */
+function withShell(page, name) {
+  return page
+    .replace(/<!-- shell:(\w+) -->/g, (_, part) =>
+      readFileSync(join(PLAYGROUND, "shell", `${part}.html`), "utf8"),
+    )
+    .replace(`<a href="${name}">`, `<a href="${name}" aria-current="page">`);
+}
+
 /**
- * Bundles each script that has a page of its name beside it (index.html and index.js), with the
- * npm packages it imports. Files other than scripts are copied.
+ * A screen is NAME.html at the top of the playground. Its NAME.js and NAME.css are bundled with all
+ * that they import. The finished pages are there to be read, so they are copied as they are.
  * @param {import("./folder.js").Folder} site
  */
 export async function addPlayground(site) {
-  const paths = await filesUnder(PLAYGROUND);
-  for (const path of paths.filter((path) => !/\.(js|ts)$/.test(path))) {
-    site.add(urlPath(PLAYGROUND, path), await readFile(path));
+  const names = (await filesUnder(PLAYGROUND)).map((path) => urlPath(PLAYGROUND, path));
+  const screens = names.filter((name) => /^[^/]+\.html$/.test(name));
+  for (const name of screens) {
+    site.add(name, withShell(await readFile(join(PLAYGROUND, name), "utf8"), name));
+  }
+  for (const name of names.filter((name) => /^pages\/|^[^/]+\.svg$/.test(name))) {
+    site.add(name, await readFile(join(PLAYGROUND, name)));
   }
   const { outputFiles = [], metafile } = await esbuild.build({
     ...COMMON,
-    entryPoints: paths.filter(
-      (path) => /\.js$/.test(path) && paths.includes(`${path.slice(0, -3)}.html`),
-    ),
-    loader: { ".py": "text", ".html": "text" },
+    entryPoints: names
+      .filter((name) => screens.includes(name.replace(/\.(js|css)$/, ".html")))
+      .filter((name) => !screens.includes(name))
+      .map((name) => join(PLAYGROUND, name)),
+    loader: { ".py": "text", ".html": "text", ".svg": "dataurl", ".woff2": "file" },
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
+    assetNames: "fonts/[name]-[hash]",
     outbase: PLAYGROUND,
     outdir: PLAYGROUND,
     metafile: true,
