@@ -25,6 +25,8 @@ def _preset(summary: str, *entries: Entry) -> Preset:
     return Preset(summary, entries)
 
 
+_SPRAY = {"life": 170, "speed": 9, "spread": 34}
+
 PRESETS = {
     "blackhole": _preset(
         "Winds particles in, swallows them, and throws them all out when it is full.",
@@ -40,7 +42,7 @@ PRESETS = {
     ),
     "star": _preset(
         "Gravity pulling in and heat pushing out.",
-        _entry("gravity", 300, 320),
+        _entry("gravity", 300, 320, grip=0.55),
         _entry("thermal", 1, 220),
     ),
     "quasar": _preset(
@@ -73,9 +75,7 @@ PRESETS = {
     ),
     "fountain": _preset(
         "A spray that rises and falls in an arc.",
-        Entry(
-            "spawn", {"strength": 1.2, "angle": -90, "life": 150, "speed": 8}, always_engaged=True
-        ),
-        _entry("stream", 0.16, 420, angle=90),
+        Entry("spawn", {"strength": 1.2, "angle": -90, **_SPRAY}, always_engaged=True),
+        _entry("stream", 0.2, 420, angle=90),
     ),
 }

@@ -121,7 +121,7 @@ def jet(p: ParticleView, body: BodyView) -> Effect:
     # While it is still hot a particle coasts, or the intake would pull the plume straight back.
     coasting = body.ambience * np.minimum(6 * p.heat, 1)
     pull = np.where(p.d < _NOZZLE, 0, p.w**2 * (0.25 + 0.15 * body.strength) * (1 - coasting))
-    steer = np.where(mine & (p.heat > 0.4), 0.7 * body.focus * body.ambience, 0)
+    steer = np.where(mine & (p.heat > 0.55), 0.7 * body.focus * body.ambience, 0)
     beam_x, beam_y = steer * (speed * body.hx - p.vx), steer * (speed * body.hy - p.vy)
     return Effect(
         velocity=(np.where(fired, speed * aim_x, p.vx), np.where(fired, speed * aim_y, p.vy)),

@@ -13,7 +13,7 @@ from ..kernels.graph import Value
 from ..kernels.program import Pass
 from ..kernels.stage import Results, Source
 from ..laws.declarations import force
-from ..laws.effect import Effect, Pair
+from ..laws.effect import Effect, Pair, rotated
 from ..laws.views import BodyView, ParticleView
 
 _COLUMNS = ("flow_x", "flow_y")
@@ -21,6 +21,7 @@ _RADIATING = ("gravity", "charge", "magnetism")
 _FIELD_REACH = 1.6
 # The poles of a body with no size still need a gap between them.
 _LEAST_POLE_OFFSET = 20.0
+_MOUTH = 12.0
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,7 @@ class _Radiate:
         )
         if self.kind == "magnetism":
             hx, hy = uniform("force.hx"), uniform("force.hy")
-            edge = np.fmin(
-                uniform("box.half_width") / abs(hx), uniform("box.half_height") / abs(hy)
-            )
-            edge = np.fmax(edge, _LEAST_POLE_OFFSET)
+            edge = _pole_offset(uniform("box.half_width"), uniform("box.half_height"), hx, hy)
             north, south = _pole(x - edge * hx, y - edge * hy), _pole(x + edge * hx, y + edge * hy)
             field = north[0] - south[0], north[1] - south[1]
         else:
@@ -55,6 +53,10 @@ class _Radiate:
         )
 
 
+def _pole_offset(half_width: Value, half_height: Value, hx: Value, hy: Value) -> Value:
+    return np.fmax(np.fmin(half_width / abs(hx), half_height / abs(hy)), _LEAST_POLE_OFFSET)
+
+
 def _pole(x: Value, y: Value) -> Pair:
     squared = np.maximum(x * x + y * y, 1)
     scale = 1 / (squared * np.sqrt(squared))
@@ -62,6 +64,9 @@ def _pole(x: Value, y: Value) -> Pair:
 
 
 class FieldLines(Companion):
+    # 1 while it follows a dipole of its own.
+    extras = ("alone",)
+
     def passes_before(self, plan: Plan) -> Iterator[Pass]:
         sites = (
             site
@@ -71,6 +76,7 @@ class FieldLines(Companion):
             for site in part.sites
         )
         sources = [(s.declaration.name, s) for s in sites if s.declaration.name in _RADIATING]
+        self.site.uniforms["alone"] = not sources
         reach = self.site.part.reach
         yield plan.stage(Fill(_COLUMNS, 0.0), {}, reach)
         for kind, site in sources or [("magnetism", self.site)]:
@@ -81,7 +87,6 @@ class FieldLines(Companion):
     params={"strength": 1.6, "angle": 0},
     formula="g = S·w; v += (n̂·|v| − v)·min(1, g/2) + 0.12·g·n̂, n̂ along the summed field",
     use="Trace field lines between related cards.",
-    carries=True,
     companion=FieldLines,
 )
 def fieldflow(p: ParticleView, body: BodyView) -> Effect:
@@ -92,8 +97,24 @@ def fieldflow(p: ParticleView, body: BodyView) -> Effect:
     gain = body.strength * p.w
     steer = np.minimum(gain / 2, 1)
     forward = p.speed * steer + 0.12 * gain
+
+    # In a formation its own lines close: what reaches the south pole leaves by the north.
+    edge = _pole_offset(body.width / 2, body.height / 2, body.hx, body.hy)
+    pole_x, pole_y = edge * body.hx, edge * body.hy
+    arrived = (p.x - body.x + pole_x) ** 2 + (p.y - body.y + pole_y) ** 2 < _MOUTH**2
+    arrived = arrived & (body.alone * body.ambience > 0)
+    side = 2 * p.seed - 1
+    out_x, out_y = rotated(body.hx, body.hy, np.copysign(1.25, side) + 1.5 * side)
     return Effect(
         where=size > 0,
+        velocity=(
+            np.where(arrived, p.speed * out_x, p.vx),
+            np.where(arrived, p.speed * out_y, p.vy),
+        ),
+        position=(
+            np.where(arrived, body.x + pole_x + _MOUTH * out_x, p.x),
+            np.where(arrived, body.y + pole_y + _MOUTH * out_y, p.y),
+        ),
         push=(forward * along_x - steer * p.vx, forward * along_y - steer * p.vy),
         cap=True,
         heat=0.4 * p.w if body.engaged else None,

@@ -37,7 +37,8 @@ class Emitter(Companion):
         wanted = max(1, math.floor(2 * self.site.strength_at_centre() + 0.5))
         count = min(wanted, values["cap"] - self._alive, MAX_PARTICLES - self.pool.count)
         if count > 0:
-            angle = math.radians(values["angle"]) + population.random.uniform(count, -0.3, 0.3)
+            aside = population.random.uniform(count, -values["spread"], values["spread"])
+            angle = np.radians(values["angle"] + aside)
             speed = population.random.uniform(count, 2 / 3, 4 / 3) * values["speed"]
             state = {"x": part.box.x, "y": part.box.y, "heat": 0.6}
             state |= {"vx": speed * np.cos(angle), "vy": speed * np.sin(angle)}
@@ -55,6 +56,7 @@ class Emitter(Companion):
         "range": None,
         "angle": 0,
         "speed": Param(3, "px/step", 0, 9, about="their mean speed"),
+        "spread": Param(17, "deg", 0, 180, about="how far to either side they fly"),
         "life": Param(90, "steps", 1, 36_000, (10, 600), "how long each one lives"),
         "cap": Param(1000, "particles", 0, MAX_PARTICLES, (10, 3000), "the most alive at once"),
         "species": Param(0, "index", 0, MAX_SPECIES - 1, about="the species it makes"),

@@ -25,13 +25,18 @@ def _charge_of(p: ParticleView, body: BodyView) -> Value:
 
 
 @force(
-    params={"strength": 900},
+    params={
+        "strength": 900,
+        "grip": Param(0, "", 0, 2, about="a further pull that reaches the rim, in a formation"),
+    },
     formula="v += û·S/(d² + ε²), ε = 2S/c²",
     use="Give weight to the most important card on a page.",
 )
 def gravity(p: ParticleView, body: BodyView) -> Effect:
     """An inverse-square pull: faint far away, fierce close in."""
-    return Effect(push=gathering(p, _inverse_square(p, body), body.orbit), cap=True)
+    push_x, push_y = gathering(p, _inverse_square(p, body), body.orbit)
+    grip = body.grip * body.ambience * p.w
+    return Effect(push=(push_x + grip * p.ux, push_y + grip * p.uy), cap=True)
 
 
 @force(

@@ -139,7 +139,7 @@ class ParticleView:
         """
         ambience, seed = self._uniform("field.ambience"), self.seed
         size = ambience * self._uniform(f"{self._block}.halo") / _HALO_SOFTNESS
-        place = seed * (seed * (0.3 * size) + 0.12 * size) + (0.06 * size + ambience - 1)
+        place = seed * (seed * (0.24 * size) + 0.2 * size) + (0.1 * size + ambience - 1)
         return np.minimum(np.maximum(self._moment.d * (1 / _HALO_SOFTNESS) - place, -1), 1)
 
     def random(self) -> Value:

@@ -125,6 +125,6 @@ class Streamlines(_Flow):
         xs, ys, speeds = np.array(path).transpose(1, 0, 2)
         along = np.linspace(0, 1, _STREAM_STEPS + 1)[:, None]
         pulse = 0.68 + 0.32 * wave(along + phase - self.world.population.now / 100)
-        alpha = np.sin(np.pi * along) * pulse * (0.3 + 0.5 * speeds / (speeds + 0.6))
+        alpha = np.sin(np.pi * along) * pulse * (0.45 + 0.55 * speeds / (speeds + 0.6))
         color = palette.ramp(speeds[1:] / 2.5 - 0.1)
-        sketch.segments(xs[:-1], ys[:-1], xs[1:], ys[1:], 1.1, color, alpha[:-1], alpha[1:])
+        sketch.segments(xs[:-1], ys[:-1], xs[1:], ys[1:], 1.3, color, alpha[:-1], alpha[1:])
