@@ -1,5 +1,6 @@
 """What a benchmark gives back, and how it is printed."""
 
+import statistics
 from typing import NamedTuple
 
 
@@ -24,3 +25,17 @@ def table(rows):
         result = f"{figure(row.value)}{spread}{row.unit if row.unit in '×%' else ' ' + row.unit}"
         lines.append(f"| {row.name} | {result} | {row.target}{verdict} |")
     return "\n".join(lines)
+
+
+def median_of(name, samples, unit="ms"):
+    low, middle, high = statistics.quantiles(samples, method="inclusive")
+    return Row(name, middle, unit, spread=(high - low) / 2)
+
+
+def ratio(name, first, second, *, least=None, most=None):
+    value = statistics.median(first) / statistics.median(second)
+    if least is not None:
+        return Row(name, value, "×", f"at least {least}", value >= least)
+    if most is not None:
+        return Row(name, value, "×", f"at most {most}", value <= most)
+    return Row(name, value, "×")
