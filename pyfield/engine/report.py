@@ -6,6 +6,7 @@ from .parts import Site
 from .world import World
 
 # When one force takes several paths on different bodies, the report names the worst.
+_SENSED = {"neighbour": "neighbours", "grid": "grid"}
 _WORST_FIRST = ("disabled", "numpy", "kernel")
 
 
@@ -26,6 +27,6 @@ def _path(site: Site) -> tuple[str, str]:
         return "numpy", "it has no other force to modify"
     if stage.record is None:
         return "numpy", stage.why_numpy
-    if kind in ("neighbour", "grid"):
-        return "kernel", f"traced; its {kind} sums are done in numpy"
+    if kind in _SENSED:
+        return "kernel", f"traced; what it senses of its {_SENSED[kind]} is gathered first"
     return "kernel", "traced"

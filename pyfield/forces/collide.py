@@ -2,59 +2,89 @@
 
 from __future__ import annotations
 
-from itertools import islice
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
+from ..engine.companion import Companion
+from ..engine.plan import Plan
+from ..kernels.pairs import Pairs
+from ..kernels.program import Pass
+from ..kernels.stage import Results, Source
 from ..laws.declarations import force
 from ..laws.effect import Effect
 from ..laws.params import Param
-from ..laws.views import BodyView, ParticleView
-from ..neighbours import disjoint_rounds, near_pairs
-from .sensing import EXACT_UP_TO, Sensor
+from ..laws.views import BodyView, Moment, ParticleView
+from .sensing import EXACT_UP_TO
 
-# In a crowd, contacts past these bounds wait for a later step.
-_CANDIDATES_EACH_WAY, _ROUNDS = 3, 2
+_MOTION = ("x", "y", "vx", "vy")
 
 
-class Contacts(Sensor):
+@dataclass(frozen=True)
+class _Copy:
+    """Contacts are resolved on copies, so that the body's conditions can still refuse them."""
+
+    shaped: bool
+
+    def __call__(self, source: Source) -> Results:
+        # Both partners must be in range, or momentum would leak across the rim.
+        member = Moment(source, shaped=self.shaped).d < source.uniform("force.reach")
+        copies = {f"collide_{name}": source.column(name) for name in _MOTION}
+        return Results({**copies, "collide_member": member})
+
+
+@dataclass(frozen=True)
+class _Bounce:
+    has_mass: bool
+
+    def __call__(self, source: Source) -> Results:
+        column = source.column
+        dx, dy, dvx, dvy = (column(f"b_{name}") - column(f"a_{name}") for name in _MOTION)
+        dx = np.where((dx == 0) & (dy == 0), 1e-3, dx)
+        distance = np.maximum(np.sqrt(dx * dx + dy * dy), 1e-12)
+        overlap = np.maximum(column("a_size"), 1) + np.maximum(column("b_size"), 1) - distance
+        normal_x, normal_y = dx / distance, dy / distance
+        restitution = np.clip(source.uniform("force.strength"), 0, 1)
+        closing = np.maximum(-(dvx * normal_x + dvy * normal_y), 0)
+        exchange = np.where(overlap > 0, closing * (1 + restitution), 0)
+        apart = np.maximum(overlap, 0) / 2
+        share = column("b_mass") / (column("a_mass") + column("b_mass")) if self.has_mass else 0.5
+        writes = {}
+        for side, shift, kick in (
+            ("a", -apart, -exchange * share),
+            ("b", apart, exchange * (1 - share)),
+        ):
+            for axis, normal in (("x", normal_x), ("y", normal_y)):
+                writes[f"{side}_{axis}"] = column(f"{side}_{axis}") + shift * normal
+                writes[f"{side}_v{axis}"] = column(f"{side}_v{axis}") + kick * normal
+        return Results(writes)
+
+
+@dataclass(frozen=True)
+class _Changes:
+    def __call__(self, source: Source) -> Results:
+        column = source.column
+        return Results({f"collide_{n}": column(f"collide_{n}") - column(n) for n in _MOTION})
+
+
+class Contacts(Companion):
     """Resolves contacts a pair at a time, since impulses summed at once would not keep energy."""
 
-    def sense(self) -> None:
-        pool, exact = self.pool, self.pool.count <= EXACT_UP_TO
-        # Both partners must be in range, or momentum would leak across the rim.
-        near = self.site.particles_in_range()
-        x, y, vx, vy = (pool[name][near] for name in ("x", "y", "vx", "vy"))
-        radius = np.maximum(pool["size"][near], 1)
-        mass = pool["mass"][near] if "mass" in pool else None
-        restitution = min(1.0, max(0.0, self.site.values["strength"]))
+    def passes_before(self, plan: Plan) -> Iterable[Pass]:
+        pool, has_mass = self.pool, "mass" in self.pool
+        blocks = {"box": self.site.part.box, "force": self.site.uniforms}
+        columns = {name: pool.column(f"collide_{name}") for name in _MOTION}
+        columns |= {name: pool.column(name) for name in ("size", "mass")[: 1 + has_mass]}
+        members = pool.column("collide_member")
+        pairs = Pairs(_Bounce(has_mass), columns, members, blocks, kernels=self.world.kernels)
 
-        i, j = near_pairs(
-            x, y, 2 * float(radius.max(initial=1)), None if exact else _CANDIDATES_EACH_WAY
-        )
-        touching = np.flatnonzero(
-            (x[j] - x[i]) ** 2 + (y[j] - y[i]) ** 2 < (radius[i] + radius[j]) ** 2
-        )
-        rounds = disjoint_rounds(i[touching], j[touching], len(near))
-        for a, b in islice(rounds, None if exact else _ROUNDS):
-            dx, dy = x[b] - x[a], y[b] - y[a]
-            dx[(dx == 0) & (dy == 0)] = 1e-3
-            distance = np.maximum(np.sqrt(dx * dx + dy * dy), 1e-12)
-            apart = np.maximum(radius[a] + radius[b] - distance, 0) / 2
-            normal_x, normal_y = dx / distance, dy / distance
-            closing = (vx[a] - vx[b]) * normal_x + (vy[a] - vy[b]) * normal_y
-            exchange = np.maximum(closing, 0) * (1 + restitution)
-            share = 0.5 if mass is None else mass[b] / (mass[a] + mass[b])
-            for position, velocity, normal in ((x, vx, normal_x), (y, vy, normal_y)):
-                position[a] -= apart * normal
-                position[b] += apart * normal
-                velocity[a] -= exchange * share * normal
-                velocity[b] += exchange * (1 - share) * normal
+        def resolve() -> None:
+            widest = 2 * float(pool["size"].max(initial=1))
+            pairs.run(pool.count, widest, exact=pool.count <= EXACT_UP_TO)
 
-        for name, values in (("x", x), ("y", y), ("vx", vx), ("vy", vy)):
-            change = pool[f"collide_{name}"]
-            change[:] = 0
-            change[near] = values - pool[name][near]
+        copy = plan.stage(_Copy(self.body.settings.shaped), blocks)
+        return [copy, resolve, plan.stage(_Changes(), {})]
 
 
 @force(

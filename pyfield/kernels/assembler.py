@@ -9,6 +9,18 @@ from typing import NamedTuple
 I32, V128 = b"\x7f", b"\x7b"
 BLOCK, LOOP, IF, END = b"\x02\x40", b"\x03\x40", b"\x04\x40", b"\x0b"
 ADD, LESS, AT_LEAST, SELECT = b"\x6a", b"\x49", b"\x4f", b"\x1b"
+SUBTRACT, MULTIPLY, AND = b"\x6b", b"\x6c", b"\x71"
+LOAD, STORE = b"\x28\x02\x00", b"\x36\x02\x00"
+SCALAR = {
+    "f32.load": b"\x2a\x02\x00",
+    "f32.lt": b"\x5d",
+    "f32.abs": b"\x8b",
+    "f32.floor": b"\x8e",
+    "f32.sub": b"\x93",
+    "f32.div": b"\x95",
+    "f32.reinterpret": b"\xbe",
+    "i32.trunc_sat": b"\xfc\x00",
+}
 
 _SIMD = {
     "v128.load": 0x00,
@@ -112,11 +124,15 @@ def call_from_table(arguments: int) -> bytes:
     return b"\x11" + leb128(arguments) + b"\x00"
 
 
+def branch_if(depth: int) -> bytes:
+    return b"\x0d" + leb128(depth)
+
+
 def counted_loop(counter: int, end: int, stride: int, body: bytes) -> bytes:
     """`while counter < end: body; counter += stride`"""
-    leave = get(counter) + get(end) + AT_LEAST + b"\x0d\x00"
+    leave = get(counter) + get(end) + AT_LEAST + branch_if(0)
     advance = get(counter) + integer(stride) + ADD + put(counter)
-    repeat = get(counter) + get(end) + LESS + b"\x0d\x00"
+    repeat = get(counter) + get(end) + LESS + branch_if(0)
     return BLOCK + leave + LOOP + body + advance + repeat + END + END
 
 
