@@ -1,8 +1,20 @@
-"""Replay another engine's recorded scenes. Runs in CPython and in Pyodide."""
+"""Replay the recorded scenes of Fundamental 0.10.1. Runs in CPython and in Pyodide."""
+
+import json
+import os
+from pathlib import Path
 
 import numpy as np
 
 from pyfield import Field
+
+ABSENT = "the recorded scenes are not in this checkout; PYFIELD_REFERENCE may name their file"
+
+
+def load():
+    found = (Path(__file__).resolve().parents[2] / "..").glob("*/reference/trajectories.json")
+    path = os.environ.get("PYFIELD_REFERENCE") or next(found, None)
+    return json.loads(Path(path).read_bytes()) if path else None
 
 
 def replay(reference, case, **options):

@@ -1,0 +1,89 @@
+"""Runs inside Pyodide, where there are kernels to compare with numpy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyfield import Field
+from pyfield.kernels.noise import Random, noise
+from pyfield.kernels.program import Program
+from pyfield.kernels.stage import BLOCK, Results, Stage, Uniforms, padded
+
+SPECIAL = [0, -0.0, 1, -1, 0.5, 2, -3, 1e-20, np.inf, -np.inf, np.nan]
+SENTINEL = 12345.0
+
+
+@dataclass(frozen=True)
+class Expression:
+    text: str
+
+    def __call__(self, source):
+        names = {"a": source.column("a"), "b": source.column("b"), "k": source.uniform("u.k")}
+        return Results({"out": eval(self.text, {"np": np, "noise": noise, **names})})
+
+
+def computed(text, a, b, *, kernels):
+    """Each column is cut from the middle of a longer array, whose ends must stay as they are."""
+    count, room = len(a), max(padded(len(a)), BLOCK)
+    guarded = {n: np.full(room + 2 * BLOCK, SENTINEL, np.float32) for n in ("a", "b", "out", "x")}
+    columns = {name: array[BLOCK:-BLOCK] for name, array in guarded.items()}
+    columns["a"][:count], columns["b"][:count] = a, b
+    uniforms = Uniforms(["k"])
+    uniforms["k"] = 1.5
+    stage = Stage(Expression(text), columns.get, {"u": uniforms})
+    Program([stage], columns["x"], columns["x"], kernels=kernels).run(count)
+    assert bool(stage.record) == kernels, f"{text}: {stage.why_numpy}"
+    for array in guarded.values():
+        assert (array[:BLOCK] == SENTINEL).all(), text
+        assert (array[-BLOCK:] == SENTINEL).all(), text
+    return columns["out"][:count]
+
+
+def inputs(length, seed):
+    if length > 5:
+        a, b = np.array(np.meshgrid(SPECIAL, SPECIAL)).reshape(2, -1)
+        ordinary = Random(seed).uniform(2 * length, -8, 8).reshape(2, -1)
+        return np.concatenate((ordinary, (a, b)), axis=1).astype(np.float32)
+    pool = np.concatenate((SPECIAL, Random(seed).uniform(11, -8, 8)))
+    picks = Random(seed).uniform(2 * length, 0, len(pool)).astype(int)
+    return pool[picks].reshape(2, -1).astype(np.float32)
+
+
+def disagreements(texts, tolerance):
+    """For each expression that has any: how many results differ, of how many, and the first."""
+    found = {}
+    for seed, text in enumerate(texts):
+        wrong, total = [], 0
+        for length in (0, 1, 3, 5, 200):
+            a, b = inputs(length, seed)
+            kernel, plain = (computed(text, a, b, kernels=on) for on in (True, False))
+            close = np.isclose(kernel, plain, tolerance, tolerance, equal_nan=True)
+            wrong += [f"{a[i]}, {b[i]}: {kernel[i]} for {plain[i]}" for i in np.flatnonzero(~close)]
+            total += len(a)
+        if wrong:
+            found[text] = {"share": len(wrong) / total, "first": wrong[:4]}
+    return found
+
+
+def law_errors(declaration, general):
+    """The largest difference between the paths after two steps, and the path that was taken."""
+    worst = 0.0
+    for length in (0, 1, 3, 5, 100):
+        results = []
+        for kernels in (False, True):
+            field, random = Field(800, 600, count=0, kernels=kernels), Random(length).uniform
+            other = field.add_body("stream", (500, 100, 20, 20))
+            body = field.add_body(rect=(350, 270, 100, 60))
+            body.read_markup({**declaration.example, **general})
+            body.pair = other
+            spots = random(length, 300, 500), random(length, 220, 380)
+            field.add_particles(*spots, *(random(length, -4, 4) for _ in "xy"), heat=random(length))
+            if length == 5:
+                p = field.particles
+                p.x[0], p.vx[1], p.y[2], p.x[3], p.y[3] = np.nan, np.inf, -np.inf, 400, 300
+            field.step(2)
+            p = field.particles
+            results.append(np.array((p.x / 100, p.y / 100, p.vx, p.vy, p.heat)))
+        difference = float(abs(results[0] - results[1]).max(initial=0))
+        worst = max(difference, worst) if difference == difference else np.inf
+    return [worst, field.kernel_report()[declaration.name]["path"]]

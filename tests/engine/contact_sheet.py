@@ -1,0 +1,43 @@
+"""A picture of every force and preset, side by side."""
+
+from PIL import Image, ImageDraw, ImageFont
+
+from pyfield import catalog
+from pyfield.presets import PRESETS
+from tests.engine.scenes import ELEMENT, X, Y, example_field
+
+CROP = (X - 400, Y - 320, X + 400, Y + 320)
+TILE, GAP = (400, 320), 4
+DARK = "#0c0f1c"
+
+
+def names():
+    return [name for name, force in catalog().items() if force.built_in] + list(PRESETS)
+
+
+def tile(field, label):
+    image = field.to_image()
+    left, top, width, height = ELEMENT
+    box = (left, top, left + width, top + height)
+    ImageDraw.Draw(image).rectangle(box, outline="#7c8299", width=2)
+    image = image.crop(CROP).resize(TILE, Image.Resampling.LANCZOS)
+    paper = field.options.background
+    ink = tuple(255 - channel for channel in paper)
+    font = ImageFont.load_default(22)
+    ImageDraw.Draw(image).text((12, 8), label, ink, font, stroke_width=4, stroke_fill=paper)
+    return image
+
+
+def sheet(tiles, columns=6):
+    width, height = (side + GAP for side in TILE)
+    rows = -(-len(tiles) // columns)
+    image = Image.new("RGB", (columns * width - GAP, rows * height - GAP), "#2a2f45")
+    for place, picture in enumerate(tiles):
+        image.paste(picture, (place % columns * width, place // columns * height))
+    return image
+
+
+def settled_tile(name, count=4000, steps=600, render="trails", background=DARK):
+    field = example_field(name, count, render=render, background=background)
+    field.step(steps)
+    return tile(field, name)
