@@ -37,6 +37,29 @@ function withShell(page, name) {
 }
 
 /**
+ * Makes `import text from "./script.js?bundled"` give that script as text, for a frame or a worker
+ * that cannot load files. @param {string[]} inputs receives its source files @returns {esbuild.Plugin}
+ */
+function bundledAsText(inputs) {
+  return {
+    name: "bundled-as-text",
+    setup(build) {
+      build.onLoad({ filter: /\.js$/ }, async ({ path, suffix }) => {
+        if (suffix !== "?bundled") return null;
+        const { outputFiles = [], metafile } = await esbuild.build({
+          ...COMMON,
+          entryPoints: [path],
+          metafile: true,
+          plugins: [bundledAsText(inputs)],
+        });
+        inputs.push(...Object.keys(metafile?.inputs ?? {}));
+        return { contents: outputFiles[0].contents, loader: "text" };
+      });
+    },
+  };
+}
+
+/**
  * A screen is NAME.html at the top of the playground. Its NAME.js and NAME.css are bundled with all
  * that they import. The finished pages are there to be read, so they are copied as they are.
  * @param {import("./folder.js").Folder} site
@@ -50,8 +73,11 @@ export async function addPlayground(site) {
   for (const name of names.filter((name) => /^pages\/|^[^/]+\.svg$/.test(name))) {
     site.add(name, await readFile(join(PLAYGROUND, name)));
   }
+  /** @type {string[]} */
+  const inputs = [];
   const { outputFiles = [], metafile } = await esbuild.build({
     ...COMMON,
+    plugins: [bundledAsText(inputs)],
     entryPoints: names
       .filter((name) => screens.includes(name.replace(/\.(js|css)$/, ".html")))
       .filter((name) => !screens.includes(name))
@@ -65,5 +91,6 @@ export async function addPlayground(site) {
     metafile: true,
   });
   for (const file of outputFiles) site.add(urlPath(PLAYGROUND, file.path), file.contents);
-  site.add("licenses.txt", await packageLicenses(Object.keys(metafile?.inputs ?? {})));
+  inputs.push(...Object.keys(metafile?.inputs ?? {}));
+  site.add("licenses.txt", await packageLicenses(inputs));
 }

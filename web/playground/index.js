@@ -1,5 +1,51 @@
-import { find } from "./shell/dom.js";
+// The first screen. Its fields come from its markup; this script only reports on them.
+
+import { render } from "lit-html";
+import { copy, find } from "./shell/dom.js";
 import { showLoading } from "./shell/loading.js";
+import { pageTiles } from "./shell/page-tiles.js";
 import "./shell/theme.js";
 
-showLoading(find("#loading"));
+// The ranges in the markup suit an orrery of this height.
+const FULL_HEIGHT = 780;
+const AREA_PER_PARTICLE = 130;
+
+const hero = find(".hero");
+const orrery = find(".orrery");
+const reaches = [...orrery.querySelectorAll("[data-range]")].map((body) => ({
+  body,
+  range: Number(body.getAttribute("data-range")),
+}));
+
+function fitToScreen() {
+  const scale = Math.min(orrery.offsetHeight, orrery.offsetWidth * 1.1) / FULL_HEIGHT;
+  for (const { body, range } of reaches)
+    body.setAttribute("data-range", `${Math.round(range * scale)}`);
+  const count = (hero.offsetWidth * hero.offsetHeight) / AREA_PER_PARTICLE;
+  hero.dataset.count = `${Math.min(10_000, 100 * Math.round(count / 100))}`;
+}
+
+/** @param {import("../pyfield.js").FieldHandle} field */
+async function showFigures(field) {
+  const { particles, stepMs, steps } = await field.stats();
+  if (steps) {
+    find("#figures").textContent =
+      `Live: ${particles.toLocaleString("en")} particles at ${stepMs.toFixed(1)} ms a step. Drag a label.`;
+  }
+  setTimeout(() => showFigures(field), 1000);
+}
+
+/** The law on show is the one that runs. */
+async function runLaw() {
+  const field = await pyfield.mount("#law-field");
+  await field.runPython(find("#law").textContent);
+  find("#law-field .body").dataset.body = "rings";
+}
+
+render(pageTiles(), find("#page-tiles"));
+find("#copy").addEventListener("click", () => copy(find("#two-lines").textContent, "Two lines"));
+new ResizeObserver(fitToScreen).observe(hero);
+
+await showLoading(find("#loading"));
+showFigures(await pyfield.mount(hero));
+runLaw();

@@ -1,0 +1,22 @@
+// What the build makes of imports that are not scripts.
+
+declare module "*?bundled" {
+  const script: string;
+  export default script;
+}
+
+declare module "*.html" {
+  const markup: string;
+  export default markup;
+}
+
+/** Imported `with { type: "text" }`. */
+declare module "*.css" {
+  const rules: string;
+  export default rules;
+}
+
+declare module "*.woff2" {
+  const url: string;
+  export default url;
+}

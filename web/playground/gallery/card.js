@@ -1,0 +1,47 @@
+// One card of the gallery.
+
+import { html, nothing } from "lit-html";
+import { shareLink } from "../scenes/share-link.js";
+import { copy } from "../shell/dom.js";
+import "./live-preview.js";
+
+/** @param {import("../scenes/types.js").Param} param */
+const paramView = ({ name, default: value, unit, about }) =>
+  html`<li title=${about || nothing}>
+    ${name} <span>${value}${{ px: "px", deg: "°" }[unit ?? ""]}</span>
+  </li>`;
+
+/** @param {import("./entries.js").Entry} entry */
+export function cardView({
+  name,
+  summary,
+  use,
+  law,
+  params = [],
+  page,
+  snippet,
+  preview,
+  html: scene,
+}) {
+  return html`<article class="card entry" aria-label=${name}>
+    <live-preview .markup=${preview}></live-preview>
+    <div class="about">
+      <h3 class=${page ? "" : "code"}>${name}</h3>
+      <p>${summary}</p>
+      <dl>
+        ${use ? html`<dt>Use</dt><dd>${use}</dd>` : nothing}
+        ${law ? html`<dt>Law</dt><dd><code>${law}</code></dd>` : nothing}
+        ${params.length ? html`<dt>Takes</dt><dd><ul class="params">${params.map(paramView)}</ul></dd>` : nothing}
+      </dl>
+      ${page ? nothing : html`<pre>${snippet}</pre>`}
+      <div class="actions">
+        <a class="button" href=${shareLink({ html: scene, python: "" })} aria-label="Open in stage: ${name}">
+          Open in stage<i class="icon arrow-right"></i>
+        </a>
+        <button class="button ghost" type="button" aria-label="Copy markup of ${name}"
+          @click=${() => copy(snippet, "Markup")}><i class="icon copy"></i>Copy markup</button>
+        ${page ? html`<a class="button ghost square" href=${page} title="Open as a page" aria-label="Open ${name} as a page"><i class="icon open"></i></a>` : nothing}
+      </div>
+    </div>
+  </article>`;
+}

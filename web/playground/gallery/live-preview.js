@@ -1,0 +1,68 @@
+// <live-preview> holds a field only while it is near the screen. All of them share the page's runtime.
+
+import { PIECE_STYLES } from "../scenes/styles.js";
+
+// Ranges are in pixels, so a scene is laid out at one size and scaled to its card.
+const SCENE_WIDTH = 600;
+const SCENE_HEIGHT = 375;
+
+const STYLES = `${PIECE_STYLES}
+  * { box-sizing: border-box; }
+  .scaled {
+    --height: ${SCENE_HEIGHT}px;
+    position: absolute;
+    width: ${SCENE_WIDTH}px;
+    height: ${SCENE_HEIGHT}px;
+    font-size: 1.25rem;
+    transform: scale(var(--scale));
+    transform-origin: 0 0;
+  }
+  .whole { position: absolute; inset: 0; }
+  .piece.card { padding: 0.4em 0.9em; }`;
+
+const nearness = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) {
+      /** @type {LivePreview} */ (target).setLive(isIntersecting);
+    }
+  },
+  { rootMargin: "200px" },
+);
+
+const sizes = new ResizeObserver((entries) => {
+  for (const { target, contentRect } of entries) {
+    /** @type {LivePreview} */ (target).style.setProperty(
+      "--scale",
+      `${contentRect.width / SCENE_WIDTH}`,
+    );
+  }
+});
+
+class LivePreview extends HTMLElement {
+  /** Made by the gallery, never by a visitor. */
+  markup = "";
+  #scene = Object.assign(document.createElement("div"), { className: "scaled" });
+
+  constructor() {
+    super();
+    const style = Object.assign(document.createElement("style"), { textContent: STYLES });
+    this.attachShadow({ mode: "open" }).append(style, this.#scene);
+  }
+
+  connectedCallback() {
+    sizes.observe(this);
+    nearness.observe(this);
+  }
+
+  disconnectedCallback() {
+    sizes.unobserve(this);
+    nearness.unobserve(this);
+  }
+
+  /** @param {boolean} isLive */
+  setLive(isLive) {
+    if (isLive !== this.#scene.hasChildNodes()) this.#scene.innerHTML = isLive ? this.markup : "";
+  }
+}
+
+customElements.define("live-preview", LivePreview);

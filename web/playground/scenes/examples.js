@@ -1,0 +1,50 @@
+// The mechanics examples, as markup that carries its own styles.
+
+import index from "../../examples/index.json" with { type: "json" };
+
+export const EXAMPLES = index;
+
+/** @param {string} file */
+async function fetchExample(file) {
+  const response = await fetch(`examples/${file}`);
+  if (!response.ok) throw new Error(`examples/${file} is missing (HTTP ${response.status}).`);
+  return response.text();
+}
+
+/** @type {Promise<string> | undefined} */
+let sheet;
+
+/** The rules of the examples' flat style sheet that this stage uses. @param {Element} stage */
+async function rulesFor(stage) {
+  sheet ??= fetchExample("examples.css");
+  const flat = (await sheet).replace(/\/\*.*?\*\//gs, "").replace(/^@.*?^}/gms, "");
+  const rules = [...flat.matchAll(/([^{}]+){([^}]*)}/g)].map(([, selector, body]) => ({
+    selector: selector.trim().replace(/\s+/g, " "),
+    lines: body
+      .split(";")
+      .map((line) => line.trim().replace(/\s+/g, " "))
+      .filter(Boolean),
+  }));
+  const used = rules.filter(
+    ({ selector }) => stage.matches(selector) || stage.querySelector(selector),
+  );
+  const text = JSON.stringify(used) + stage.outerHTML;
+  const variables = rules
+    .flatMap(({ selector, lines }) => (selector === ":root" ? lines : []))
+    .filter((line) => text.includes(`var(${line.split(":")[0]})`));
+  const filling = ["height: var(--height, 100vh)", "border: 0", "border-radius: 0"];
+  return [...used, { selector: ".stage", lines: [...variables, ...filling] }]
+    .map(
+      ({ selector, lines }) =>
+        `  ${selector} {\n${lines.map((line) => `    ${line};\n`).join("")}  }\n`,
+    )
+    .join("");
+}
+
+/** @param {string} file */
+export async function exampleMarkup(file) {
+  const page = new DOMParser().parseFromString(await fetchExample(file), "text/html");
+  const stage = /** @type {Element} */ (page.querySelector(".stage"));
+  const markup = stage.outerHTML.replaceAll('=""', "").replace(/^ {6}/gm, "");
+  return { markup, style: `<style>\n${await rulesFor(stage)}</style>` };
+}

@@ -1,0 +1,47 @@
+// Writes the markup of scenes.
+
+/** @import { Attributes, Force, Preset } from "./types.js" */
+
+/** @param {string} text */
+export const escapeHtml = (text) =>
+  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
+
+/** @param {string} name @param {string} value */
+export const attributeText = (name, value) => (value ? `${name}="${escapeHtml(value)}"` : name);
+
+/** @param {Attributes} attributes */
+export const attributesText = (attributes) =>
+  Object.entries(attributes)
+    .map(([name, value]) => attributeText(name, value))
+    .join(" ");
+
+/** @param {Attributes} [options] */
+export const scriptTag = (options) =>
+  `<script src="pyfield/pyfield.js" defer${options ? `\n  ${attributesText(options)}` : ""}></script>`;
+
+/** The kinds of element that pieces.css styles, with the tag of each. */
+export const PIECES = { card: "div", heading: "h1", button: "button", orb: "div", bar: "div" };
+
+/**
+ * @param {keyof typeof PIECES} kind @param {string} text @param {Attributes} attributes
+ * @param {number[]} place percentages from the left and the top
+ */
+export function piece(kind, text, attributes, [left, top] = [50, 50]) {
+  const tag = PIECES[kind];
+  return `<${tag} class="piece ${kind}" style="left: ${left}%; top: ${top}%"
+  ${attributesText(attributes)}>${escapeHtml(text)}</${tag}>`;
+}
+
+/** The pieces that show a force: its own, and the one that it needs beside it. @param {Force} force */
+export function forcePieces({ name, example }) {
+  const beside = example.slice(0, -1);
+  const own = example[example.length - 1];
+  const place = "data-pair" in own ? [72, 50] : [50, 50];
+  return [
+    ...beside.map((attributes) => piece("card", attributes["data-body"], attributes, [16, 16])),
+    piece("card", name, own, place),
+  ].join("\n\n");
+}
+
+/** @param {Preset} preset */
+export const presetPiece = ({ name }) => piece("card", name, { "data-preset": name });

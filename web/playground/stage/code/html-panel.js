@@ -1,0 +1,76 @@
+// The HTML editor, with the selected element and the engine's warnings marked in it.
+
+import { htmlLanguage, html as htmlSupport } from "@codemirror/lang-html";
+import { Compartment } from "@codemirror/state";
+import { Decoration, EditorView } from "@codemirror/view";
+import { html, render } from "lit-html";
+import { copy, find } from "../../shell/dom.js";
+import { catalogCompletions } from "./completions.js";
+import { Editor } from "./editor.js";
+
+/** @import { StageState } from "../state.js" @import { Diagnostic } from "@codemirror/lint" */
+
+const SELECTED = Decoration.mark({ class: "cm-selected-element" });
+const MOST_LISTED = 20;
+
+/** @param {StageState} state @returns {Diagnostic[]} */
+function diagnose({ outline, warnings }) {
+  const scripts = outline.tags.filter((tag) => tag.name === "script" && tag !== outline.loader);
+  return [
+    ...warnings.flatMap(({ index, attribute = "", message }) => {
+      const tag = index < 0 ? outline.optionHolder : outline.tags[index];
+      const { from, to } = tag?.attributes.get(attribute) ?? { from: 0, to: 0 };
+      return to ? [{ from, to, message, severity: /** @type {const} */ ("warning") }] : [];
+    }),
+    ...scripts.map(({ from, tagEnd }) => ({
+      from,
+      to: tagEnd,
+      message: "Scripts do not run on the stage. They do in the exported page.",
+      severity: /** @type {const} */ ("info"),
+    })),
+  ];
+}
+
+/** @param {StageState} state */
+export function createHtmlPanel(state) {
+  const selection = new Compartment();
+  const followCursor = EditorView.updateListener.of(({ transactions, state: { selection } }) => {
+    const events = ["select", "input", "delete"];
+    if (!transactions.some((one) => events.some((event) => one.isUserEvent(event)))) return;
+    const { head } = selection.main;
+    // After the edit itself has reached the outline.
+    queueMicrotask(() => {
+      const tag = state.outline.pieces.findLast(({ from, to }) => from <= head && head <= to);
+      if (tag && tag.index !== state.selected) state.set({ selected: tag.index });
+    });
+  });
+  const editor = new Editor(
+    find("#html-editor"),
+    "HTML",
+    state.scene.html,
+    (text) => state.history.edit({ html: text }, "typing HTML"),
+    [
+      htmlSupport(),
+      htmlLanguage.data.of({ autocomplete: catalogCompletions(() => state.catalog) }),
+      selection.of([]),
+      followCursor,
+    ],
+  );
+  find("#copy-html").addEventListener("click", () => copy(state.scene.html, "HTML"));
+
+  state.on("scene", ({ travelled }) => editor.show(state.scene.html, travelled));
+  state.on("view", () => {
+    const { tag } = state;
+    const marks = Decoration.set(tag ? [SELECTED.range(tag.from, tag.tagEnd)] : []);
+    editor.view.dispatch({ effects: selection.reconfigure(EditorView.decorations.of(marks)) });
+    const diagnostics = diagnose(state);
+    editor.mark(diagnostics);
+    const lines = diagnostics
+      .slice(0, MOST_LISTED)
+      .map(
+        ({ from, message, severity }) =>
+          html`<p class=${severity}>Line ${editor.view.state.doc.lineAt(from).number}: ${message}</p>`,
+      );
+    render(lines, find("#html-problems"));
+  });
+}

@@ -1,0 +1,62 @@
+// The scene's elements: add, select and remove.
+
+import { html } from "lit-html";
+import { find } from "../../shell/dom.js";
+import { attribute, words } from "../outline.js";
+import { menu } from "./inputs.js";
+
+/** @import { StageState } from "../state.js" @import { Tag } from "../outline.js" */
+
+/** @type {{ name: Parameters<StageState["add"]>[0], summary: string, text: string, force: string }[]} */
+const KINDS = [
+  { name: "card", summary: "A box that attracts.", text: "Card", force: "attract" },
+  { name: "heading", summary: "Large text with a swirl.", text: "Hello", force: "swirl" },
+  { name: "button", summary: "Repels, and harder when hovered.", text: "Button", force: "repel" },
+  { name: "orb", summary: "A small sun with gravity.", text: "", force: "gravity" },
+  { name: "bar", summary: "A solid wall.", text: "", force: "wall" },
+];
+const MOST_LISTED = 200;
+
+/** @param {Tag} tag */
+const nameOf = (tag) => tag.text || words(attribute(tag, "class")).at(-1) || tag.name;
+
+/** @param {StageState} state @param {Tag} tag */
+function row(state, tag) {
+  const acts = ["body", "preset", "move", "mover"].flatMap((name) =>
+    words(attribute(tag, `data-${name}`)),
+  );
+  const remove = () => {
+    state.set({ selected: tag.index });
+    state.remove();
+    find('[popovertarget="add-element"]').focus();
+  };
+  return html`<li>
+    <button class="pick" type="button" aria-pressed=${tag.index === state.selected}
+      aria-describedby="arrange-hint" @click=${() => state.set({ selected: tag.index })}>
+      <span>${nameOf(tag)}</span><code>${acts.join(" ")}</code>
+    </button>
+    <button class="button ghost square" type="button" aria-label="Remove ${nameOf(tag)}"
+      title="Remove" @click=${remove}><i class="icon trash"></i></button>
+  </li>`;
+}
+
+/** @param {StageState} state */
+export function elementList(state) {
+  const { pieces } = state.outline;
+  /** @param {string} chosen */
+  const add = (chosen) => {
+    for (const { name, text, force } of KINDS) {
+      if (name === chosen) state.add(name, text, { "data-body": force });
+    }
+  };
+  return html`<section aria-labelledby="elements-title">
+    <header>
+      <h2 class="eyebrow" id="elements-title">Elements</h2>
+      ${menu("Add element", new Map([["Elements", KINDS]]), add)}
+    </header>
+    <ul class="elements">${pieces.slice(0, MOST_LISTED).map((tag) => row(state, tag))}</ul>
+    <p class="hint" id="arrange-hint">
+      ${pieces.length ? "Arrow keys move an element, and resize it with Shift." : "Add an element, or write one in the HTML."}
+    </p>
+  </section>`;
+}

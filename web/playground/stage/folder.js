@@ -1,0 +1,32 @@
+// The drop-in folder beside the playground, and the stage's end of the frame's relay.
+
+/** @import { FilePart, FileRequest } from "./frame/protocol.js" */
+
+export const FOLDER = new URL("pyfield/", location.href).href;
+
+// The folder is flat. The frame gets nothing else from this origin.
+const FILE_NAME = /^\w[\w.-]*$/;
+
+/** @param {MessageEvent<FileRequest>} request */
+export async function serveFile({ data: { name, method }, ports: [frame] }) {
+  /** @param {FilePart} part */
+  const send = (part) => frame.postMessage(part);
+  try {
+    if (!FILE_NAME.test(name)) throw new Error("not a file of the folder");
+    const response = await fetch(FOLDER + name, { method: method === "HEAD" ? method : "GET" });
+    const headers = [...response.headers].filter(([header]) => header.startsWith("content-"));
+    send({ status: response.status, headers });
+    const reader = response.body?.getReader();
+    for (let part = await reader?.read(); part?.value; part = await reader?.read())
+      send(part.value);
+    send("end");
+  } catch {
+    send("failed");
+  }
+}
+
+/** Whether the frame can also fetch the folder's files by itself. */
+export async function folderAllowsFrames() {
+  const { headers } = await fetch(`${FOLDER}manifest.json`, { method: "HEAD" });
+  return headers.get("Access-Control-Allow-Origin") === "*";
+}

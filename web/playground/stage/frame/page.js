@@ -1,0 +1,42 @@
+// Shows the scene's HTML. Elements are patched, not replaced, so their bodies keep their state.
+
+import morphdom from "morphdom";
+import { INDEX } from "./protocol.js";
+
+// What could run code, or take the frame somewhere else. Its policy refuses inline handlers.
+const LEFT_OUT = "script, iframe, frame, object, embed, meta, base, title";
+const TAG_ONLY = ["data-manual", "data-python"];
+
+/** @param {Node} node */
+const isFieldCanvas = (node) => node instanceof Element && node.matches("canvas[data-pyfield]");
+
+/** @param {string} html */
+export function showPage(html) {
+  const page = new DOMParser().parseFromString(html, "text/html");
+  const { body, head } = page;
+  const loader = page.querySelector('script[src*="pyfield.js"]');
+  // <body data-field> stands for the script tag, which cannot run here.
+  if ((loader && !loader.hasAttribute("data-manual")) || !page.querySelector("[data-field]")) {
+    body.toggleAttribute("data-field", true);
+    for (const { name, value } of loader?.attributes ?? []) {
+      const isOption = /^data-[\w-]+$/.test(name) && !TAG_ONLY.includes(name);
+      if (isOption && !body.hasAttribute(name)) body.setAttribute(name, value);
+    }
+  }
+  body.append(...head.children);
+  for (const element of body.querySelectorAll(LEFT_OUT)) element.remove();
+  morphdom(document.body, body, { onBeforeNodeDiscarded: (node) => !isFieldCanvas(node) });
+}
+
+/** @param {number} index @returns {HTMLElement | null} */
+export const elementAt = (index) => document.querySelector(`[${INDEX}="${index}"]`);
+
+/** @param {Element | null} element */
+export const indexOf = (element) => Number(element?.getAttribute(INDEX) ?? -1);
+
+for (const kind of ["click", "submit"]) {
+  addEventListener(kind, (event) => {
+    const leaves = kind === "submit" || /** @type {Element} */ (event.target).closest("[href]");
+    if (leaves) event.preventDefault();
+  });
+}
