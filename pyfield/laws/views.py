@@ -51,7 +51,20 @@ class Moment:
     @cached_property
     def direction(self) -> tuple[Value, Value]:
         inverse = 1 / self.d
-        return self.dx * inverse, self.dy * inverse
+        if not self._shaped:
+            return self.dx * inverse, self.dy * inverse
+        # Inside the box the laws have no direction. A formation gives them the one just outside
+        # the nearest edge, so that a shaped repeller clears its own text.
+        uniform = self.source.uniform
+        to_x, to_y = (uniform(f"box.{axis}") - self.source.column(axis) for axis in "xy")
+        depth_x = uniform("box.half_width") - abs(to_x)
+        depth_y = uniform("box.half_height") - abs(to_y)
+        inside = np.where((depth_x > 0) & (depth_y > 0), uniform("field.ambience"), 0)
+        across = np.where(depth_x < depth_y, inside, 0)
+        return (
+            self.dx * inverse + np.copysign(across, to_x),
+            self.dy * inverse + np.copysign(inside - across, to_y),
+        )
 
     def random(self) -> Value:
         self._draws += 1

@@ -43,7 +43,7 @@ class Artist:
             self._look = LOOKS[options.render](self._world)
             self._world.followers = self._look.followers
         self._palette = palette_for(options.background, options.color)
-        self._dots.recolor(self._palette, chosen=options.color is not None)
+        self._dots.recolor(self._palette)
         self._inspects = options.inspect
 
     def draw(self, blend: float, layers: Iterable[Callable[[Sketch], None]]) -> Picture:

@@ -21,7 +21,7 @@ _FADE_STEPS = 40
 _SOFTNESS = 0.45
 # About this many particles have a glow, whatever the count.
 _GLOWING = 150
-_SWATCHES = ("warm", "blush", "accent0", "accent1", *(f"cool{i}" for i in range(MAX_COLORS)))
+_SWATCHES = ("hot", "blush", "accent0", "accent1", *(f"cool{i}" for i in range(MAX_COLORS)))
 _STYLE = ("now", "blend", "scale", "opacity", "glow_share", "warming", "hold_radius")
 
 
@@ -61,8 +61,10 @@ class _Dress:
         ambient = column("origin") == AMBIENT
         radius = size * np.where(ambient, style("scale"), 1) * (1 + 0.2 * warmth)
         twinkle = 0.12 * wave(seed * 211 + now * (0.25 / STEPS_PER_SECOND))
-        alpha = np.minimum(0.52 + 0.1 * size + twinkle + 0.3 * warmth, 1) * presence
-        alpha = alpha * np.where(ambient, style("opacity"), 1)
+        alpha = (0.52 + 0.1 * size + twinkle + 0.3 * warmth) * np.where(
+            ambient, style("opacity"), 1
+        )
+        alpha = np.minimum(alpha, 1) * presence
         glows = _fraction(seed * 37) < style("glow_share")
         return Results(
             {
@@ -99,7 +101,7 @@ class _Dress:
                 np.where(stained, source.column(channel), value),
                 np.where(stained, 0, warmth),
             )
-        return warmed(value, swatch("warm"), swatch("blush"), warmth)
+        return warmed(value, swatch("hot"), swatch("blush"), warmth)
 
 
 class Dots:
@@ -109,16 +111,15 @@ class Dots:
             f"{name}_{channel}" for name in _SWATCHES for channel in ("red", "green", "blue")
         )
         self._style = Uniforms((*_STYLE, *channels))
-        self._colors = 1
+        self._colors, self._opacity = 1, 1.0
         self._program: Program | None = None
         self._made_for: tuple[object, ...] = ()
 
-    def recolor(self, palette: Palette, *, chosen: bool) -> None:
-        swatches = np.ravel([palette.warm, palette.blush, *palette.accents, *palette.cool])
+    def recolor(self, palette: Palette) -> None:
+        swatches = np.ravel([palette.hot, palette.blush, *palette.accents, *palette.cool])
         self._style.array[len(_STYLE) :][: len(swatches)] = swatches
-        self._colors = len(palette.cool)
-        # A brand colour should stay recognisable when it is hot.
-        self._style["warming"] = 0.6 if chosen else 1
+        self._colors, self._opacity = len(palette.cool), palette.opacity
+        self._style["warming"] = palette.warming
 
     def dress(self, blend: float) -> tuple[Points, Points]:
         """The particles, and the glows that go under them."""
@@ -140,7 +141,7 @@ class Dots:
             now=world.population.now,
             blend=blend,
             scale=max(0.4, 1.2 * crowding**-0.24),
-            opacity=crowding**-0.12,
+            opacity=self._opacity * crowding**-0.12,
             glow_share=min(0.09, _GLOWING / max(pool.count, 1)),
             hold_radius=8 + 30 * min(fullest, 1) ** 0.5,
         )

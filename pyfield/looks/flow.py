@@ -19,7 +19,7 @@ from .palette import Palette
 from .sketch import Points, Sketch
 
 _SPACING, _MOST_PROBES = 26, 3000
-_STREAM_STEPS, _STREAM_STRIDE = 12, 7.0
+_STREAM_STEPS, _STREAM_STRIDE = 9, 9.0
 
 
 class _Flow(Look):
@@ -112,7 +112,7 @@ class Streamlines(_Flow):
         x = self.x.ravel() + random.uniform(count, -cell / 2, cell / 2)
         y = self.y.ravel() + random.uniform(count, -cell / 2, cell / 2)
         phase = random.uniform(count)
-        kept = random.uniform(count) < 0.55
+        kept = random.uniform(count) < 0.48
         x, y, phase = x[kept], y[kept], phase[kept]
         path = []
         for _ in range(_STREAM_STEPS + 1):

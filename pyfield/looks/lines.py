@@ -17,7 +17,7 @@ from .sketch import Points, Segments, Sketch, columns
 
 _TAIL = [(f"tail_x{link}", f"tail_y{link}") for link in range(TAIL_LINKS)]
 _CATCH_UP = 0.16
-_MOST_TRAILS, _MOST_LINKED = 5000, 2000
+_MOST_TRAILS, _MOST_LINKED = 5000, 1400
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Links(Look):
         some = some[np.argsort(self.world.pool.ids[some])]
         x, y, alpha = dots.x[some], dots.y[some], dots.alpha[some]
         radius = min(140, 1.7 * math.sqrt(self.world.width * self.world.height / max(len(some), 1)))
-        i, j = near_pairs(x, y, radius, limit=7)
+        i, j = near_pairs(x, y, radius, limit=6)
         # Links fade in a crowd, which would otherwise turn into a blot.
         degree = np.bincount(i, minlength=len(some)) + np.bincount(j, minlength=len(some))
         alpha = alpha * np.minimum(9 / np.maximum(degree, 1), 1)

@@ -13,21 +13,25 @@ from ..kernels.graph import Value
 class Palette(NamedTuple):
     # Each particle takes one of these.
     cool: tuple[Color, ...]
-    # What heat and speed turn it toward.
+    # For sparks and highlights.
     warm: Color
-    # Added halfway to warm, where blue and orange would otherwise meet in grey.
+    # Added halfway to hot, where blue and orange would otherwise meet in grey.
     blush: Color
     # For positive charge and odd species, and for even species.
     accents: tuple[Color, Color]
+    # What heat and speed turn a particle toward, and how far.
+    hot: Color = (0, 0, 0)
+    warming: float = 1.0
+    opacity: float = 1.0
 
     def ramp(self, warmth: Value) -> Value:
-        """Rows of RGB, from the first cool colour at 0 to the warm one at 1."""
-        share = np.clip(warmth, 0, 1)[..., None]
-        return warmed(np.array(self.cool[0]), np.array(self.warm), np.array(self.blush), share)
+        """Rows of RGB, from the first cool colour at 0 to its hottest at 1."""
+        share = self.warming * np.clip(warmth, 0, 1)[..., None]
+        return warmed(np.array(self.cool[0]), np.array(self.hot), np.array(self.blush), share)
 
 
-def warmed(cool: Value, warm: Value, blush: Value, warmth: Value) -> Value:
-    return np.clip(cool + warmth * (warm - cool + (1 - warmth) * (4 * blush)), 0, 255)
+def warmed(cool: Value, hot: Value, blush: Value, warmth: Value) -> Value:
+    return np.clip(cool + warmth * (hot - cool + (1 - warmth) * (4 * blush)), 0, 255)
 
 
 _ON_LIGHT = Palette(
@@ -54,8 +58,11 @@ def palette_for(background: Color, chosen: tuple[Color, ...] | None) -> Palette:
         red, green, blue = (round(c + (extreme - c) * max(0, share)) for c in color)
         return red, green, blue
 
-    cool = chosen or tuple(map(adjusted, base.cool))
-    blush = (0, 0, 0) if chosen else base.blush
-    return Palette(
-        cool, adjusted(base.warm), blush, (adjusted(base.accents[0]), adjusted(base.accents[1]))
-    )
+    warm, accents = adjusted(base.warm), (adjusted(base.accents[0]), adjusted(base.accents[1]))
+    # A faint point fades into white sooner than into black.
+    opacity = 1.0 if dark else 1.22
+    if chosen:
+        # A brand colour mixed with orange is mud, so it only brightens, or deepens on paper.
+        hot, warming = ((255, 250, 235), 0.6) if dark else ((20, 10, 40), 0.35)
+        return Palette(chosen, warm, (0, 0, 0), accents, hot, warming, opacity)
+    return Palette(tuple(map(adjusted, base.cool)), warm, base.blush, accents, warm, 1.0, opacity)

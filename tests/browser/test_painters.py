@@ -46,7 +46,8 @@ def test_webgl_in_software_is_not_chosen(tab):
     painter, renderer = tab.page.evaluate("""async () => {
       const gl = new OffscreenCanvas(1, 1).getContext("webgl2");
       const names = gl.getExtension("WEBGL_debug_renderer_info");
-      const field = await pyfield.mount(document.body.appendChild(document.createElement("section")));
+      const section = document.body.appendChild(document.createElement("section"));
+      const field = await pyfield.mount(section);
       return [(await field.stats()).painter, gl.getParameter(names.UNMASKED_RENDERER_WEBGL)];
     }""")
     in_software = "SwiftShader" in renderer or "llvmpipe" in renderer

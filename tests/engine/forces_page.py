@@ -1,4 +1,4 @@
-"""Write docs/forces.md and its contact sheet from the catalog: python -m tests.engine.forces_page"""
+"""Write docs/forces.md and its contact sheet: python -m tests.engine.forces_page"""
 
 from itertools import groupby
 from pathlib import Path

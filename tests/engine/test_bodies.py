@@ -57,6 +57,14 @@ def test_a_shaped_body_pulls_to_its_nearest_edge_and_not_inside():
     assert vy == approx([-0.25, 0])
 
 
+def test_in_a_formation_a_shaped_repeller_clears_its_own_box():
+    field = Field(count=0)
+    field.add_body("repel", (X - 300, Y - 100, 600, 200), shaped=True, range=60)
+    field.add_particles(**cloud(200, 95))
+    field.step(120)
+    assert abs(field.particles.y - Y).min() > 100
+
+
 def test_mass_divides_pushes_and_not_rotations():
     assert pushed(bare("stream", **BLOW), [0, 0], 0, mass=[1, 4])[0] == approx([1, 0.25])
     _, vy = pushed(bare("lens", strength=1, range=0), [0, 0], 0, vx=1, mass=[1, 4])
