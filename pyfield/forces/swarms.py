@@ -16,6 +16,8 @@ from ..neighbours import near_pairs
 from .sensing import EXACT_UP_TO, Sensor
 
 _LINK_REST, _LINK_BREAK, _LINKS_EACH_WAY = 0.35, 1.4, 5
+# An even triangular mesh has links of 1.075 mean spacings. Shorter ones would tear it into lace.
+_LINK_SPACINGS = 1.12
 
 
 class Headings(Sensor):
@@ -108,9 +110,8 @@ class Cloth(Sensor):
     def _links(self, near: Indices) -> tuple[Indices, Indices, Array, Array, Array]:
         """Pairs within `near`, with the unit vector from first to second and length over rest."""
         x, y = self.pool["x"][near], self.pool["y"][near]
-        rest = max(
-            _LINK_REST * self.site.values["range"] * math.sqrt(self.world.population.weight), 1
-        )
+        spacing = math.sqrt(self.world.width * self.world.height / max(self.pool.count, 1))
+        rest = max(min(_LINK_REST * self.site.values["range"], _LINK_SPACINGS * spacing), 1)
         i, j = near_pairs(x, y, _LINK_BREAK * rest, _LINKS_EACH_WAY)
         dx, dy = x[j] - x[i], y[j] - y[i]
         length = np.maximum(np.sqrt(dx * dx + dy * dy), 1e-6)
@@ -124,9 +125,11 @@ class Cloth(Sensor):
             )
         else:
             i, j, along_x, along_y, length = self._links(near)
+            # Soft under tension, or second neighbours would pull the mesh into dense strands.
+            stretch = np.where(length < 1, 2, 0.3) * (length - 1)
             x, y = (
                 np.bincount(i, pull, len(near)) - np.bincount(j, pull, len(near))
-                for pull in (along_x * (length - 1), along_y * (length - 1))
+                for pull in (along_x * stretch, along_y * stretch)
             )
         self.tell(near, x=x, y=y)
 

@@ -135,7 +135,7 @@ class Dots:
             )
             self._made_for = wanted
 
-        crowding = max(1, pool.count * AREA_PER_PARTICLE / (world.width * world.height))
+        crowding = max(0.35, pool.count * AREA_PER_PARTICLE / (world.width * world.height))
         fullest = max((sink.load() for sink in world.plan.sinks), default=0.0)
         self._style.update(
             now=world.population.now,
