@@ -11,6 +11,7 @@ import numpy as np
 from ..attributes import Use
 from ..kernels.stage import Floats, Stage, Uniforms
 from ..laws.params import DEFAULT_RANGE
+from ..laws.purity import fickle
 from ..laws.recipe import CONDITIONS, BodyRecipe, Term
 from ..laws.views import Moment
 from .integrator import MARGIN
@@ -153,6 +154,7 @@ class Part:
         settings = self.body.settings
         conditions = tuple(name for name in settings.when if name in CONDITIONS)
         terms = tuple(site.term for site in sites)
+        context["fickle"] = any(term.declaration in fickle for term in terms)
         return BodyRecipe(
             terms, self.engaged, settings.shaped, conditions, settings.affects, **context
         )

@@ -7,8 +7,10 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ..kernels.compiled import compiler
 from ..kernels.program import Pass, Program
 from ..kernels.stage import EVERYWHERE, Floats, Recipe, Results, Source, Stage, Uniforms
+from ..laws.purity import has_changed
 from .companion import Companion
 from .integrator import Integrator
 from .parts import Part, Site
@@ -43,12 +45,23 @@ class Plan:
         self.companions = [site.companion for site in self.sites if site.companion]
         self.sinks = [companion for companion in self.companions if companion.holds]
         self.feedbacks = [body.survey for body in world.bodies if body.survey and body.visible]
+        # Before any kernel is made, so that there is a first trace to compare with.
+        self._watched = [s for s in self.guarded if not s.declaration.built_in]
+        self.laws_have_changed()
         pool = world.pool
         self.passes = list(self._passes())
         self.program = Program(
             self.passes, pool.column("x"), pool.column("y"), kernels=world.kernels
         )
         self._reusable = {}
+        self._watched = [s for s in self._watched if s.part.stage and s.part.stage.record]
+
+    def laws_have_changed(self) -> bool:
+        """Whether a user's law no longer does what was compiled."""
+        if not (self._watched and self._world.kernels and compiler.host):
+            return False
+        uses = {(s.term, s.part.engaged) for s in self._watched}
+        return sum(has_changed(term, engaged=engaged) for term, engaged in uses) > 0
 
     def stage(
         self,

@@ -11,6 +11,7 @@ from ..errors import Problem
 from ..formations import FORMATIONS, Formation
 from ..kernels.stage import Recipe, Uniforms
 from ..laws.declarations import Declaration, registry
+from ..laws.purity import RECHECK_STEPS
 from ..laws.recipe import NOT_FINITE, LawError
 from .grids import Grids
 from .integrator import FIELD_UNIFORMS
@@ -110,6 +111,8 @@ class World:
         now, uniforms = self.population.now, self.uniforms
         salt = (self.population.salt + now) % _SALTS
         uniforms.array[:4] = now / STEPS_PER_SECOND, salt, self.width, self.height
+        if now % RECHECK_STEPS == 0 and self.plan.laws_have_changed():
+            self.replan()
         for companion in self.plan.companions:
             companion.before_step()
         # Asked again, because a source may have outgrown the columns that the kernels point at.

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..kernels.graph import Node, Value, as_node
+from ..kernels.graph import Node, NotTraceable, Value, as_node
 from ..kernels.lowering import lower
 from ..kernels.stage import Results, Source
 from ..limits import MAX_COORDINATE
@@ -69,8 +69,12 @@ class BodyRecipe:
     has_mass: bool = False
     has_held: bool = False
     screened: bool = False
+    # A law on it has been seen to depend on more than its arguments.
+    fickle: bool = False
 
     def __call__(self, source: Source) -> Results:
+        if self.fickle and isinstance(source.column("x"), Node):
+            raise NotTraceable("it reads something that changes, such as a global or a clock")
         moment = Moment(source, shaped=self.shaped)
         factor, allowed = self.modulation(moment)
         sums: dict[str, Value] = {}

@@ -176,6 +176,26 @@ def test_a_users_law_is_compiled_or_says_why_not(python):
     assert speeds == pytest.approx([0.475, 0] * 2)
 
 
+def test_a_law_follows_a_global_that_changes(python):
+    paths, speed = python("""
+        gust = {"speed": 1}
+
+        @force
+        def gusty(p, body):
+            return pyfield.Effect(velocity=(gust["speed"] + 0 * p.x, 0))
+
+        windy, paths = pyfield.Field(count=0, formation="none"), []
+        windy.add_body("gusty", range=0)
+        windy.add_particles(10, 10)
+        for gust["speed"] in (1, 1, 3):
+            windy.step(8)
+            paths.append(windy.kernel_report()["gusty"]["path"])
+        [paths, windy.particles.vx[0]]
+    """)
+    assert paths == ["kernel", "kernel", "numpy"]
+    assert speed == pytest.approx(3 * 0.95)
+
+
 def test_without_simd_every_force_runs_in_numpy_and_says_so(python):
     report, speed = python("""
         from pyfield.browser import wasm
