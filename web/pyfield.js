@@ -9,11 +9,11 @@ const isOn = (text) => text !== undefined && !/^\s*(false|0|no|off)\s*$/i.test(t
 
 /** @param {HTMLScriptElement} tag */
 function load(tag) {
-  const { manual, python } = tag.dataset;
+  const path = tag.dataset.python?.trim();
   const { api, start } = createApi({
     connect: inWorker(() => new URL(".", import.meta.url).href),
-    page: isOn(manual) ? null : { tag },
-    python: python?.trim(),
+    page: isOn(tag.dataset.manual) ? null : { tag },
+    python: path ? { path, base: document.baseURI } : undefined,
   });
   window.pyfield = api;
   if (!navigator.connection?.saveData) start();

@@ -262,6 +262,8 @@ def test_feedback_variables_and_events(stage):
     assert variable("well", "--d") == pytest.approx(16 / 20, abs=0.01)
     assert variable("well", "--field-density") == variable("well", "--d")
     assert variable("bin", "--load") == pytest.approx(2 / 4, abs=0.01)
+    stage.js("bin.setAttribute('style', given)", box(780, 480)[7:-1])  # as a framework renders it
+    assert variable("bin", "--load") == pytest.approx(2 / 4, abs=0.01)
     stage.python("field.add_particles(x=[810] * 2, y=[500] * 2)")
     stage.js("well.style.top = '600px'; await field.step(60)")
     heard = set(stage.js("return heard"))

@@ -1,5 +1,7 @@
 """The canvas shows on any page and is never in its way."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -30,13 +32,19 @@ def test_clicks_selection_and_the_wheel_reach_the_page(stage, layer):
       <p id="words" {box(0, 100, 300)}>selectable</p><div style="height: 3000px"></div>"""
     stage.show(html, layer=layer, pointer="repel", click="burst", paused=False)
     stage.page.click("#button")
-    stage.page.dblclick("#words", position={"x": 20, "y": 8})
+    words = stage.page.locator("#words").bounding_box()
+    stage.page.mouse.move(words["x"] + 1, words["y"] + 8)
+    stage.page.mouse.down()
+    stage.page.mouse.move(words["x"] + 200, words["y"] + 8, steps=3)
+    stage.page.mouse.up()
     stage.page.mouse.wheel(0, 200)
     stage.js("await until(() => scrollY > 0)")
     assert stage.page.text_content("#button") == "Pressed"
     assert stage.js("return getSelection().toString()") == "selectable"
     blocking = {kind for kind, passive in stage.js("return spy.listeners") if not passive}
-    assert blocking <= {"change", "visibilitychange", "load", "warning", "securitypolicyviolation"}
+    assert not [
+        kind for kind in blocking if re.match("pointer|mouse|touch|wheel|scroll|click", kind)
+    ]
 
 
 BACKGROUNDS = {
@@ -115,6 +123,60 @@ def test_a_container_keeps_its_layout_and_its_canvas(stage):
       await until(() => others[1].canvas.parentNode === scroller);
       return [places, plain.getAttributeNames()];""")
     assert found == [[rect(3, 3), rect(55, 55, 890, 200), rect(50, 310, 900, 200)], ["id", "style"]]
+
+
+@pytest.mark.firefox
+@pytest.mark.parametrize(
+    "css",
+    [
+        "p:last-child { margin-bottom: 0 }",
+        "p:first-child { margin-top: 0 } p:last-child { margin-bottom: 0 }",
+        "#card > * + * { padding-top: 9px } #card > :not(:last-child) { border-bottom: solid }",
+        "p { transition: all 9s } p:last-child { margin-bottom: 0 }",
+    ],
+)
+def test_rules_for_first_and_last_children_keep_matching(stage, css):
+    html = '<dialog id="card" style="padding: 9px"><p>One</p><p>Two</p><p>Three</p></dialog>'
+    stage.show(html, css, mount=False)
+    before, after = stage.js("""
+      const layout = () => {
+        card.show();
+        for (const p of card.querySelectorAll("p")) p.getAnimations().forEach((a) => a.finish());
+        const boxes = [card, ...card.querySelectorAll("p")].map((e) => e.getBoundingClientRect());
+        card.close();
+        return JSON.stringify(boxes);
+      };
+      const before = layout();
+      window.field = await pyfield.mount(card);
+      return [before, layout()];""")
+    assert after == before
+
+
+@pytest.mark.firefox
+def test_a_scroller_whose_content_shrinks_is_not_held_open(stage):
+    stage.show(
+        """<div id="list" style="height: 200px; overflow: auto">
+          <div id="rows" style="height: 900px"></div></div>""",
+        mount=False,
+    )
+    found = stage.js("""
+      window.field = await pyfield.mount(list, { paused: true });
+      list.scrollTop = 700;
+      await field.step();
+      const atEnd = [list.scrollTop, field.canvas.getBoundingClientRect().top];
+      rows.style.height = "250px";
+      await until(() => list.scrollHeight === 250);
+      return [...atEnd, list.scrollTop, field.canvas.getBoundingClientRect().top];""")
+    assert found == [700, 0, 50, 0]
+
+
+def test_a_container_restored_from_a_copy_has_one_canvas(stage):
+    stage.show('<div id="hero" data-field style="height: 99px"></div>', mount=False)
+    assert stage.js("""
+      await pyfield.mount(hero);
+      hero.replaceWith(hero.cloneNode(true));
+      window.field = await pyfield.mount(hero);
+      return [...hero.children].map((child) => child === field.canvas);""") == [True]
 
 
 def test_a_field_in_a_dialog_starts_when_it_opens(stage):

@@ -101,7 +101,8 @@ def test_the_tags_python_module_and_options_as_people_type_them(open_page, serve
     server.add("my-forces.py", source)
     options = """data-python=" my-forces.py " data-count="0" data-formation=" NONE " data-paused
       data-render="trials" data-colour="red" data-cfasync="false" """
-    tab = open_page(document(f'<div data-body="eastward" {box(480, 330)}></div>', options))
+    router = '<script>onload = () => history.replaceState(0, "", "/app/home/")</script>'
+    tab = open_page(document(f'<div data-body="eastward" {box(480, 330)}></div>{router}', options))
     tab.step(1)
     assert tab.snapshot()["x"] == pytest.approx([500.25])
     assert tab.stats()["kernels"]["eastward"]["path"] == "kernel"

@@ -6,7 +6,8 @@ import { Notices } from "./notices.js";
  * @typedef {object} Setup
  * @property {import("./protocol.js").Connect} connect
  * @property {PageField | null} page null for no page-wide field
- * @property {string} [python] URL of a user's module
+ * @property {{ path: string, base: string }} [python] a user's module, and the address that the
+ *   page had before any router changed it
  *
  * @typedef {object} PageField
  * @property {Element} [tag] the script tag that holds its options

@@ -1,6 +1,6 @@
 // Writes the field's CSS variables on elements, and takes them back.
 
-/** @typedef {{ hadStyle: boolean, before: Map<string, string> }} Written */
+/** @typedef {{ hadStyle: boolean, before: Map<string, string>, now: Record<string, string> }} Written */
 
 export class Feedback {
   /** @type {Map<Element, Written>} */
@@ -15,7 +15,9 @@ export class Feedback {
     const written = this.#written.get(element) ?? {
       hadStyle: element.hasAttribute("style"),
       before: new Map(),
+      now: {},
     };
+    Object.assign(written.now, variables);
     this.#written.set(element, written);
     for (const [name, value] of Object.entries(variables)) {
       if (!written.before.has(name)) written.before.set(name, style.getPropertyValue(name));
@@ -23,6 +25,19 @@ export class Feedback {
     }
     if (!written.hadStyle && !style.length && element.getAttribute("style") === "") {
       element.removeAttribute("style");
+    }
+  }
+
+  /**
+   * A framework that renders `style` as one string wipes the variables, and Python sends only changes.
+   * @param {Element} element
+   */
+  restore(element) {
+    const written = this.#written.get(element);
+    if (!written) return;
+    const { style } = /** @type {HTMLElement} */ (element);
+    for (const [name, value] of Object.entries(written.now)) {
+      if (value && !style.getPropertyValue(name)) style.setProperty(name, value);
     }
   }
 

@@ -11,11 +11,14 @@ import { Link } from "./link.js";
 const MOST_RECOVERIES = 2;
 const RECOVERIES_COUNT_FOR_MS = 120_000;
 
-/** @param {string} url */
+/** @param {URL} url */
 async function fetchSource(url) {
   const response = await fetch(url, { signal: AbortSignal.timeout(20_000) });
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  return response.text();
+  const source = await response.text();
+  // No Python starts so. The host of a single-page app answers like this for a missing file.
+  if (/^\s*</.test(source)) throw new Error("the server answered with an HTML page");
+  return source;
 }
 
 export class Runtime {
@@ -55,12 +58,14 @@ export class Runtime {
   runModule(field) {
     const { link } = this;
     const { python } = this.#setup;
-    const run = async (/** @type {string} */ url) => {
-      const source = await fetchSource(url);
-      await link.call("run", [source, url], () => ({ field }));
+    if (!python) return undefined;
+    const { path, base } = python;
+    const run = async () => {
+      const source = await fetchSource(new URL(path, base));
+      await link.call("run", [source, path], () => ({ field }));
     };
-    this.#module ??= (python ? run(python) : Promise.resolve()).catch((error) => {
-      if (!link.isClosed) this.#notices.warn(`data-python="${python}" failed: ${error.message}`);
+    this.#module ??= run().catch((error) => {
+      if (!link.isClosed) this.#notices.warn(`data-python="${path}" failed: ${error.message}`);
     });
     return this.#module;
   }

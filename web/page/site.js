@@ -49,7 +49,7 @@ export class Site {
     });
     this.watcher = new Watcher(["data-field", ...BODY_ATTRIBUTES, ...MOTION_ATTRIBUTES], {
       edited: (element) => this.#each((view) => view.edited(element)),
-      restyled: (element) => this.#each((view) => view.bodies.restyle(element)),
+      restyled: (element) => this.#each((view) => view.restyled(element)),
       changed: () => this.loop.wakeSoon(),
     });
 

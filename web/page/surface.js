@@ -1,6 +1,7 @@
 // A field's canvas: where it sits in the page, how big it is and whether it can be seen.
 
 import { hasBackground } from "./backdrop.js";
+import { removeCopiedCanvases, seat } from "./seat.js";
 
 /**
  * The canvas in client coordinates. `scale` undoes a CSS transform or zoom of the container.
@@ -48,6 +49,16 @@ function wouldCaptureChildren(container) {
     );
 }
 
+/** @param {Element} scroller */
+function isScrolledToAnEnd(scroller) {
+  /** @type {(offset: number, room: number) => boolean} */
+  const atEnd = (offset, room) => offset !== 0 && Math.abs(offset) > room - 2;
+  return (
+    atEnd(scroller.scrollTop, scroller.scrollHeight - scroller.clientHeight) ||
+    atEnd(scroller.scrollLeft, scroller.scrollWidth - scroller.clientWidth)
+  );
+}
+
 export class Surface {
   hasHadArea = false;
   canvas = document.createElement("canvas");
@@ -71,6 +82,7 @@ export class Surface {
    */
   constructor(container, onChange) {
     this.#container = container;
+    if (container) removeCopiedCanvases(container);
     this.#size = new ResizeObserver(() => {
       this.#hasArea = this.canvas.offsetWidth > 0 && this.canvas.offsetHeight > 0;
       this.hasHadArea ||= this.#hasArea;
@@ -100,7 +112,7 @@ export class Surface {
     const isolated = parent === document.documentElement ? "" : "isolated";
     const marks = this.#anchored ? `${isolated} anchored` : isolated;
     if (canvas.dataset.pyfield !== marks) canvas.dataset.pyfield = marks;
-    if (canvas.parentNode !== parent) parent.append(canvas);
+    if (canvas.parentNode !== parent) seat(canvas, parent);
     adoptRules(parent.getRootNode());
     if (!this.#placed) {
       this.#placed = true;
@@ -123,6 +135,8 @@ export class Surface {
     const { offsetParent } = this.canvas;
     this.#floats = !this.#anchored && offsetParent !== null && offsetParent !== container;
     if (!this.#floats) {
+      // Left where it is, the canvas would hold a scroller open after its content has shrunk.
+      if (isScrolledToAnEnd(container)) this.#style({ left: "0px", top: "0px" });
       const { scrollLeft, scrollTop } = container;
       this.#style({
         left: `${scrollLeft}px`,

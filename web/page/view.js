@@ -197,6 +197,12 @@ export class View {
     this.motion.edited(element);
   }
 
+  /** @param {Element} element one of whose other attributes changed */
+  restyled(element) {
+    this.bodies.restyle(element);
+    this.bodies.feedback.restore(element);
+  }
+
   /** A GPU that has dropped one context is not trusted with another. */
   replaceLostCanvas() {
     if (this.isLive) this.#switchPainter("canvas2d");

@@ -77,10 +77,12 @@ export class Watcher {
 
   /** @param {MutationRecord[]} records */
   #read(records) {
-    let removed = false;
+    let [changed, removed] = [false, false];
     for (const record of records) {
       const target = /** @type {Element} */ (record.target);
       const name = record.attributeName;
+      if (name === "style" && target.hasAttribute("data-pyfield")) continue; // our own canvas
+      changed = true;
       if (name === null) {
         removed ||= record.removedNodes.length > 0;
         for (const node of record.addedNodes) if (node instanceof Element) this.#added(node);
@@ -93,7 +95,7 @@ export class Watcher {
       }
     }
     if (removed) this.#forgetRemoved();
-    if (records.length) this.#listener.changed();
+    if (changed) this.#listener.changed();
   }
 
   /** @param {Element} element */
