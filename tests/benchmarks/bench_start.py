@@ -5,12 +5,11 @@ import tempfile
 from pathlib import Path
 from urllib.request import Request, urlopen
 
-from tests.benchmarks.report import Row
-
 from pyfield.distribution.server import Mount, Server
+from tests.benchmarks.report import Row
 from tests.hosting import write_stock_pyodide
 
-RUNS = 5
+RUNS = 7
 VIEWPORT = {"width": 1440, "height": 900}
 
 OURS = """<!doctype html><script src="{url}pyfield/pyfield.js"></script>
@@ -34,6 +33,7 @@ STOCK = """<!doctype html><script src="pyodide.js"></script>
 
 def visit(page, url):
     """Seconds from the start of navigation until the page says that it has finished."""
+    page.wait_for_timeout(500)  # for the new window, or the last visit, to come to rest
     page.goto(url)
     return page.evaluate("finished") / 1000
 

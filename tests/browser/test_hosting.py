@@ -11,6 +11,11 @@ from pyfield.distribution.server import Mount
 from tests.browser.hosting_support import assert_field_runs, page_with, strict_policy
 from tests.hosting import Host
 
+RUNTIME_IS_KEPT = """async () => {
+  const store = await caches.open((await caches.keys())[0]);
+  while ((await store.keys()).length < 4) await new Promise((go) => setTimeout(go, 20));
+}"""
+
 
 @pytest.fixture
 def host(dist):
@@ -44,6 +49,7 @@ def test_a_plain_server_sends_gzip_sizes_and_only_once(open_page, plain_host):
     assert_field_runs(tab)
     runtime = [size for path, size in plain_host.sent.items() if not path.endswith(".js")]
     assert 5e6 < sum(runtime) < 7e6
+    tab.page.evaluate(RUNTIME_IS_KEPT)
     plain_host.sent.clear()
     tab.page.goto(f"{plain_host.url}?again")
     assert_field_runs(tab)
@@ -61,6 +67,7 @@ def test_under_a_sub_path_and_a_strict_policy_a_second_visit_asks_only_for_the_l
     url = host.add("my%20site/v2/index.html", page_with("fx/pyfield.js"))
     tab = open_page(url=url)
     assert_field_runs(tab)
+    tab.page.evaluate(RUNTIME_IS_KEPT)
     host.sent.clear()
     tab.page.goto(f"{url}?again")
     assert_field_runs(tab)

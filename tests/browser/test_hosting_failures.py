@@ -117,7 +117,15 @@ def test_a_bad_file_is_named(open_faulty, file, fault, cause_and_cure):
 
 def test_types_and_compressed_copies_of_the_large_files_do_not_matter(open_faulty):
     def careless(request, content, headers):
-        (missing if request.path.endswith(".gz") else mistyped)(request, content, headers)
+        if request.path.endswith(".wasm.gz"):
+            request.reply(HTTPStatus.OK, content, {"Content-Encoding": "gzip"})
+        elif request.path.endswith(".gz") or (request.command, request.path[-5:]) == (
+            "GET",
+            ".wasm",
+        ):
+            missing(request, content, headers)
+        else:
+            mistyped(request, content, headers)
 
     tab = open_faulty(r"\.(wasm|bin)", careless)
     assert_field_runs(tab)

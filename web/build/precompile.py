@@ -13,6 +13,8 @@ LEFT_OUT = re.compile(
     r"|(?<!_multiarray)_tests\.cpython"
     r"|/(RECORD|in-place\.js)$"
 )
+# All that these do is attach docstrings, which the other modules lose as well.
+EMPTIED = re.compile(r"/numpy/_core/_add_newdocs(_scalars)?\.py$")
 UNCHECKED_HASH = (1).to_bytes(4, "little") + bytes(8)
 
 
@@ -32,7 +34,7 @@ def precompile(archive: bytes, folder: str, keep_source: bool) -> dict[str, byte
             path = f"{folder}/{name}"
             if name.endswith("/") or LEFT_OUT.search(path):
                 continue
-            content = members.read(name)
+            content = b"" if EMPTIED.search(path) else members.read(name)
             if not name.endswith(".py"):
                 files[path] = content
             elif keep_source:

@@ -1,17 +1,20 @@
-// Boots the lean runtime in the worker: Pyodide, with numpy and pyfield importable.
+// Boots the lean runtime in the worker: Pyodide, with numpy and pyfield imported.
 
 import { runtime } from "pyfield:build";
 import { loadPyodide } from "pyodide";
 import { Downloader } from "./download.js";
 import { HostingError, refusedByPolicy } from "./failures.js";
-import { addPack, enableLazyPacks } from "./lazy-packs.js";
+import { addPacks, enableLazyPacks } from "./lazy-packs.js";
 import { install, unpack } from "./pack.js";
 import { importScript } from "./scripts.js";
 
 /** @typedef {{ loaded: number, total: number, phase: "download" | "start" }} Progress */
 
 const EMPTY_MODULE = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0);
-const PROGRESS_STEPS = 100;
+const PROGRESS_EVERY_MS = 80;
+// Start-up makes little garbage, and looking for it costs a twentieth of the time.
+const START_UP = "import gc; gc.disable()";
+const STARTED = "import gc; gc.freeze(); gc.enable()";
 
 /** Find out before megabytes are fetched in vain. @param {string} base */
 async function checkWebAssembly(base) {
@@ -27,13 +30,10 @@ async function checkWebAssembly(base) {
 
 /** @param {unknown} cause @returns {never} */
 function couldNotStart(cause) {
+  if (cause instanceof HostingError) throw cause;
   const reason = /** @type {Error} */ (cause)?.message ?? cause;
-  throw new HostingError(
-    `Python could not start (${reason}). Free some memory, or try a newer browser.`,
-    {
-      cause,
-    },
-  );
+  const cure = "Free some memory, or try a newer browser.";
+  throw new HostingError(`Python could not start (${reason}). ${cure}`, { cause });
 }
 
 /**
@@ -44,14 +44,14 @@ function couldNotStart(cause) {
 function downloadAll(downloader, assets, onProgress) {
   const total = assets.reduce((sum, { size }) => sum + size, 0);
   const received = assets.map(() => 0);
-  let reported = 0;
+  let reportedAt = 0;
   onProgress({ loaded: 0, total, phase: "download" });
   return assets.map((asset, index) =>
     downloader.get(asset, (bytes) => {
       received[index] = bytes;
       const loaded = received.reduce((sum, size) => sum + size);
-      if (loaded === total || loaded - reported > total / PROGRESS_STEPS) {
-        reported = loaded;
+      if (bytes === asset.size || performance.now() - reportedAt > PROGRESS_EVERY_MS) {
+        reportedAt = performance.now();
         onProgress({ loaded, total, phase: loaded === total ? "start" : "download" });
       }
     }),
@@ -61,10 +61,10 @@ function downloadAll(downloader, assets, onProgress) {
 /**
  * loadPyodide fetches two files under fixed names, and hangs if its WebAssembly fails. This worker
  * is ours alone, so those two calls are answered here for as long as it boots.
- * @param {string} base @param {WebAssembly.Module} module @param {any} createPyodideModule
- * @param {Uint8Array} standardLibrary
+ * @param {string} base @param {Promise<WebAssembly.Module>} compiling @param {any} createPyodideModule
+ * @param {Promise<Uint8Array>} standardLibrary
  */
-async function startPyodide(base, module, createPyodideModule, standardLibrary) {
+async function startPyodide(base, compiling, createPyodideModule, standardLibrary) {
   const { fetch } = globalThis;
   const { instantiateStreaming } = WebAssembly;
   const indexURL = `${base}preloaded/`;
@@ -75,10 +75,11 @@ async function startPyodide(base, module, createPyodideModule, standardLibrary) 
         String(url).startsWith(indexURL) ? new Response() : fetch(url, options);
       WebAssembly.instantiateStreaming = (_, imports) =>
         new Promise((instantiated) => {
-          WebAssembly.instantiate(module, imports).then(
-            (instance) => instantiated({ instance, module }),
-            reject,
-          );
+          Promise.all([compiling, standardLibrary])
+            .then(async ([module]) => {
+              instantiated({ module, instance: await WebAssembly.instantiate(module, imports) });
+            })
+            .catch(reject);
         });
       loadPyodide({
         indexURL,
@@ -87,7 +88,12 @@ async function startPyodide(base, module, createPyodideModule, standardLibrary) 
         lockFileContents: { info: runtime.lockInfo, packages: {} },
         packageBaseUrl: base,
         env: { PYTHONPATH: runtime.library },
-        fsInit: async (fileSystem) => install(fileSystem, unpack(standardLibrary)),
+        async fsInit(fileSystem) {
+          // If it fails to arrive, the error is reported above and this is never needed.
+          const bytes = await new Promise((arrived) => standardLibrary.then(arrived, () => {}));
+          install(fileSystem, unpack(bytes));
+          fileSystem.writeFile(`${runtime.library}/sitecustomize.py`, START_UP);
+        },
       }).then(resolve, reject);
     });
     return pyodide;
@@ -98,29 +104,46 @@ async function startPyodide(base, module, createPyodideModule, standardLibrary) 
 }
 
 /**
+ * Compiled on another thread now, an extension module is found ready when Python imports it.
+ * @param {Uint8Array} bytes a pack
+ */
+function compileExtensions(bytes) {
+  const extensions = [...unpack(bytes)].filter(([path]) => path.endsWith(".so"));
+  return extensions.map(([, code]) =>
+    WebAssembly.compile(/** @type {BufferSource} */ (code)).catch(() => {}),
+  );
+}
+
+/**
  * Rejects with one error that names the cause and the cure.
- * @param {{ base: string, onProgress?: (progress: Progress) => void }} options
+ * @param {{ base: string, onProgress: (progress: Progress) => void }} options
  *   `base` is the drop-in folder's absolute URL, ending in "/". Progress counts unpacked bytes.
  */
-export async function bootRuntime({ base, onProgress = () => {} }) {
+export async function bootRuntime({ base, onProgress }) {
   await checkWebAssembly(base);
   const downloader = new Downloader(base);
   const assets = [runtime.wasm, ...runtime.packs];
   const downloads = downloadAll(downloader, assets, onProgress);
   const [wasm, standardLibrary, ...packages] = downloads;
 
-  // The interpreter starts while numpy and the engine may still be on their way.
-  const starting = Promise.all([
-    wasm.then((bytes) => WebAssembly.compile(bytes).catch(couldNotStart)),
-    importScript(base + runtime.glue.file, runtime.glue, Promise.all(downloads)),
-    standardLibrary,
-  ]).then(([module, glue, library]) =>
-    startPyodide(base, module, glue.default, library).catch(couldNotStart),
+  // Each part starts as soon as it has arrived, while the others may still be on their way.
+  const compiling = wasm.then((bytes) => WebAssembly.compile(bytes));
+  compiling.catch(() => {});
+  const extensions = packages.map((download) => download.then(compileExtensions, () => []));
+  const starting = importScript(
+    base + runtime.glue.file,
+    runtime.glue,
+    Promise.all(downloads),
+  ).then((glue) =>
+    startPyodide(base, compiling, glue.default, standardLibrary).catch(couldNotStart),
   );
-  const [pyodide, ...packs] = await Promise.all([starting, ...packages]);
+  const [pyodide, , , ...packs] = await Promise.all([starting, ...downloads]);
 
-  for (const bytes of packs) addPack(pyodide, bytes);
+  addPacks(pyodide, packs);
   const prepareFor = enableLazyPacks(pyodide, downloader);
-  downloader.prune([...assets, ...runtime.lazyPacks]).catch(() => {});
-  return { pyodide, prepareFor };
+  const bridge = pyodide.pyimport("pyfield.browser.bridge").Bridge();
+  pyodide.runPython(STARTED);
+  extensions.length = 0; // They had to be held until now.
+  downloader.startKeeping([...assets, ...runtime.lazyPacks]);
+  return { bridge, prepareFor };
 }

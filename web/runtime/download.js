@@ -5,6 +5,8 @@ import * as failures from "./failures.js";
 /** @typedef {import("pyfield:build").Asset} Asset */
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 
+const KEEPING_DELAY_MS = 400;
+
 /** @param {Bytes} bytes @param {Asset} asset */
 async function isIntact(bytes, asset) {
   if (bytes.length !== asset.size) return false;
@@ -16,6 +18,10 @@ async function isIntact(bytes, asset) {
 export class Downloader {
   /** Counted over all files: on a slow line, one may wait for the others without having stalled. */
   #received = 0;
+  /** @type {(value?: unknown) => void} */
+  #allowKeeping = () => {};
+  /** Storing a file copies it, which the first frame should not wait for. */
+  #keeping = new Promise((resolve) => (this.#allowKeeping = resolve));
 
   /** @param {string} base the drop-in folder's URL */
   constructor(base) {
@@ -37,12 +43,19 @@ export class Downloader {
       return new Uint8Array(kept);
     }
     const bytes = await this.#download(url, asset, onProgress);
-    store?.put(url, new Response(bytes)).catch(() => {}); // a full disk only costs the next visit
+    // A full disk only costs the next visit.
+    this.#keeping.then(() => store?.put(url, new Response(bytes))).catch(() => {});
     return bytes;
   }
 
-  /** Drop the files of earlier builds. @param {Asset[]} current */
-  async prune(current) {
+  /** Soon, store what is downloaded and drop the files of earlier builds. @param {Asset[]} current */
+  startKeeping(current) {
+    setTimeout(this.#allowKeeping, KEEPING_DELAY_MS);
+    this.#keeping.then(() => this.#prune(current)).catch(() => {});
+  }
+
+  /** @param {Asset[]} current */
+  async #prune(current) {
     const store = await this.store;
     const wanted = new Set(current.map(({ file }) => this.base + file));
     for (const request of (await store?.keys()) ?? []) {
@@ -68,7 +81,9 @@ export class Downloader {
       const { headers } = await fetch(url, { method: "HEAD", signal });
       const gzipped = Number(headers.get("Content-Length")) === asset.size;
       const first = await fetch(gzipped ? `${url}.gz` : url, { signal });
-      return await this.#read(first, gzipped, asset, onProgress).catch(async () => {
+      // Some hosts label a .gz file as an encoding, and then the browser has unpacked it already.
+      const packed = gzipped && !first.headers.has("Content-Encoding");
+      return await this.#read(first, packed, asset, onProgress).catch(async () => {
         // The gzip copy may be absent, or the browser may have cached a bad file.
         const second = await fetch(url, { signal, cache: "reload" });
         return this.#read(second, false, asset, onProgress);

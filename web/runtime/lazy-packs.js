@@ -4,9 +4,9 @@ import { runtime } from "pyfield:build";
 import finderSource from "./lazy_imports.py";
 import { install, unpack } from "./pack.js";
 
-/** @param {import("pyodide").PyodideAPI} pyodide @param {Uint8Array} bytes */
-export function addPack(pyodide, bytes) {
-  install(pyodide.FS, unpack(bytes));
+/** @param {import("pyodide").PyodideAPI} pyodide @param {Uint8Array[]} packs */
+export function addPacks(pyodide, packs) {
+  for (const bytes of packs) install(pyodide.FS, unpack(bytes));
   // Python remembers folder listings. importlib.invalidate_caches would import half the library.
   pyodide.runPython("__import__('sys').path_importer_cache.clear()");
 }
@@ -27,7 +27,7 @@ export function enableLazyPacks(pyodide, downloader) {
 
   /** @param {(typeof runtime.lazyPacks)[number]} pack @param {Uint8Array} bytes */
   function add(pack, bytes) {
-    if (waiting.delete(pack)) addPack(pyodide, bytes);
+    if (waiting.delete(pack)) addPacks(pyodide, [bytes]);
   }
 
   const scope = pyodide.toPy({ __name__: "lazy_imports" });

@@ -10,11 +10,10 @@ const send = (reply) => postMessage(reply);
 
 /** @param {string} base */
 async function boot(base) {
-  const { pyodide, prepareFor } = await bootRuntime({
+  const { bridge, prepareFor } = await bootRuntime({
     base,
     onProgress: (progress) => send({ type: "progress", progress }),
   });
-  const bridge = pyodide.pyimport("pyfield.browser.bridge").Bridge();
   const accept = createSession(bridge, prepareFor, send);
   self.onmessage = (event) => accept(event.data);
   send({ type: "up" });
