@@ -127,7 +127,7 @@ def describe(error: BaseException) -> dict[str, object]:
     """An error as the page raises it, pointing at the user's own line."""
     report = traceback.TracebackException.from_exception(error)
     own = [frame for frame in report.stack if frame.filename in _filenames]
-    line, text = own[-1].lineno if own else None, str(error)
+    line, text = own[-1].lineno if own else None, str(report)  # with Python's "Did you mean"
     if isinstance(error, SyntaxError) and error.filename in _filenames:
         line, text = error.lineno, error.msg
     if line:

@@ -18,7 +18,29 @@ PROGRAMS = {
     ],
     "firefox": ["firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"],
 }
-CHROMIUM_FLAGS = ["--disable-quic", "--enable-unsafe-swiftshader"]
+UNWANTED_FEATURES = [
+    # Each new window would spend a second of CPU time on an address bar that nobody sees.
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    "WebUIOmniboxPopup",
+    # This list replaces Playwright's, so it names what disturbs automation or calls other hosts.
+    "AimEnabled",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "DialMediaRouteProvider",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "Translate",
+]
+CHROMIUM_FLAGS = [
+    "--disable-quic",
+    "--enable-unsafe-swiftshader",
+    f"--disable-features={','.join(UNWANTED_FEATURES)}",
+]
 
 
 def find_browser(playwright: Playwright, name: str) -> str | None:

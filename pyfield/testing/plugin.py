@@ -17,9 +17,13 @@ if TYPE_CHECKING:
 
 
 @pytest.fixture(scope="session")
-def pyfield_playwright() -> Iterator["Playwright"]:
+def pyfield_playwright(request: pytest.FixtureRequest) -> Iterator["Playwright"]:
     from playwright.sync_api import sync_playwright
 
+    # A thread can run only one Playwright, so pytest-playwright's is shared.
+    if request.config.pluginmanager.has_plugin("playwright"):
+        yield request.getfixturevalue("playwright")
+        return
     with sync_playwright() as playwright:
         yield playwright
 

@@ -47,7 +47,7 @@ def packs_fetched(host):
 
 def test_the_engine_and_its_error_reports_need_no_further_download(tab, host):
     tab.run_python(EVERYTHING)
-    with pytest.raises(Error, match=r"(?s)line 2.*NameError.*Did you mean: 'field'"):
+    with pytest.raises(Error, match=r"NameError.*Did you mean: 'field'.*line 2"):
         tab.run_python("x = 1\nfeild.step(1)")
     with pytest.raises(Error, match="attract"):
         tab.run_python("field.add_body('atract')")

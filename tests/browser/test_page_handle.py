@@ -147,8 +147,9 @@ def lift(p, body):
 def faulty(p, body):
     return p.nonsense, 0.0
 
+field.add_particles(x=[450], y=[350])
 field.step()
-field.add_particles(x=[450], y=[350])""")
+field.particles.vy[:] = 0""")
     stage.tab.step(2)
     kernels = stage.tab.stats()["kernels"]
     assert stage.particles()[3] == pytest.approx([-(0.5 * 0.95 + 0.5) * 0.95])

@@ -26,7 +26,8 @@ DISPLAY = """
 
 @pytest.fixture(scope="module")
 def stage(open_shared_page):
-    return Stage(open_shared_page)
+    # Firefox logs a script that is cut off in a worker as the error "undefined".
+    return Stage(open_shared_page, allow_errors=["^undefined$"])
 
 
 @pytest.mark.parametrize("hertz", [30, 60, 120, 144])
@@ -146,6 +147,7 @@ def test_an_endless_loop_is_stopped_by_a_restart_and_the_fields_come_back(stage)
       others.push(await pyfield.mount(card, { count: 5 }));
       const restarts = [];
       pyfield.on("restart", (notice) => restarts.push(notice));
+      onerror = (message) => restarts.push(message);
       let stuck;
       await new Promise((onOutput) => {
         stuck = field.runPython("print(1)\\nwhile True: pass", { onOutput }).catch((e) => e.name);

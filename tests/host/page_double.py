@@ -3,6 +3,7 @@
 import ast
 import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 from pyfield.browser.host import Host
@@ -40,4 +41,7 @@ class PageDouble:
     def run(self, source):
         request = json.dumps({"args": [source, "<python>"], "update": {"field": 1}})
         write = lambda *printed: self.output.append(printed)  # noqa: E731
-        return asyncio.run(self.host.run(request, asyncio.sleep(0), write))
+        # In a thread of its own, as Playwright may be running an event loop in this one.
+        with ThreadPoolExecutor(1) as thread:
+            running = self.host.run(request, asyncio.sleep(0), write)
+            return thread.submit(asyncio.run, running).result()
