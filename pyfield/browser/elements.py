@@ -14,6 +14,7 @@ from ..colors import read_color
 from ..errors import PyfieldError
 from ..field import Field
 from ..values import quote, read_flag, read_number
+from . import garbage
 from .options import about
 
 # Each write makes the page restyle an element, so a crowd of them takes turns.
@@ -138,7 +139,9 @@ class Elements:
 
     def _reorder(self, order: list[int]) -> None:
         present = set(self._field.bodies)  # A user's program may have removed some.
-        for number in self._by_id.keys() - set(order):
+        gone = self._by_id.keys() - set(order)
+        garbage.discard(bodies=len(gone))
+        for number in gone:
             element = self._by_id.pop(number)
             self._edited.pop(number, None)
             self._writing.pop(number, None)

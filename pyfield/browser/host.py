@@ -8,7 +8,7 @@ from time import perf_counter
 from typing import Any
 
 from ..errors import PyfieldError
-from . import programs
+from . import garbage, programs
 from .field_host import FieldHost, Paint
 
 Reply = dict[str, object]
@@ -28,6 +28,9 @@ class Host:
         if closed := self.fields.pop(number, None):
             closed.attach(None)
             closed.namespace.pop("field", None)
+            bodies, particles = len(closed.field.bodies), closed.field.count
+            del closed
+            garbage.discard(bodies=bodies, particles=particles)
 
     def frame(self, text: str) -> list[Reply]:
         started = perf_counter()

@@ -45,6 +45,9 @@ def grid(count, columns, top, row_height, attributes=""):
 
 ON_SCREEN = grid(50, 10, 60, 160)
 OFF_SCREEN = grid(1000, 10, 5000, 160)
+CARD = """<div data-field style="float: left; width: 170px; height: 150px">
+  <h3 data-body="attract">Title</h3><p>Text</p></div>"""
+TABLE = f"<table>{'<tr><td>1<td><a href=#>2</a><td><b>3</b><td>4<td>5<td>6<td>7' * 2000}</table>"
 
 
 @contextmanager
@@ -83,7 +86,10 @@ def frame_cost(browser, url, html, *, scrolling=False):
 
 
 def longest_task(browser, url, html):
-    """The longest main-thread task from the page's load until the field has run and scrolled."""
+    """The longest main-thread task from the page's load until the field has run and scrolled.
+
+    It is CPU time, as the clock would count whatever else the machine is doing.
+    """
     mark = '<script>onload = () => requestAnimationFrame(() => performance.mark("loaded"))</script>'
     categories = ["disabled-by-default-devtools.timeline", "blink.user_timing"]
     browser.start_tracing(categories=categories)
@@ -95,7 +101,7 @@ def longest_task(browser, url, html):
         events = json.loads(browser.stop_tracing())["traceEvents"]
     loaded = next(event for event in events if event["name"] == "loaded")
     return max(
-        event.get("dur", 0) / 1000
+        event.get("tdur", 0) / 1000
         for event in events
         if event["name"] == "RunTask"
         and (event["pid"], event["tid"]) == (loaded["pid"], loaded["tid"])
@@ -109,6 +115,8 @@ def run(browser, url):
         "50 bodies": ON_SCREEN,
         "2,000 bodies on screen": grid(2000, 50, 0, 22, 'data-range="40"'),
         "2,000 with feedback": grid(2000, 50, 0, 22, 'data-range="40" data-feedback'),
+        "40 fields": CARD * 40,
+        "50 bodies among 20,000 elements": ON_SCREEN + TABLE,
     }
     for name, bodies in crowds.items():
         longest = longest_task(browser, url, OURS + bodies)

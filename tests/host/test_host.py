@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -77,6 +79,14 @@ def test_a_program_may_remove_a_body_that_the_page_removes_too():
     page.run("for body in field.bodies: field.remove_body(body)")
     assert page.frame(now=0, order=[], pointer=[1, 2, False]) == {}
     assert "error" not in page.call("set", {"pointer": "swirl"})
+
+
+def test_a_large_field_is_freed_when_it_closes():
+    page = PageDouble(count=20_000)
+    page.frame(now=0, **bodies({"body": "attract"}))
+    body = weakref.ref(page.field.bodies[0])
+    page.host.close(1)
+    assert body() is None
 
 
 def test_a_programs_result_is_plain_data():
