@@ -39,6 +39,7 @@ class Mechanics:
         self._orbiting: SceneView | None = None
         self._news: dict[str, object] = {}
         self._tick = 0
+        self._edits = 0  # The page's count, while it waits to hear that they are drawn.
         self._still = False
         field.layers.append(self)
         self.rig = Rig()
@@ -55,6 +56,7 @@ class Mechanics:
 
     def receive(self, data: Mapping[str, Any]) -> None:
         self._tick = data["tick"]
+        self._edits = data.get("edits", self._edits)
         self._still = data.get("still", self._still)
         if "items" in data:
             self._read_items(data["items"])
@@ -77,6 +79,8 @@ class Mechanics:
 
     def draw(self, sketch: Sketch) -> None:
         self._elements.draw(sketch)
+        if self._edits:
+            self._news["drawn"], self._edits = self._edits, 0
 
     def reply(self) -> dict[str, object] | None:
         news, self._news = self._news, {}

@@ -13,10 +13,10 @@ from ..formulas import Condition, Formula, FormulaError
 from ..limits import check_limit
 from ..mechanics import Event, Mover, Scene
 from ..mechanics.camera import VIEW_READERS, ViewSettings
-from ..mechanics.reading import one_of, read_all, read_count
+from ..mechanics.reading import SECONDS, between, one_of, read_all, read_count
 from ..mechanics.scene_file import describe_event, describe_mover, hex_color
 from ..mechanics.settings import MOVER_READERS, SCENE_READERS, MoverSettings, SceneSettings
-from ..values import read_flag
+from ..values import quote, read_flag
 from .mechanics_formulas import read_forces, read_path
 from .mechanics_markup import Item
 
@@ -27,6 +27,7 @@ _MOST_STEPS_PER_CALL = 1_000_000
 _MOVER_ATTRIBUTES = ("position", "velocity", "mass", "radius", "trail")
 _MOVER_DEFAULTS = {name: getattr(MoverSettings, name) for name in _MOVER_ATTRIBUTES}
 _VIEW_ATTRIBUTES = [name for name in VIEW_READERS if name != "view"]
+_read_seconds = between(0, 1e15, SECONDS)
 
 
 class SceneHost:
@@ -134,6 +135,12 @@ class SceneCalls:
         values = read_all(dict.fromkeys(keys, lambda value: value), settings)
         return self._scene.when(values.pop("when", ""), **values).id
 
+    def set_event(self, id: int, changes: dict[str, object]) -> None:
+        event = next((event for event in self._scene.events if event.id == id), None)
+        if event is None:
+            raise PyfieldError(f"the scene has no event {quote(id)}")
+        event.set(**changes)
+
     def remove_event(self, id: int) -> None:
         for event in self._scene.events:
             if event.id == id:
@@ -187,8 +194,8 @@ class SceneCalls:
             "events": [describe_event(event) | {"id": event.id} for event in scene.events],
         }
 
-    def series(self, mover: int | str, points: int = 0) -> object:
-        return self._scene.series(mover, read_count(points))
+    def series(self, mover: int | str, points: int = 0, seconds: float = 0) -> object:
+        return self._scene.series(mover, read_count(points), _read_seconds(seconds))
 
     def save(self) -> str:
         return self._scene.to_json()

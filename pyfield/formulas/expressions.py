@@ -43,7 +43,7 @@ class Formula:
     """Call it with numbers or arrays for `t x y z vx vy vz`. Those left out are 0."""
 
     def __init__(self, text: str | float) -> None:
-        self.text = str(text)
+        self.text = text if isinstance(text, str) else str(text).removesuffix(".0")
         self.graph, self.program = _compile(self.text)
         self._warned = False
 

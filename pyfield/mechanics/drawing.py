@@ -28,13 +28,18 @@ class Pen(NamedTuple):
     camera: Camera
 
     def lines(self, start: Floats, end: Floats, width: float, color: Value, alpha: Value) -> None:
-        """Lines between points of the scene (axis, line). Those that leave the box are left out."""
-        x0, y0, _ = self.camera.project(start)
-        x1, y1, _ = self.camera.project(end)
-        shown = self.camera.sees(x0, y0) & self.camera.sees(x1, y1) & (np.asarray(alpha) > 0.004)
+        """Lines between points of the scene (axis, line), cut at the edges of the box."""
+        tail, head = (np.array(self.camera.project(points)[:2]) for points in (start, end))
+        corner, size = np.reshape(self.camera.box, (2, 2, 1))
+        run = np.where(head == tail, 1e-9, head - tail)
+        edges = (corner - tail) / run, (corner + size - tail) / run
+        enter, leave = np.minimum(*edges).max(axis=0), np.maximum(*edges).min(axis=0)
+        enter, leave = np.maximum(enter, 0), np.minimum(leave, 1)
+        shown = (enter < leave) & (np.asarray(alpha) > 0.004)
         color = color[shown] if isinstance(color, np.ndarray) else color
         alpha = alpha[shown] if isinstance(alpha, np.ndarray) else alpha
-        self.sketch.segments(x0[shown], y0[shown], x1[shown], y1[shown], width, color, alpha)
+        (x0, y0), (x1, y1) = ((tail + share * run)[:, shown] for share in (enter, leave))
+        self.sketch.segments(x0, y0, x1, y1, width, color, alpha)
 
 
 class Looks(NamedTuple):

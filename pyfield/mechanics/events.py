@@ -3,35 +3,55 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..colors import Color
+from ..colors import Color, read_color
 from ..formulas import Condition
 from ..kernels.graph import Value
+from ..values import read_flag
 from .arrays import Flags, Floats
 from .motion import ROWS, Motion, State
 from .mover import Mover
+from .reading import Reader, optional, read_all
+
+if TYPE_CHECKING:
+    from .scene import Scene
 
 MAX_EVENTS = 100
 _HALVINGS = 26  # A step of 0.01 s is resolved to 1.5e-10 s.
+_READERS: dict[str, Reader[Any]] = {
+    "when": lambda text: Condition(str(text)),
+    "pause": read_flag,
+    "color": optional(read_color),
+    "once": read_flag,
+}
 
 
-@dataclass(eq=False)
 class Event:
     """What happens when `condition` turns true for `mover`, or for any mover if that is None."""
 
-    id: int
     condition: Condition
     mover: Mover | None
     pause: bool
     color: Color | None
-    call: Callable[[Crossing], object] | None
     once: bool
-    fired: set[Mover] = field(default_factory=set)
+
+    def __init__(self, scene: Scene, id: int, call: Callable[[Crossing], object] | None) -> None:
+        self.scene = scene
+        self.id = id
+        self.call = call
+        self.fired: set[Mover] = set()
+
+    def set(self, **changes: object) -> None:
+        """Change `when`, `mover`, `pause`, `color` or `once`, all or none. It may fire again."""
+        values = read_all(_READERS | {"mover": optional(self.scene.mover)}, changes)
+        if "when" in values:
+            values["condition"] = values.pop("when")
+        vars(self).update(values)
+        self.fired.clear()
 
 
 class Crossing(NamedTuple):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -78,11 +79,16 @@ class History:
             row[:, mine] = sample.seen[:3, theirs]
         return np.array([sample.time for sample in samples]), positions
 
-    def series(self, mover: Mover, present: Sample, most: int | None = None) -> dict[str, Floats]:
-        stride = len(self._samples) // most + 1 if most else 1
+    def series(
+        self, mover: Mover, present: Sample, most: int | None = None, seconds: float | None = None
+    ) -> dict[str, Floats]:
+        since = present.time - seconds if seconds else 0
+        first = bisect_left(self._samples, since, key=lambda sample: sample.time)
+        stride = (len(self._samples) - first) // most + 1 if most else 1
+        first -= first % stride  # The same samples from call to call, or a live plot would shimmer.
         rows = [
             (time, *seen[:, column].tolist(), work[0, column], roster.mass[column], roster.gravity)
-            for time, seen, work, roster in (*self._samples[::stride], present)
+            for time, seen, work, roster in (*self._samples[first::stride], present)
             if (column := roster.columns.get(mover)) is not None
         ]
         t, x, y, z, vx, vy, vz, work, mass, gravity = np.array(rows).reshape(-1, 10).T.copy()

@@ -10,18 +10,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..colors import read_color
 from ..errors import Problem, PyfieldError
-from ..formulas import Condition
 from ..limits import check_limit
-from ..values import quote, read_flag
+from ..values import quote
 from . import scene_file
 from .arrays import Floats
 from .events import MAX_EVENTS, Crossing, Event, Search
 from .history import History, Roster, Sample
 from .motion import Motion, State
 from .mover import Mover
-from .reading import Setting, SettingError, optional, read_all, read_count, under
+from .reading import Setting, SettingError, read_all, read_count
 from .scene_view import SceneView
 from .settings import (
     MAX_MOVERS,
@@ -138,15 +136,10 @@ class Scene:
     ) -> Event:
         """Pause, recolour or call back as `condition` turns true, for one mover or for any."""
         check_limit(len(self.events) + 1, MAX_EVENTS, "events")
-        with under("when"):
-            parsed = Condition(str(condition))
-        values = read_all(
-            {"mover": optional(self.mover), "color": optional(read_color)}
-            | {"pause": read_flag, "once": read_flag},
-            {"mover": mover, "color": color, "pause": pause, "once": once},
-        )
-        self.events += (Event(next(self._ids), parsed, call=call, **values),)
-        return self.events[-1]
+        event = Event(self, next(self._ids), call)
+        event.set(when=condition, mover=mover, pause=pause, color=color, once=once)
+        self.events += (event,)
+        return event
 
     def step(self, steps: int = 1) -> None:
         """Advance by `steps` times `dt`. An event that pauses stops it there, until `resume()`."""
@@ -170,9 +163,11 @@ class Scene:
         field.layers.append(view := SceneView(self, field, **settings))
         return view
 
-    def series(self, mover: Mover | str | int, points: int | None = None) -> dict[str, Floats]:
-        """One mover's run, as the columns of the CSV, in about `points` rows at most."""
-        return self.history.series(self.mover(mover), self.sample(), points)
+    def series(
+        self, mover: Mover | str | int, points: int | None = None, seconds: float | None = None
+    ) -> dict[str, Floats]:
+        """One mover's run, or its last `seconds`, as the CSV's columns in about `points` rows."""
+        return self.history.series(self.mover(mover), self.sample(), points, seconds)
 
     def to_csv(self) -> str:
         return self.history.to_csv(self.movers, self.sample())
@@ -192,6 +187,8 @@ class Scene:
         vars(self).update(vars(loaded))
         for mover in self.movers:
             mover.scene = self
+        for event in self.events:
+            event.scene = self
         self._planned = None
 
     def take_crossings(self) -> list[Crossing]:

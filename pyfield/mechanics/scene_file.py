@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -52,7 +53,7 @@ _TYPE_NAMES = {
     tuple: "an object",
     type(None): "null",
 }
-_read_finite = between(-1e300, 1e300)
+_read_finite = between(-sys.float_info.max, sys.float_info.max)
 
 
 def hex_color(color: Color) -> str:
@@ -131,6 +132,8 @@ def _parse(text: str | bytes) -> Any:
     try:
         return json.loads(text, parse_int=float, object_pairs_hook=tuple)
     except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            raise PyfieldError("the scene file is empty") from None
         cut = not error.doc.rstrip().endswith("}") or error.pos >= len(error.doc.rstrip())
         fault = "is cut short" if cut and error.doc.lstrip()[:1] in "{" else "is not valid JSON"
         reason = f"the scene file {fault} at line {error.lineno}, column {error.colno}"

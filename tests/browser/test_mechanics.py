@@ -267,10 +267,11 @@ def test_refusal_carries_its_key_and_column_and_the_scene_stays(stage):
         stage(""),
         """const scene = await field.scene();
         const id = await scene.addMover({ name: "kept" });
+        const newer = (await scene.save()).replace('"version": 1', '"version": 9');
         const calls = [
           scene.setMover(id, { name: "lost", path: ["0", "2*(t", "0"] }),
           scene.addEvent({ when: "z <" }),
-          scene.load((await scene.save()).replace('"version": 1', '"version": 9')),
+          scene.load(newer),
           scene.addMover(3),
         ];
         const settled = await Promise.allSettled(calls);
@@ -293,9 +294,11 @@ def test_mover_is_painted_where_the_view_puts_it(stage, view, pixel):
         await scene.addMover({{ position: [2, -1, 2], color: "red" }});
         await Promise.all(field.canvas.getAnimations().map((fade) => fade.finish()));""",
     )
-    tab.page.evaluate("new Promise((drawn) => setTimeout(() => requestAnimationFrame(drawn), 100))")
-    pixels = np.asarray(Image.open(io.BytesIO(tab.page.screenshot())).convert("RGB"), int)
-    y, x = np.nonzero(pixels[..., 0] - pixels[..., 1] > 150)
+    for _ in range(100):  # The field is paused, so the edit itself must bring a new picture.
+        pixels = np.asarray(Image.open(io.BytesIO(tab.page.screenshot())).convert("RGB"), int)
+        y, x = np.nonzero(pixels[..., 0] - pixels[..., 1] > 150)
+        if len(x):
+            break
     assert (x.mean(), y.mean()) == pytest.approx(pixel, abs=1.5)
 
 

@@ -78,3 +78,17 @@ def test_event_later_in_the_step_waits_for_the_pause_to_end():
     scene.resume()
     scene.step(5)
     assert times(scene) == pytest.approx([0.007])
+
+
+def test_event_changes_in_place_or_not_at_all():
+    scene = Scene(gravity=0)
+    scene.add_dynamic(velocity=(1, 0, 0))
+    event = scene.when("x > 0.5")
+    scene.step(60)
+    with pytest.raises(ValueError, match="when, column 4"):
+        event.set(pause=True, when="x >")
+    assert (event.pause, event.condition.text) == (False, "x > 0.5")
+    event.set(when="x > 0.755", pause=True)
+    scene.step(60)
+    assert times(scene) == pytest.approx([0.5, 0.755])
+    assert scene.paused

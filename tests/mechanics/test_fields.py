@@ -116,3 +116,12 @@ def test_shown_rig_steps_with_the_field_and_draws_its_links():
     drawn = Recorder(view)
     assert drawn.lines == 1
     assert math.dist(*drawn.discs) == pytest.approx(200)
+
+
+def test_trail_is_cut_where_it_leaves_the_view():
+    field, scene = Field(width=200, height=100, count=0), Scene(gravity=0, dt=0.5)
+    scene.add_dynamic(velocity=(14, 0, 0))
+    scene.show(field, scale=10, center=(0, 0, 0), grid=False, arrows=False)
+    scene.step(3)
+    (trail,) = (lines for lines in field.draw().segments if len(lines.x0))
+    assert (trail.x0.tolist(), trail.x1.tolist()) == ([100, 170], [170, 200])

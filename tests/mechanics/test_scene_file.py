@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from pathlib import Path
 
 import pytest
 from numpy.testing import assert_allclose
@@ -31,6 +32,25 @@ def test_loaded_scene_carries_on_and_resets_like_the_original(scene):
         act(loaded)
         assert (loaded.time, loaded.paused) == (pytest.approx(scene.time), scene.paused)
         assert_allclose(loaded.state.seen, scene.state.seen, atol=1e-8)
+
+
+def test_version_1_file_opens_and_carries_on():
+    scene = Scene.from_json((Path(__file__).parent / "scene-v1.json").read_bytes())
+    ball, kite = scene.movers
+    assert (scene.time, ball.color, kite.mode) == (1, (255, 0, 0), "kinematic")
+    scene.step(500)
+    # Dropped from 20 m under a gravity of 10, the ball lands at t = 2 and its event pauses.
+    assert (scene.time, scene.paused) == (pytest.approx(2), True)
+    assert_allclose(ball.position, (4, 0, 0), atol=1e-6)
+    assert_allclose(kite.position, (0, 6, 30), atol=1e-6)
+
+
+def test_whatever_is_saved_opens_again():
+    scene = Scene()
+    scene.add_kinematic(path=("1e308", 0.0, 0))
+    scene.step(2)
+    (mover,) = Scene.from_json(scene.to_json()).movers
+    assert [formula.text for formula in mover.path] == ["1e308", "0", "0"]
 
 
 def test_load_replaces_the_scene_in_place(scene):
@@ -82,7 +102,9 @@ def test_bad_file_names_the_key_and_leaves_the_scene(scene, old, new, words):
 
 def test_file_cut_anywhere_is_refused(scene):
     text = scene.to_json().rstrip()
-    for length in range(len(text)):
+    with pytest.raises(PyfieldError, match="is empty"):
+        scene.load(" \n")
+    for length in range(1, len(text)):
         with pytest.raises(PyfieldError, match="cut short"):
             scene.load(text[:length])
     with pytest.raises(PyfieldError, match=r"^mass: "):
@@ -120,3 +142,12 @@ def test_long_run_is_thinned_evenly_and_keeps_both_ends(monkeypatch):
     mover = scene.add_dynamic()
     scene.step(1600)
     assert_allclose(scene.series(mover)["t"], [0.16 * n for n in range(101)])
+
+
+def test_series_of_the_last_seconds_keeps_its_samples_as_the_run_goes_on():
+    scene = Scene(dt=0.125)
+    mover = scene.add_dynamic()
+    scene.step(80)
+    assert scene.series(mover, seconds=1)["t"].tolist() == [9 + n / 8 for n in range(9)]
+    scene.step(1)
+    assert scene.series(mover, 5, 2)["t"].tolist() == [8, 8.5, 9, 9.5, 10, 10.125]

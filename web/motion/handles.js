@@ -4,16 +4,20 @@
 /** @import { Crossing, RigHandle, SceneHandle } from "./methods.js" */
 /** @import { Port, SceneNews } from "./protocol.js" */
 
-const SCENE_CALLS = `set setView addMover setMover placeMover removeMover removeEvent
+const SCENE_CALLS = `set setView addMover setMover placeMover removeMover setEvent removeEvent
   pause resume step reset clear state series save csv check`;
 const RIG_CALLS =
   "addNode addBall addSpring chain ring set setBounds drag release remove clear nodes";
+const READS = new Set(["state", "series", "save", "csv", "check", "nodes"]);
 // Enough for Python to see that a file is past its limit of 1 MB.
 const LONGEST_FILE = 1_000_001;
 
 export class Handles {
   /** @type {Map<number, { handle: SceneHandle, news: EventTarget }>} */
   #scenes = new Map();
+  #edits = 0;
+  /** How many of those Python has drawn. */
+  drawn = 0;
   #port;
   #items;
 
@@ -24,6 +28,11 @@ export class Handles {
   constructor(port, items) {
     this.#port = port;
     this.#items = items;
+  }
+
+  /** A field that is standing still is drawn again only when it is sent news. */
+  read() {
+    return this.#edits > this.drawn ? { edits: this.#edits } : {};
   }
 
   rig() {
@@ -123,6 +132,10 @@ export class Handles {
     const { value, error } = await this.#port.call(kind, id, name, ...resolved);
     if (error) {
       throw Object.assign(new Error(), error, { message: `pyfield: ${error.message}` });
+    }
+    if (!READS.has(name) && !this.#port.moving()) {
+      this.#edits++;
+      this.#port.wake();
     }
     return name === "check" ? (value ?? null) : value;
   }

@@ -36,12 +36,14 @@ export function attach(port) {
         ...items.read(frame),
         ...pointer.read(frame),
         ...dragging.read(tick + 1),
+        ...handles.read(),
       };
       return Object.keys(news).length ? { ...news, tick: ++tick } : undefined;
     },
 
     /** @param {Reply} reply */
-    incoming({ roles, offsets = [], tick: answered = 0, warnings = [], scenes = [] }) {
+    incoming({ roles, offsets = [], tick: answered = 0, warnings = [], scenes = [], drawn }) {
+      if (drawn) handles.drawn = drawn;
       if (roles) items.setRoles(roles);
       for (let at = 0; at < offsets.length; at += 3) {
         const item = items.get(offsets[at]);
@@ -61,7 +63,7 @@ export function attach(port) {
     destroy() {
       listening.abort();
       dragging.end();
-      items.setRoles([]);
+      items.destroy();
     },
   };
 }

@@ -23,6 +23,8 @@ export class Items {
   #sentList = "";
   #readAt = -Infinity;
   #lastId = 0;
+  /** The children of a chain carry no attribute of ours, so the page's observer passes them by. */
+  #membership = new MutationObserver(() => this.setElements(this.#tagged));
   #port;
 
   /** @param {Port} port */
@@ -62,6 +64,11 @@ export class Items {
     }
   }
 
+  destroy() {
+    this.#membership.disconnect();
+    this.setRoles([]);
+  }
+
   forgetSent() {
     this.#sentList = "";
     this.#sentBoxes.clear();
@@ -70,6 +77,7 @@ export class Items {
 
   /** @param {Frame} frame */
   read(frame) {
+    if (this.#membership.takeRecords().length) this.#readAt = -Infinity;
     const items = performance.now() - this.#readAt > REREAD_EVERY_MS && this.#list();
     const boxes = [];
     for (const item of this.#byId.values()) {
@@ -91,6 +99,8 @@ export class Items {
     const groups = [...own, ...(container ? [container] : [])].filter((element) =>
       GROUP.test(element.getAttribute("data-move") ?? ""),
     );
+    this.#membership.disconnect();
+    for (const group of groups) this.#membership.observe(group, { childList: true });
     const members = groups.flatMap((group) =>
       [...group.children].filter((child) => !child.matches(NOT_MEMBERS)),
     );

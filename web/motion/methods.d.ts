@@ -122,6 +122,8 @@ export interface SceneHandle {
   removeMover(mover: MoverKey): Promise<void>;
   /** Gives the event's id. */
   addEvent(event: EventSettings, call?: (crossing: Crossing) => void): Promise<number>;
+  /** It may then fire again. */
+  setEvent(id: number, changes: Partial<EventSettings>): Promise<void>;
   removeEvent(id: number): Promise<void>;
   pause(): Promise<void>;
   resume(): Promise<void>;
@@ -132,8 +134,8 @@ export interface SceneHandle {
   /** Remove every mover and event. */
   clear(): Promise<void>;
   state(): Promise<SceneState>;
-  /** The whole run, in about `points` rows at most. */
-  series(mover: MoverKey, points?: number): Promise<Series>;
+  /** The whole run or its last `seconds`, in about `points` rows at most. */
+  series(mover: MoverKey, points?: number, seconds?: number): Promise<Series>;
   /** JSON text. */
   save(): Promise<string>;
   load(file: string | Blob): Promise<void>;

@@ -40,6 +40,8 @@ export interface SceneNews {
 }
 
 export interface Reply {
+  /** The count of edits that the latest picture includes. */
+  drawn?: number;
   /** The last message that Python had read. */
   tick?: number;
   roles?: Role[];
