@@ -54,7 +54,10 @@ def formula(p: ParticleView, body: BodyView) -> Pair:
 def radial(p: ParticleView, body: BodyView) -> Pair:
     """Pulls inward and around, fading by any power of the distance."""
     scale = body.strength * np.exp(-body.falloff * np.log(p.d))
-    inward, swirl = body.inward * scale * p.approach, body.swirl * scale
+    # A gentle pull ends in a halo. One as steep as a black hole's goes all the way in.
+    inward = body.inward * scale * (1 + np.clip(2 - body.falloff, 0, 1) * (p.approach - 1))
+    # Equal swirls would settle every particle on one thin circle.
+    swirl = body.swirl * scale * (1 + 0.45 * p.slack)
     return inward * p.ux - swirl * p.uy, inward * p.uy + swirl * p.ux
 
 
