@@ -1,0 +1,236 @@
+"""The mechanics lab, used through its controls, on a plain host and under a sub-path."""
+
+import csv
+import json
+import math
+
+import pytest
+
+from tests.browser.playground_support import DESKTOP, assert_usable, each_look, plain_host, soon
+from tests.hosting import ROOT
+
+SCENE_V1 = ROOT / "tests/mechanics/scene-v1.json"
+DRAFT_V1 = """{
+  "version": 1,
+  "scene": {
+    "format": "pyfield-scene", "version": 1, "gravity": 2,
+    "movers": [{"name": "Kept", "velocity": [1, 0, 0], "forces": [["-x", "0", "0"]]}]
+  },
+  "view": {"view": "above", "loop": 30},
+  "mistakes": [["1/forces/0/1", {"text": "2*(", "reason": "expected a number", "column": 4}]]
+}"""
+
+
+class Lab:
+    """The field's clock is stopped, so time passes only in `run`."""
+
+    def __init__(self, tab):
+        self.tab, self.page = tab, tab.page
+        tab.field = "#scene"
+        self.alert = self.page.get_by_role("alert")
+
+    def booted(self):
+        soon(self.button("Add mover")).to_be_visible()
+        self.tab.pause()
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def box(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def press(self, *names):
+        for name in names:
+            self.button(name).press("Enter")
+
+    def type(self, texts):
+        for label, text in texts.items():
+            self.box(label).fill(text)
+            self.box(label).press("Enter")
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.press(name)
+        return download.value.path().read_text(encoding="utf-8-sig")
+
+    def settle(self):
+        """Actions take turns, so once a harmless one shows, all the earlier ones are done."""
+        span = "All" if self.button("All").get_attribute("aria-pressed") == "false" else "1 min"
+        self.button(span).dispatch_event("click")
+        soon(self.button(span)).to_have_attribute("aria-pressed", "true")
+
+    def ask(self, method):
+        self.settle()
+        scene = "await (await pyfield.mount('#scene')).scene()"
+        return self.page.evaluate(f"async () => ({scene}).{method}()")
+
+    def saved(self):
+        return json.loads(self.ask("save"))
+
+    def choose(self, example):
+        self.box("Example").select_option(label=example)
+        return self.saved()
+
+    def run(self, seconds):
+        self.settle()
+        self.tab.step(round(60 * seconds))
+
+    def legend(self, label):
+        line = self.page.locator(".u-series", has=self.page.get_by_text(label, exact=True))
+        return line.locator(".u-value")
+
+    def view(self):
+        return self.ask("state")["view"]
+
+
+@pytest.fixture(scope="module")
+def url(dist):
+    with plain_host(dist.parent) as host:
+        yield f"{host}{dist.name}/lab.html"
+
+
+@pytest.fixture(scope="module")
+def shared_lab(open_shared_page, url):
+    return Lab(open_shared_page(url=url, viewport=DESKTOP)).booted()
+
+
+@pytest.fixture
+def lab(shared_lab):
+    """One mover at rest at the origin, with no gravity and no ground."""
+    lab = shared_lab
+    lab.choose("Empty")
+    lab.press("Add mover")
+    lab.box("Ground at z = 0").uncheck()
+    lab.type({"Gravity": "0", "Launch position z": "0"})
+    lab.type({f"Launch velocity {axis}": "0" for axis in "xyz"})
+    return lab
+
+
+def test_typed_spring_is_plotted_and_exported(lab):
+    lab.type({"Name": "=<b>1+1", "Mass": "2,5", "Launch position x": "2"})
+    lab.press("Add force")
+    soon(lab.box("Force 1 x")).to_be_focused()
+    lab.type({"Force 1 x": "-10X"})
+    lab.run(1)
+    # x = 2·cos(2t), so the speed is 4·sin(2t) and the kinetic energy 20·sin²(2t).
+    for line, value in {"x": "\N{MINUS SIGN}0.832", "speed": "3.64", "kinetic": "16.5"}.items():
+        soon(lab.legend(line)).to_have_text(value)
+    soon(lab.button("=<b>1+1")).to_be_visible()
+    rows = list(csv.DictReader(lab.download("Export CSV").splitlines()))
+    assert (len(rows), rows[0]["mover"]) == (101, "'=<b>1+1")
+    assert float(rows[-1]["x"]) == pytest.approx(2 * math.cos(2), abs=1e-4)
+
+
+def test_mistake_is_shown_at_its_box_and_the_last_good_formula_stays(lab):
+    lab.press("Add force", "Add force")
+    soon(lab.box("Force 2 x")).to_be_focused()
+    lab.type({"Force 2 z": "3"})
+    lab.type({"Force 2 z": "3 + sinn(t)", "Mass": "1,000"})
+    soon(lab.box("Force 2 z")).to_have_accessible_description(
+        'Column 5: "sinn" is not a known name; did you mean "sin"?'
+    )
+    soon(lab.box("Mass")).to_have_attribute("aria-invalid", "true")
+    (mover,) = lab.saved()["movers"]
+    assert (mover["forces"][1][2], mover["mass"]) == ("3", 1)
+    lab.press("Remove force 1")
+    soon(lab.box("Force 1 z")).to_have_value("3 + sinn(t)")
+    lab.type({"Force 1 z": "3 + sin(t)"})
+    soon(lab.box("Force 1 z")).to_have_attribute("aria-invalid", "false")
+    assert lab.saved()["movers"][0]["forces"] == [["0", "0", "3 + sin(t)"]]
+
+
+def test_mode_switches_in_flight_and_an_event_pauses_on_the_ground(lab):
+    lab.press("Kinematic")
+    lab.type({"Path x": "t^2", "Gravity": "10", "Launch position z": "20"})
+    lab.box("Ground at z = 0").check()
+    lab.press("Add event")
+    lab.page.get_by_role("checkbox", name="Pause").check()
+    lab.run(1)
+    lab.press("Dynamic")
+    lab.run(3)
+    soon(lab.page.locator(".news")).to_have_text("mover 1: z <= 0, at 2.0000 s")
+    soon(lab.legend("x")).to_have_text("3")
+    lab.press("Play", "Step")
+    soon(lab.page.locator(".clock")).to_have_text("t = 2.01 s")
+
+
+def test_view_orbits_by_keyboard_and_by_pointer(lab):
+    lab.press("Side")
+    picture = lab.page.get_by_role("application")
+    for key in ("ArrowLeft", "ArrowDown", "+"):
+        picture.press(key)
+    view = lab.view()
+    assert (view["view"], view["yaw"], view["pitch"], view["zoom"]) == ("perspective", 10, 6, 1.25)
+    lab.page.mouse.move(800, 300)
+    lab.page.mouse.down()
+    lab.page.mouse.move(700, 350, steps=3)
+    lab.page.mouse.up()
+    view = lab.view()
+    assert (view["yaw"], view["pitch"]) == pytest.approx((50, 26))
+
+
+def test_file_opens_and_is_undone_and_a_bad_one_changes_nothing(lab):
+    before = lab.saved()
+    cut = {"name": "cut.json", "mimeType": "text/plain", "buffer": SCENE_V1.read_bytes()[:100]}
+    lab.page.set_input_files("#scene-file", cut)
+    soon(lab.alert).to_contain_text("cut.json did not open")
+    soon(lab.alert).to_contain_text("cut short")
+    assert lab.saved() == before
+    lab.page.set_input_files("#scene-file", SCENE_V1)
+    soon(lab.button("kite")).to_be_visible()
+    assert json.loads(lab.download("Save")) == json.loads(SCENE_V1.read_text())
+    lab.press("Undo")
+    assert lab.saved() == before
+
+
+def test_every_example_opens_and_runs_without_a_warning(shared_lab):
+    lab = shared_lab
+    for title in lab.box("Example").locator("option[value]:not([hidden])").all_text_contents():
+        movers = lab.choose(title)["movers"]
+        lab.tab.step(30)
+        assert lab.saved()["time"] > 0.25 if movers else title == "Empty"
+        soon(lab.alert).to_be_empty()
+    assert lab.tab.warnings == []
+
+
+def test_usable_at_both_sizes_in_light_and_dark(shared_lab):
+    shared_lab.choose("Throws and a helix")
+    shared_lab.type({"Force 1 x": "2 +"})
+    shared_lab.run(3)
+    for _ in each_look(shared_lab.page):
+        soon(shared_lab.page.locator(".mistake mark")).to_be_visible()
+        shared_lab.page.wait_for_function("document.documentElement.scrollWidth <= innerWidth")
+        assert_usable(shared_lab.page)
+
+
+def test_draft_survives_a_reload_with_its_mistakes(lab):
+    lab.type({"Launch velocity y": "7", "Time step": "soon"})
+    lab.press("Above")
+    before = lab.saved()
+    lab.page.reload()
+    lab.booted().press("Restart")
+    assert (lab.saved(), lab.view()["view"]) == (before, "above")
+    soon(lab.box("Time step")).to_have_value("soon")
+    soon(lab.box("Time step")).to_have_accessible_description('"soon" is not a number')
+
+
+def open_with_draft(open_page, url, draft, **options):
+    store = f"localStorage.setItem('pyfield.lab', {json.dumps(draft)})"
+    return Lab(open_page(url=url, init_script=store, **options)).booted()
+
+
+def test_version_1_draft_opens_and_under_reduced_motion_waits_for_play(open_page, url):
+    lab = open_with_draft(open_page, url, DRAFT_V1, reduced_motion="reduce")
+    soon(lab.box("Force 1 y")).to_have_value("2*(")
+    saved = lab.saved()
+    assert (saved["gravity"], saved["movers"][0]["name"], saved["time"]) == (2, "Kept", 0)
+    lab.press("Play")
+    soon(lab.page.locator(".clock")).not_to_have_text("t = 0.00 s")
+
+
+def test_damaged_draft_says_so_and_is_left_alone(open_page, url):
+    lab = open_with_draft(open_page, url, DRAFT_V1[:90])
+    soon(lab.alert).to_contain_text("Your draft did not open")
+    assert len(lab.saved()["movers"]) == 3
+    assert lab.page.evaluate("localStorage.getItem('pyfield.lab')") == DRAFT_V1[:90]

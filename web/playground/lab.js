@@ -1,0 +1,41 @@
+// The mechanics lab: a scene's settings, its picture and its plots.
+
+import { html, render } from "lit-html";
+import { eventsView } from "./lab/events.js";
+import { Lab } from "./lab/lab.js";
+import { moversView } from "./lab/movers.js";
+import { Plots, plotsHeadingView } from "./lab/plots.js";
+import { toolbarView } from "./lab/toolbar.js";
+import { offerCameraKeys, overlayView } from "./lab/viewport.js";
+import { worldView } from "./lab/world.js";
+import { find } from "./shell/dom.js";
+import { showLoading } from "./shell/loading.js";
+import "./shell/theme.js";
+
+const LEAST_REST_MS = 70;
+
+// Mounting is what starts the download. `showLoading` reports it if that fails.
+const mounting = pyfield.mount("#scene", { count: 0, adaptive: false });
+mounting.catch(() => {});
+await showLoading(find("#loading"));
+const field = await mounting;
+
+const plots = new Plots(find("#plots"));
+const lab = new Lab(field, await field.scene(), () => {
+  render(toolbarView(lab), find("#toolbar"));
+  render(overlayView(lab), find("#overlay"));
+  render(html`${moversView(lab)}${worldView(lab)}${eventsView(lab)}`, find("#settings"));
+  render(plotsHeadingView(lab), find("#plots-heading"));
+  plots.show(lab.series, lab.mover?.color);
+});
+await lab.start();
+offerCameraKeys(lab, find("#scene"));
+
+for (;;) {
+  await new Promise(requestAnimationFrame);
+  const started = performance.now();
+  await lab.watch();
+  // A scene of many movers is slow to report, and its run must keep most of Python's time.
+  const rest = Math.max(LEAST_REST_MS, 2 * (performance.now() - started));
+  await new Promise((resolve) => setTimeout(resolve, rest));
+}
