@@ -5,7 +5,7 @@ import { repeat } from "lit-html/directives/repeat.js";
 import { cardView } from "./gallery/card.js";
 import { catalogEntries, exampleEntries } from "./gallery/entries.js";
 import { find } from "./shell/dom.js";
-import { showLoading } from "./shell/loading.js";
+import { failureView, showLoading } from "./shell/loading.js";
 import { pageTiles } from "./shell/page-tiles.js";
 import "./shell/theme.js";
 
@@ -71,7 +71,12 @@ async function readCatalog() {
 
 const examples = exampleEntries();
 await showLoading(find("#loading"));
-entries = [...catalogEntries(await readCatalog()), ...(await examples)];
+entries = catalogEntries(await readCatalog());
+try {
+  entries.push(...(await examples));
+} catch (error) {
+  render(failureView(/** @type {Error} */ (error).message), find("#loading"));
+}
 show();
 search.addEventListener("input", show);
 document.getElementById(location.hash.slice(1))?.scrollIntoView();

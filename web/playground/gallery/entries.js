@@ -63,7 +63,7 @@ export const exampleEntries = () =>
         page: `examples/${file}`,
         snippet,
         preview: snippet,
-        html: snippet,
+        html: `${scriptTag({ "data-manual": "" })}\n\n${snippet}`,
       };
     }),
   );

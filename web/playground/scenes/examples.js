@@ -2,6 +2,8 @@
 
 import index from "../../examples/index.json" with { type: "json" };
 
+import { LINE_WIDTH } from "./markup.js";
+
 export const EXAMPLES = index;
 
 /** @param {string} file */
@@ -41,10 +43,26 @@ async function rulesFor(stage) {
     .join("");
 }
 
+/** Breaks a long line between attributes, to suit the stage's editor. @param {string} line */
+function folded(line) {
+  const indent = `${/^ */.exec(line)?.[0]}  `;
+  const [first, ...attributes] = line.split(/ (?=(?:data|aria)-[\w-]+[= >])/);
+  const lines = [first];
+  for (const attribute of attributes) {
+    const joined = `${lines.at(-1)} ${attribute}`;
+    if (joined.length <= LINE_WIDTH || !lines.at(-1)?.trim()) lines[lines.length - 1] = joined;
+    else lines.push(indent + attribute);
+  }
+  return lines.join("\n");
+}
+
 /** @param {string} file */
 export async function exampleMarkup(file) {
   const page = new DOMParser().parseFromString(await fetchExample(file), "text/html");
   const stage = /** @type {Element} */ (page.querySelector(".stage"));
-  const markup = stage.outerHTML.replaceAll('=""', "").replace(/^ {6}/gm, "");
+  const markup = stage.outerHTML
+    .replaceAll('=""', "")
+    .replace(/^ {6}/gm, "")
+    .replace(/.+/g, folded);
   return { markup, style: `<style>\n${await rulesFor(stage)}</style>` };
 }

@@ -2,8 +2,11 @@
 
 /** @import { Attributes, Force, Preset } from "./types.js" */
 
+/** What fits the stage's editor on a laptop. */
+export const LINE_WIDTH = 50;
+
 /** @param {string} text */
-export const escapeHtml = (text) =>
+const escapeHtml = (text) =>
   text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
 
 /** @param {string} name @param {string} value */
@@ -20,7 +23,14 @@ export const scriptTag = (options) =>
   `<script src="pyfield/pyfield.js" defer${options ? `\n  ${attributesText(options)}` : ""}></script>`;
 
 /** The kinds of element that pieces.css styles, with the tag of each. */
-export const PIECES = { card: "div", heading: "h1", button: "button", orb: "div", bar: "div" };
+export const PIECES = {
+  card: "div",
+  panel: "div",
+  heading: "h1",
+  button: "button",
+  orb: "div",
+  bar: "div",
+};
 
 /**
  * @param {keyof typeof PIECES} kind @param {string} text @param {Attributes} attributes
@@ -28,7 +38,8 @@ export const PIECES = { card: "div", heading: "h1", button: "button", orb: "div"
  */
 export function piece(kind, text, attributes, [left, top] = [50, 50]) {
   const tag = PIECES[kind];
-  return `<${tag} class="piece ${kind}" style="left: ${left}%; top: ${top}%"
+  return `<${tag} class="piece ${kind}"
+  style="left: ${left}%; top: ${top}%"
   ${attributesText(attributes)}>${escapeHtml(text)}</${tag}>`;
 }
 
@@ -37,9 +48,10 @@ export function forcePieces({ name, example }) {
   const beside = example.slice(0, -1);
   const own = example[example.length - 1];
   const place = "data-pair" in own ? [72, 50] : [50, 50];
+  const actsByItsBox = /wall|gate/.test(own["data-body"]);
   return [
     ...beside.map((attributes) => piece("card", attributes["data-body"], attributes, [16, 16])),
-    piece("card", name, own, place),
+    piece(actsByItsBox ? "panel" : "card", name, own, place),
   ].join("\n\n");
 }
 

@@ -43,6 +43,9 @@ function pageOf({ html, python }) {
   return `<!doctype html>\n${root.outerHTML}\n`;
 }
 
+/** @param {Blob | Response} source */
+const bytesOf = async (source) => new Uint8Array(await source.arrayBuffer());
+
 /** @param {string} name */
 async function fetchFile(name) {
   const response = await fetch(FOLDER + name);
@@ -69,10 +72,10 @@ export async function exportZip(scene, onProgress) {
       // The gzip copies are made again here, to spare their download.
       if (name.endsWith(".gz")) return;
       const blob = await (await fetchFile(name)).blob();
-      files[`pyfield/${name}`] = [await blob.bytes(), { level: COMPRESSED.test(name) ? 0 : 1 }];
+      files[`pyfield/${name}`] = [await bytesOf(blob), { level: COMPRESSED.test(name) ? 0 : 1 }];
       if (names.includes(`${name}.gz`)) {
         const copy = new Response(blob.stream().pipeThrough(new CompressionStream("gzip")));
-        files[`pyfield/${name}.gz`] = [await copy.bytes(), { level: 0 }];
+        files[`pyfield/${name}.gz`] = [await bytesOf(copy), { level: 0 }];
         done++;
       }
       onProgress(++done / names.length);

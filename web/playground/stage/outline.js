@@ -1,7 +1,7 @@
 // The elements of the scene's HTML, and edits to them that leave the rest of the text as it is.
 
 import { parser } from "@lezer/html";
-import { attributeText, scriptTag } from "../scenes/markup.js";
+import { attributeText, LINE_WIDTH, scriptTag } from "../scenes/markup.js";
 import { INDEX } from "./frame/protocol.js";
 
 /**
@@ -12,7 +12,6 @@ import { INDEX } from "./frame/protocol.js";
  */
 
 const ACTING = ["body", "preset", "move", "mover", "scene", "balls", "burst"];
-const LINE_WIDTH = 56;
 
 /** @param {string} text */
 function decode(text) {

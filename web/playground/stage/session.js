@@ -78,8 +78,7 @@ export class Session {
     this.state.history.edit(withPlainLineEnds(scene));
     this.#isOpening = false;
     this.state.present();
-    // Forces of the scene before must not stand in for this one's.
-    if (this.python.isUsed) this.python.stop();
+    this.python.leaveScene();
     this.#preview.call("showAfresh", this.state.outline.numbered);
   }
 

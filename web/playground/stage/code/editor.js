@@ -56,7 +56,6 @@ export class Editor {
         autocompletion({ icons: false }),
         syntaxHighlighting(COLORS),
         keymap.of([...closeBracketsKeymap, ...defaultKeymap, indentWithTab]),
-        EditorView.lineWrapping,
         EditorView.contentAttributes.of({
           "aria-label": label,
           "aria-describedby": "editor-hint",

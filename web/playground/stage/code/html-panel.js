@@ -51,6 +51,7 @@ export function createHtmlPanel(state) {
     (text) => state.history.edit({ html: text }, "typing HTML"),
     [
       htmlSupport(),
+      EditorView.lineWrapping,
       htmlLanguage.data.of({ autocomplete: catalogCompletions(() => state.catalog) }),
       selection.of([]),
       followCursor,

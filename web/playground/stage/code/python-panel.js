@@ -3,16 +3,12 @@
 import { python } from "@codemirror/lang-python";
 import { indentUnit } from "@codemirror/language";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
-import { html, nothing, render } from "lit-html";
 import { find } from "../../shell/dom.js";
-import { menu } from "../controls/inputs.js";
 import { folderAllowsFrames } from "../folder.js";
-import { PYTHON_FILE } from "../frame/protocol.js";
-import { attribute, words } from "../outline.js";
-import { LAWS } from "../starters.js";
 import { Editor } from "./editor.js";
+import { offerExamples, offers } from "./offers.js";
 import { Output } from "./output.js";
-import { withPackage } from "./packages.js";
+import { offerPackages } from "./packages.js";
 
 /**
  * @import { StageState } from "../state.js"
@@ -21,14 +17,15 @@ import { withPackage } from "./packages.js";
  */
 
 // An import that the source does not show is fetched past the relay, which needs CORS headers.
-const FETCH_THE_REST = "__import__('sys')\nif False:\n    import statistics, numpy.fft";
+// On a host without them, these two bring in the rest of the standard library and of numpy.
+const FETCH_THE_REST = "import statistics as _, numpy.fft as _";
 const LONGEST_RESULT = 2000;
 
 export class PythonPanel {
   /** @type {string | null} the source that last ran to its end in this Python */
   ran = null;
   /** Whether any of the scene's Python has been started in this Python. */
-  isUsed = false;
+  #isUsed = false;
   #output = new Output(find("#python-output"));
   /** @type {Map<string, string>} how each of the user's forces was last said to run */
   #paths = new Map();
@@ -52,7 +49,7 @@ export class PythonPanel {
         keymap.of([{ key: "Mod-Enter", run: () => Boolean(this.run()) }]),
         python(),
         indentUnit.of("    "),
-        placeholder("Write a @force here, or start from an example."),
+        placeholder("Write a @force, or pick an example."),
       ],
     );
     state.on("scene", ({ before, travelled }) => {
@@ -60,16 +57,12 @@ export class PythonPanel {
       this.#editor.show(state.scene.python, travelled);
       this.#editor.mark([]);
     });
-    preview.on("output", ({ text, stream }) => {
-      // A law's fault also comes with the figures, and there it is never left out as a repeat.
-      if (!text.includes(`File "${PYTHON_FILE}"`) || this.#running)
-        this.#output.add(text.trimEnd(), stream);
-    });
+    preview.on("output", ({ text, stream }) => this.#output.add(text.trimEnd(), stream));
     preview.on("restarted", () => this.#forget());
     find("#run").addEventListener("click", () => this.run());
     find("#stop").addEventListener("click", () => this.stop());
-    this.#offerExamples();
-    this.#offerPackages();
+    offerExamples(state);
+    offerPackages(state, () => this.#output.add("Run installs the package.", "info"));
   }
 
   async run() {
@@ -80,8 +73,8 @@ export class PythonPanel {
     this.#editor.mark([]);
     this.#setRan(null);
     try {
-      const isFirst = !this.isUsed;
-      this.isUsed = true;
+      const isFirst = !this.#isUsed;
+      this.#isUsed = true;
       if (isFirst && !(await folderAllowsFrames())) await this.#preview.call("run", FETCH_THE_REST);
       const result = await this.#preview.call("run", source);
       if (result !== undefined && result !== null) {
@@ -93,7 +86,9 @@ export class PythonPanel {
         );
       }
       this.#state.set({ catalog: await this.#preview.call("catalog") });
-      this.#announce(source);
+      this.#output.add("Finished.", "info");
+      for (const offer of offers(this.#state, this.#yours(), source))
+        this.#output.add(offer, "offer");
       this.#setRan(source);
     } catch (caught) {
       const error = /** @type {PythonError | Error} */ (caught);
@@ -107,9 +102,15 @@ export class PythonPanel {
 
   /** Ends whatever Python is doing, and forgets the forces that it declared. */
   async stop() {
-    this.isUsed = false;
+    this.#isUsed = false;
     this.#setRan(null);
     await this.#preview.call("restart").catch(() => {}); // A second Stop overtakes the first.
+  }
+
+  /** The forces of one scene must not stand in for those of the next. */
+  leaveScene() {
+    this.#output.clear();
+    if (this.#isUsed) this.stop();
   }
 
   /** Say how the user's forces run, whenever that changes. @param {Stats} stats */
@@ -129,27 +130,6 @@ export class PythonPanel {
     return this.#state.catalog?.forces.filter(({ group }) => group === "Yours") ?? [];
   }
 
-  /** @param {string} source */
-  #announce(source) {
-    const state = this.#state;
-    /** @param {string} name */
-    const isOnStage = (name) =>
-      state.outline.tags.some((tag) => words(attribute(tag, "data-body")).includes(name));
-    this.#output.add("Finished.", "info");
-    for (const { name, example } of this.#yours()) {
-      if (isOnStage(name) || !source.toLowerCase().includes(name)) continue;
-      /** @param {Event} event */
-      const add = (event) => {
-        /** @type {HTMLButtonElement} */ (event.currentTarget).disabled = true;
-        state.add("card", name, example[example.length - 1]);
-      };
-      this.#output.add(
-        html`<button class="button primary" type="button" @click=${add}><i class="icon plus"></i>Put ${name} on the stage</button>`,
-        "offer",
-      );
-    }
-  }
-
   /** @param {string} message @param {number} [line] */
   #fail(message, line) {
     this.#output.add(message, "stderr");
@@ -163,7 +143,7 @@ export class PythonPanel {
   }
 
   async #forget() {
-    this.isUsed = false;
+    this.#isUsed = false;
     this.#setRan(null);
     this.#output.add("Python has started afresh. Run brings your forces back.", "info");
     const catalog = await this.#preview.call("catalog").catch(() => this.#state.catalog);
@@ -181,34 +161,5 @@ export class PythonPanel {
     this.#running = running;
     find("#run").ariaDisabled = String(running);
     find("#running").hidden = !running;
-  }
-
-  #offerExamples() {
-    const examples = Object.entries(LAWS).map(([name, source]) => ({
-      name,
-      summary: source.split('"""')[1],
-    }));
-    const open = (/** @type {string} */ name) => this.#state.history.edit({ python: LAWS[name] });
-    render(
-      menu("Example", new Map([["Replace the Python with", examples]]), open),
-      find("#python-examples"),
-    );
-  }
-
-  #offerPackages() {
-    const form = /** @type {HTMLFormElement} */ (find("#package-form"));
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      const input = /** @type {HTMLInputElement} */ (find("input", form));
-      try {
-        this.#state.history.edit({ python: withPackage(this.#state.scene.python, input.value) });
-      } catch (error) {
-        return void render(/** @type {Error} */ (error).message, find(".error-text", form));
-      }
-      render(nothing, find(".error-text", form));
-      form.reset();
-      form.hidePopover();
-      this.#output.add("Run installs the package.", "info");
-    });
   }
 }

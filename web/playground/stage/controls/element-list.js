@@ -13,6 +13,12 @@ const KINDS = [
   { name: "heading", summary: "Large text with a swirl.", text: "Hello", force: "swirl" },
   { name: "button", summary: "Repels, and harder when hovered.", text: "Button", force: "repel" },
   { name: "orb", summary: "A small sun with gravity.", text: "", force: "gravity" },
+  {
+    name: "panel",
+    summary: "A large box that keeps its surroundings calm.",
+    text: "Panel",
+    force: "viscosity",
+  },
   { name: "bar", summary: "A solid wall.", text: "", force: "wall" },
 ];
 const MOST_LISTED = 200;

@@ -20,9 +20,11 @@ export class Fields {
     const holders = [...document.querySelectorAll("[data-field]")];
     if (holders[0] !== document.body) this.dropPage();
     const mounting = holders.map(async (holder) => {
+      // As an option, so that a new field takes no step before its handle arrives.
+      holder.toggleAttribute("data-paused", this.#paused);
       const field = await this.#pyfield.mount(holder);
       if (holder === document.body) this.#page = field;
-      if (this.#paused) field.pause();
+      if (!document.body.hasAttribute("data-field")) this.dropPage();
       return field;
     });
     // An edit may take a field away while it opens, and a failed boot is reported as a notice.
@@ -55,6 +57,9 @@ export class Fields {
   /** @param {boolean} paused */
   async setPaused(paused) {
     this.#paused = paused;
+    for (const holder of document.querySelectorAll("[data-field]")) {
+      holder.toggleAttribute("data-paused", paused);
+    }
     for (const field of await this.all()) field[paused ? "pause" : "resume"]();
   }
 }

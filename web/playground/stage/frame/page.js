@@ -25,7 +25,11 @@ export function showPage(html) {
   }
   body.append(...head.children);
   for (const element of body.querySelectorAll(LEFT_OUT)) element.remove();
-  morphdom(document.body, body, { onBeforeNodeDiscarded: (node) => !isFieldCanvas(node) });
+  morphdom(document.body, body, {
+    getNodeKey: (node) =>
+      isFieldCanvas(node) ? "a field's canvas" : /** @type {Element} */ (node).id,
+    onBeforeNodeDiscarded: (node) => !isFieldCanvas(node),
+  });
 }
 
 /** @param {number} index @returns {HTMLElement | null} */

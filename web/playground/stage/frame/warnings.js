@@ -1,6 +1,7 @@
 // pyfield warns once, when it reads a mistake. The stage shows each for as long as it stands.
 
 import { indexOf } from "./page.js";
+import { PYTHON_FILE } from "./protocol.js";
 
 /** @import { Report } from "./protocol.js" */
 
@@ -18,6 +19,8 @@ export class Warnings {
 
   /** @param {{ element: Element | null, message: string }} warning */
   add({ element, message }) {
+    // The stage reads a law's fault from the figures, where a repeat is not left out.
+    if (message.includes(`File "${PYTHON_FILE}"`)) return;
     const attribute = /^data-[\w-]+/.exec(message)?.[0];
     if (!attribute) return this.#report("output", { text: `${message}\n`, stream: "stderr" });
     const value = element?.getAttribute(attribute);

@@ -2,14 +2,24 @@ import numpy as np
 
 from pyfield import Effect, Param, force
 
+MODE = Param(2.5, usual=(1.5, 5))
 
-@force(params={"range": 0, "mode": Param(3, usual=(1.5, 6))})
+
+def height(x, y, mode):
+    a = np.cos(x / 90) * np.cos(mode * y / 90)
+    b = np.cos(y / 90) * np.cos(mode * x / 90)
+    return a + b
+
+
+@force(params={"range": 0, "mode": MODE})
 def chladni(p, body):
-    """Shakes particles off a ringing plate, onto its still lines."""
-    x, y = p.dx / 70, p.dy / 70
-    m = body.mode
-    height = np.cos(x) * np.cos(m * y / 2)
-    height -= np.cos(m * x / 2) * np.cos(y)
-    shake = 6 * body.strength * abs(height)
-    kick_x, kick_y = p.normal()
-    return Effect(push=(shake * kick_x, shake * kick_y), drag=0.6)
+    """Sand on a ringing plate."""
+    x, y, mode = p.dx, p.dy, body.mode
+    here = height(x, y, mode)
+    # Slide to where the plate is still.
+    pull = 20 * body.strength * here
+    push = (
+        pull * (height(x + 1, y, mode) - here),
+        pull * (height(x, y + 1, mode) - here),
+    )
+    return Effect(push=push, drag=0.9)

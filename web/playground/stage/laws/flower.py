@@ -2,14 +2,17 @@ import numpy as np
 
 from pyfield import Effect, Param, force
 
+PETALS = Param(5, "index", usual=(2, 12))
 
-@force(params={"petals": Param(5, "index", usual=(2, 12))})
+
+@force(params={"petals": PETALS})
 def flower(p, body):
-    """Springs particles onto the outline of a flower."""
-    angle = np.arctan2(p.dy, p.dx) + 0.3 * body.t
-    bloom = 0.5 + 0.2 * np.cos(body.petals * angle)
-    radius = body.range * bloom * (0.85 + 0.3 * p.seed)
-    pull = body.strength * 0.02 * (p.d - radius)
+    """Draws a slowly turning flower."""
+    angle = np.arctan2(p.dy, p.dx) + body.t / 3
+    lobe = np.cos(body.petals * angle)
+    share = 0.4 + 0.16 * lobe + 0.14 * p.seed
+    stretch = p.d - share * body.range
+    pull = body.strength * 0.02 * stretch
     return Effect(
         push=(pull * p.ux, pull * p.uy),
         drag=0.94,

@@ -1,0 +1,135 @@
+"""Share links and the draft: their formats, their failures and the sandbox around a link."""
+
+import json
+
+import pytest
+
+from tests.browser.playground_support import DESKTOP, Stage, fragment_of, scene_in, soon
+
+# Written by version 1. Every later release must open them.
+LINK_V1 = (
+    "v1.H4sIAAAAAAACA6tWyijJzVGyUlCyyTBUSEksSdRNyk-ptI1RKi7PLMqJUbJzLzq85_D"
+    "8VIVHc1bY6GcY2inpKCgVVJZk5OeBdBUUZeaVaJgpaCmYayrVAgCMopkRTgAAAA"
+)
+DRAFT_V1 = """{"version":1,"html":"<p data-body=repel>Draft</p>","python":"print(8)","ran":true}"""
+HTML_V1 = '<h1 data-body="swirl">Grüße ✨</h1>'
+
+KEEP_DRAFT = """if (window === top && !sessionStorage.seeded) {
+  sessionStorage.seeded = localStorage["pyfield.draft"] = %s;
+}"""
+
+
+def with_draft(opener, url, draft=DRAFT_V1):
+    return Stage(opener(url=url, viewport=DESKTOP, init_script=KEEP_DRAFT % json.dumps(draft)).page)
+
+
+def draft_of(stage):
+    return json.loads(stage.page.evaluate("localStorage['pyfield.draft']"))
+
+
+def follow(stage, fragment):
+    stage.page.evaluate("(fragment) => { location.hash = fragment }", fragment)
+
+
+@pytest.fixture(scope="module")
+def stage(open_shared_page):
+    stage = with_draft(open_shared_page, "stage.html")
+    stage.press("Pause")
+    soon(stage.page.locator("#python-output")).to_contain_text("8Finished")
+    return stage
+
+
+@pytest.mark.parametrize(
+    ("fragment", "message"),
+    [
+        (LINK_V1[:-9], "damaged"),
+        (LINK_V1[3:], "damaged"),
+        (LINK_V1[:40] + LINK_V1[40:44].swapcase() + LINK_V1[44:], "damaged"),
+        (fragment_of({"html": 5, "python": ""}), "damaged"),
+        (LINK_V1.replace("v1", "v2", 1), "newer playground"),
+        (fragment_of({"html": " " * 5_000_000, "python": ""}), "more than 1 MB"),
+    ],
+    ids=["cut", "headless", "altered", "mistyped", "newer", "huge"],
+)
+def test_a_bad_link_says_why_and_changes_nothing(stage, fragment, message):
+    shown, draft = stage.read("HTML"), draft_of(stage)
+    follow(stage, fragment)
+    soon(stage.banner).to_contain_text(message)
+    assert (stage.read("HTML"), draft_of(stage)) == (shown, draft)
+    stage.press("Dismiss")
+
+
+@pytest.mark.parametrize(
+    "fragment",
+    [LINK_V1, f"{LINK_V1}).", f"{LINK_V1[:30]}%0D%0A{LINK_V1[30:]}"],
+    ids=["clean", "in a sentence", "wrapped"],
+)
+def test_a_version_1_link_opens_and_leaves_the_draft(stage, fragment):
+    shown, draft = stage.read("HTML"), draft_of(stage)
+    follow(stage, fragment)
+    soon(stage.frame.locator("h1")).to_have_text("Grüße ✨")
+    assert scene_in(stage.share()) == {"html": HTML_V1, "python": "print(6 * 7)"}
+    assert draft_of(stage) == draft
+    stage.press("Undo")
+    assert stage.read("HTML") == shown
+
+
+def test_a_scene_too_large_for_a_link_is_refused(stage):
+    stage.write("Python", "# filler\n" * 120_000)
+    stage.press("Share")
+    soon(stage.banner).to_contain_text("over 1 MB")
+    stage.press("Undo")
+
+
+@pytest.mark.firefox
+def test_a_link_runs_in_a_sandbox_and_its_python_waits(open_page):
+    html = """<h1 data-body="attract">Hello</h1><script>window.ran = true</script>
+    <button onclick="window.ran = true">Press</button><a href="index.html">Leave</a>"""
+    python = "import js\nfield.set(count=77)\nprint('origin', js.origin)"
+    tab = open_page(
+        url=f"stage.html#{fragment_of({'html': html, 'python': python})}",
+        viewport=DESKTOP,
+        allow_errors=["event handler"],
+    )
+    stage = Stage(tab.page).booted()
+    soon(stage.banner).to_contain_text("waits")
+    stage.press("Pause", "Try", "Reset")
+    stage.frame.get_by_text("Press").click()
+    stage.frame.get_by_text("Leave").click()
+    assert stage.frame.evaluate("window.ran") is None
+    assert stage.field("stats()")["particles"] != 77
+
+    refusals = """() => [() => localStorage, () => parent.document, () => document.cookie]
+      .map((reach) => { try { reach() } catch (error) { return error.name } })"""
+    assert stage.frame.evaluate(refusals) == ["SecurityError"] * 3
+    stage.run()
+    soon(stage.output).to_contain_text("origin null")
+    assert stage.field("stats()")["particles"] == 77
+    assert tab.page.evaluate("localStorage.length") == 0
+
+
+def test_an_edited_link_becomes_the_draft_and_survives_a_reload(open_page):
+    stage = with_draft(open_page, f"stage.html#{LINK_V1}")
+    soon(stage.banner).to_contain_text("waits")
+    stage.write("HTML", f"{HTML_V1}<p>More</p>")
+    stage.page.reload()
+    stage.booted()
+    assert stage.read("HTML") == f"{HTML_V1}<p>More</p>"
+    assert stage.read("Python") == "print(6 * 7)"
+    # The visitor never ran the link's Python, so the reload does not either.
+    assert stage.page.locator("#running").is_hidden()
+    assert stage.output.is_hidden()
+
+
+def test_a_damaged_link_opens_the_draft(open_page):
+    stage = with_draft(open_page, f"stage.html#{LINK_V1[:50]}")
+    soon(stage.banner).to_contain_text("Your draft is as you left it")
+    assert stage.read("HTML") == json.loads(DRAFT_V1)["html"]
+    assert draft_of(stage)["html"] == json.loads(DRAFT_V1)["html"]
+
+
+def test_a_draft_that_cannot_be_read_is_set_aside(open_page):
+    stage = with_draft(open_page, "stage.html", DRAFT_V1[:30])
+    soon(stage.banner).to_contain_text("damaged")
+    stage.write("HTML", "<p>New</p>")
+    assert stage.page.evaluate("localStorage['pyfield.draft.unread']") == DRAFT_V1[:30]

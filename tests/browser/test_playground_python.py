@@ -1,0 +1,115 @@
+"""Python on the stage."""
+
+import io
+import re
+import zipfile
+
+import pytest
+
+from tests.browser.playground_support import DESKTOP, Stage, soon
+
+SCENE = """<script src="pyfield/pyfield.js" defer data-count="300" data-formation="none"></script>
+<div class="piece card" style="left: 50%; top: 50%" data-body="mine" data-range="0">Mine</div>"""
+PUSH = "@force\ndef mine(p, body):\n    return {} - p.vx, 0 * p.vy\n"
+
+
+@pytest.fixture(scope="module")
+def stage(open_shared_page):
+    stage = Stage(open_shared_page(url="stage.html#python", viewport=DESKTOP).page)
+    stage.press("Pause")
+    stage.write("HTML", SCENE)
+    return stage.booted()
+
+
+def mean_vx(stage):
+    stage.field("step(2)")
+    return stage.field("runPython('field.particles.vx.mean()')")
+
+
+def marked_line(stage):
+    return stage.page.locator("#python-editor .cm-lintRange-error")
+
+
+def test_a_force_acts_and_is_changed_with_no_restart(stage):
+    warnings = stage.page.locator("#html-problems")
+    soon(warnings).to_contain_text("mine")
+    stage.run(PUSH.format(2))
+    soon(warnings).to_be_empty()
+    assert mean_vx(stage) == pytest.approx(2, rel=0.1)
+    soon(stage.output).to_contain_text("mine runs as a WebAssembly SIMD kernel")
+
+    steps = stage.field("stats()")["steps"]
+    stage.write("Python", PUSH.format(-1))
+    stage.page.keyboard.press("ControlOrMeta+Enter")
+    soon(stage.page.locator("#running")).to_be_hidden()
+    assert mean_vx(stage) == pytest.approx(-1, rel=0.1)
+    assert stage.field("stats()")["steps"] == steps + 2
+
+
+@pytest.mark.parametrize("name", ["rings", "flower", "chladni"])
+def test_each_example_compiles(stage, name):
+    stage.editor("Python")
+    stage.page.locator(".pick").click()
+    stage.choose("Example", name)
+    stage.run()
+    stage.press(f"Try {name} on the selection")
+    stage.field("step(1)")
+    assert stage.field("stats()")["kernels"][name]["path"] == "kernel"
+    stage.write("HTML", SCENE)
+
+
+@pytest.mark.parametrize(
+    ("source", "line", "message"),
+    [
+        ("x = 1\nif x\n    pass", "if x", "SyntaxError"),
+        ("print('<b>hi</b>')\nx = 1 / 0\ny = 2", "x = 1 / 0", "<b>hi</b>ZeroDivisionError"),
+        (PUSH.format("p.nope"), "return p.nope - p.vx, 0 * p.vy", "mine is off"),
+    ],
+    ids=["syntax", "run", "law"],
+)
+def test_an_error_points_at_its_line(stage, source, line, message):
+    stage.run(source)
+    stage.field("step(1)")
+    soon(stage.output).to_contain_text(message)
+    assert "".join(marked_line(stage).all_text_contents()) == line
+
+
+def test_a_wheel_installs_through_micropip(stage, server):
+    wheel = io.BytesIO()
+    with zipfile.ZipFile(wheel, "w") as archive:
+        archive.writestr("breeze.py", "SPEED = 3")
+        metadata = "Metadata-Version: 2.1\nName: breeze\nVersion: 1.0\n"
+        archive.writestr("breeze-1.0.dist-info/METADATA", metadata)
+    headers = {"Access-Control-Allow-Origin": "*"}
+    url = server.add("breeze-1.0-py3-none-any.whl", wheel.getvalue(), headers)
+
+    stage.write("Python", "import breeze\n" + PUSH.format("breeze.SPEED"))
+    stage.press("Package")
+    box = stage.page.get_by_label("A pure-Python package")
+    box.fill("PyField")
+    box.press("Enter")
+    soon(stage.page.get_by_role("alert")).to_contain_text("another project")
+    box.fill(f" pip install {url} ")
+    box.press("Enter")
+    stage.run()
+    assert mean_vx(stage) == pytest.approx(3, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "print('spinning')\nwhile True:\n    pass",
+        "@force\ndef mine(p, body):\n    while True:\n        pass\n\nprint('spinning')",
+    ],
+    ids=["in the program", "in a law"],
+)
+def test_an_endless_loop_is_stopped_and_the_text_stays(stage, source):
+    stage.write("Python", source)
+    stage.press("Run")
+    soon(stage.output).to_contain_text("spinning")
+    stage.press("Step", "Stop")
+    soon(stage.output).to_contain_text("started afresh")
+    assert stage.read("Python") == source
+    stage.run(PUSH.format(1))
+    assert mean_vx(stage) == pytest.approx(1, rel=0.1)
+    soon(stage.page.locator("#stats")).to_contain_text(re.compile(r"step \d"))

@@ -1,0 +1,46 @@
+// Ways to get going: example laws, and buttons that put a new force to work.
+
+import { html, nothing, render } from "lit-html";
+import { find } from "../../shell/dom.js";
+import { menu } from "../controls/inputs.js";
+import { attribute, words } from "../outline.js";
+import { LAWS } from "../starters.js";
+
+/** @import { StageState } from "../state.js" @import { Force } from "../../scenes/types.js" */
+
+/** @param {StageState} state */
+export function offerExamples(state) {
+  const examples = Object.entries(LAWS).map(([name, source]) => ({
+    name,
+    summary: source.split('"""')[1],
+  }));
+  /** @param {string} name */
+  const open = (name) => state.history.edit({ python: LAWS[name] });
+  render(
+    menu("Example", new Map([["Replace the Python with", examples]]), open),
+    find("#python-examples"),
+  );
+}
+
+/** @param {StageState} state @param {Force} force */
+function offer(state, { name, example }) {
+  const attributes = example[example.length - 1];
+  const add = () => state.add("card", name, attributes);
+  const replace = () => (state.tag ? state.setAttribute("body", name) : add());
+  const onSelection = html`<button class="button primary" type="button" @click=${replace}>Try ${name} on the selection</button>`;
+  return html`${state.tag ? onSelection : nothing}
+    <button class="button" type="button" aria-label="Add an element with ${name}" @click=${add}>
+      <i class="icon plus"></i>Add an element
+    </button>`;
+}
+
+/**
+ * For each force of this source that no element uses yet.
+ * @param {StageState} state @param {Force[]} forces @param {string} source
+ */
+export function offers(state, forces, source) {
+  const inUse = state.outline.tags.flatMap((tag) => words(attribute(tag, "data-body")));
+  return forces
+    .filter(({ name }) => !inUse.includes(name) && source.toLowerCase().includes(name))
+    .map((force) => offer(state, force));
+}
