@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import linecache
+import re
 import sys
 import textwrap
 import traceback
@@ -89,7 +90,7 @@ async def run(
     evaluate: Evaluate, source: str, filename: str, namespace: dict[str, Any], write: Write
 ) -> object:
     """The value of the last expression, as plain data."""
-    source = textwrap.dedent(source.removeprefix("\ufeff").replace("\r\n", "\n"))
+    source = textwrap.dedent(re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff")))
     # Tracebacks quote the source from here, also those of a force that fails much later.
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     _filenames.add(filename)

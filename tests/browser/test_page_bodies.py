@@ -97,6 +97,7 @@ def test_a_body_is_where_it_is_drawn_every_frame(stage):
     assert last_seen_after(stage, moved) == [0, 130, 315]
 
 
+@pytest.mark.firefox
 def test_hidden_clipped_and_far_bodies_exert_nothing(stage):
     here = 'data-body="attract" data-range="0"'
     stage.show(
@@ -111,6 +112,10 @@ def test_hidden_clipped_and_far_bodies_exert_nothing(stage):
     assert probe(stage, 500, 350) == (0, 0)
     watch_frames(stage, "[b.visible for b in field.bodies]")
     assert last_seen_after(stage, "") == [False] * 6
+    copied = "document.body.append(document.querySelector('div:last-of-type').cloneNode(true))"
+    assert last_seen_after(stage, copied) == [False] * 7
+    assert not stage.python("any(map(any, Recorder.seen))")
+    stage.js("document.body.lastChild.remove()")
     measured = stage.js("""
       let calls = 0;
       far.getBoundingClientRect = () => (calls++, new DOMRect());
@@ -133,6 +138,7 @@ def test_a_body_just_off_screen_or_escaping_a_clip_still_acts(stage):
     assert last_seen_after(stage, "") == [True, True]
 
 
+@pytest.mark.firefox
 def test_a_wall_follows_line_boxes_and_rounded_corners(stage):
     word = '<i style="display:inline-block;vertical-align:top;width:{}px;height:100px"></i>'
     stage.show(
@@ -148,6 +154,7 @@ def test_a_wall_follows_line_boxes_and_rounded_corners(stage):
     assert moved.tolist() == [False, True, False, True]
 
 
+@pytest.mark.firefox
 def test_bodies_in_open_shadow_roots_keep_document_order(stage):
     stage.show("""
       <p id="a" data-body="attract">A</p>
@@ -174,6 +181,7 @@ OWNERS = """return Promise.all([field, await pyfield.mount(outer), await pyfield
   async (one) => (await one.snapshot()).bodies.map(({ element }) => element.id)))"""
 
 
+@pytest.mark.firefox
 def test_each_body_has_exactly_one_owner(stage):
     stage.show(f"""
       <p id="a" data-body="attract">A</p>
@@ -206,6 +214,7 @@ def test_values_as_people_type_them(stage):
     assert push(typed) == (pytest.approx(expected), [])
 
 
+@pytest.mark.firefox
 def test_a_bad_value_gives_one_warning_with_its_element_and_the_rest_runs(stage):
     stage.js("window.heard = []; window.stop = pyfield.on('warning', (w) => heard.push(w))")
     stage.show(
@@ -223,6 +232,7 @@ def test_a_bad_value_gives_one_warning_with_its_element_and_the_rest_runs(stage)
     assert all(word in heard["good"] for word in ("data-strength", "NaN"))
 
 
+@pytest.mark.firefox
 def test_hover_focus_and_attributes_engage(stage):
     stage.show(f"""
       <button id="button" data-body="attract" {box(100, 100)}></button>
@@ -242,6 +252,7 @@ def test_hover_focus_and_attributes_engage(stage):
     assert engaged() == ["hot", "on"]
 
 
+@pytest.mark.firefox
 def test_feedback_variables_and_events(stage):
     stage.show(
         f"""<div id="well" data-body="attract" data-strength=0 data-feedback {box(180, 180)}></div>

@@ -58,6 +58,7 @@ BACKGROUNDS = {
 }
 
 
+@pytest.mark.firefox
 @pytest.mark.parametrize("kind", BACKGROUNDS)
 def test_particles_show_behind_the_content_in_a_colour_that_reads(stage, kind):
     css, background = BACKGROUNDS[kind]
@@ -102,6 +103,7 @@ def test_data_field_on_the_body_is_the_pages_field(stage):
     assert stage.page.locator("canvas").count() == 0
 
 
+@pytest.mark.firefox
 def test_a_container_keeps_its_layout_and_its_canvas(stage):
     stage.show(
         f"""<div id="plain" style="margin: 50px; height: 200px; border: 5px solid">
@@ -179,6 +181,7 @@ def test_a_container_restored_from_a_copy_has_one_canvas(stage):
       return [...hero.children].map((child) => child === field.canvas);""") == [True]
 
 
+@pytest.mark.firefox
 def test_a_field_in_a_dialog_starts_when_it_opens(stage):
     stage.show(
         f"""<dialog id="dialog" data-field style="width: 400px; height: 300px; scale: 0.5">
@@ -201,6 +204,7 @@ def test_a_field_in_a_dialog_starts_when_it_opens(stage):
     assert drawn[275:425, 400:600].sum() == drawn.sum() > 0
 
 
+@pytest.mark.firefox
 def test_resizing_keeps_the_run_and_the_density_without_bunching(stage):
     stage.show(count=None)
     stage.tab.step(5)
@@ -281,6 +285,7 @@ def test_pigment_takes_the_elements_colour_or_a_variable(stage):
         assert hue_of(stage) == hue
 
 
+@pytest.mark.firefox
 def test_destroying_one_field_takes_only_its_own_things_away(stage):
     card = """<div id="{}" data-field style="height: 200px">
       <p data-body="attract" data-feedback {}>Text</p></div>"""

@@ -33,6 +33,7 @@ def test_a_page_runs_as_the_same_field_does_in_python(stage):
     assert stats["kernels"]["attract"]["path"] == "kernel"
 
 
+@pytest.mark.firefox
 def test_step_paints_and_set_changes_a_field_in_place(stage):
     stage.show(count=0)
     stage.python("field.add_particles(x=[100], y=[100], vx=[10], size=[2.5])")
@@ -72,6 +73,7 @@ def test_a_mistake_is_refused_with_its_cause_and_changes_nothing(stage, call, ca
     assert stage.page.locator("canvas").count() == 1
 
 
+@pytest.mark.firefox
 def test_burst_at_a_point_or_an_element(stage):
     stage.show(f'<div id="a" {box(780, 480)}></div>', count=0)
     stage.python("field.add_particles(x=[150, 800], y=[100, 540])")
@@ -109,6 +111,7 @@ def test_run_python_gives_plain_values_keeps_names_and_awaits(stage):
     assert stage.python("len(field.particles.x)") == 3
     assert stage.python("kept = 20") is None
     assert stage.python("\n    import asyncio\n    await asyncio.sleep(0.01)\n    kept + 1") == 21
+    assert stage.python("\ufeffa = 1\rb = 2\r\na + b") == 3
     value = stage.python("{'a': np.arange(2), 1: (np.float32(0.5), None, {'b'}), 'c': range(2)}")
     assert value == {"a": [0, 1], "1": [0.5, None, ["b"]], "c": "range(0, 2)"}
     assert stage.python("list(pyfield.catalog())") == list(catalog())
@@ -136,6 +139,7 @@ def test_run_python_reports_output_and_the_users_line(stage):
     assert stage.python("1 + 1") == 2
 
 
+@pytest.mark.firefox
 def test_a_users_force_acts_at_once_and_a_broken_one_stops_only_itself(stage):
     stage.show(f'<div data-body="lift faulty" {box(480, 330)}></div>', count=0)
     stage.tab.warnings.clear()

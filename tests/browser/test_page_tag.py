@@ -33,7 +33,11 @@ CONTENT = (
 OPTIONS = 'data-count="200" data-seed="7" data-paused'
 PLACES = {
     "head": f'<script src="pyfield/pyfield.js" {OPTIONS}></script><body>{CONTENT}',
-    "end": f'<body>{CONTENT}<script src="pyfield/pyfield.js" {OPTIONS}></script>',
+    "end, as Notepad saves it": (
+        "<BODY>\r\n"
+        + CONTENT.replace('data-body="attract"', "DATA-BODY='\r\nATTRACT'")
+        + f"\r\n<SCRIPT SRC=pyfield/pyfield.js {OPTIONS.upper()}></SCRIPT>"
+    ),
     "deferred twice": f"{TAG.format(OPTIONS) * 2}<body>{CONTENT}",
     "injected": f"""<script>onload = () => {{
         const tag = document.createElement("script");
@@ -50,10 +54,12 @@ AUTHORS_PAGE = """() => ({
 })"""
 
 
-def test_the_tag_gives_the_same_field_wherever_it_is_and_leaves_the_page_alone(open_page):
+def test_the_tag_gives_the_same_field_however_it_is_written_and_leaves_the_page_alone(open_page):
     runs = []
-    for html in PLACES.values():
-        tab = open_page(f"<!doctype html>{html}")
+    for place, html in PLACES.items():
+        tab = open_page(
+            f"<!doctype html>{html}".encode("utf-16" if "Notepad" in place else "utf-8")
+        )
         before = tab.page.evaluate(AUTHORS_PAGE)
         tab.page.wait_for_function("window.pyfield")
         tab.step(30)

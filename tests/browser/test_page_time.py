@@ -70,6 +70,7 @@ HIDE_TAB = """Object.defineProperty(document, "hidden", { value: given, configur
 SCROLL_AWAY = "scrollTo(0, given ? 2000 : 0);"
 
 
+@pytest.mark.firefox
 @pytest.mark.parametrize("leave", [HIDE_TAB, SCROLL_AWAY], ids=["hidden tab", "off screen"])
 def test_an_unseen_field_rests_does_not_catch_up_and_keeps_a_pause(stage, leave):
     stage.show('<div id="hero" style="height: 300px; margin-bottom: 3000px"></div>', mount=False)
@@ -124,6 +125,7 @@ def test_a_body_can_wait_for_scrolling(stage):
     assert stage.particles()[2] > 0
 
 
+@pytest.mark.firefox
 def test_forces_follow_the_pointer_and_a_click_bursts(stage):
     stage.show(count=0, pointer="attract", pointerStrength=2, pointerRange="200px")
     stage.page.mouse.move(500, 350)

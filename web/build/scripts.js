@@ -80,7 +80,8 @@ export async function addScripts(folder, runtime) {
     plugins,
     format: "iife",
     define: { "import.meta.url": "pyfieldScriptUrl" },
-    banner: { js: "{const pyfieldScriptUrl=document.currentScript?.src;" },
+    // Without the byte-order mark, a page saved as UTF-16 would read this file as UTF-16 too.
+    banner: { js: "\ufeff{const pyfieldScriptUrl=document.currentScript?.src;" },
     footer: { js: "}" },
   });
   folder.add("pyfield.js", classic);

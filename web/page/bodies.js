@@ -133,11 +133,11 @@ export class Bodies {
     }
     this.readMarkup(update);
 
-    const { near } = this.#nearness;
-    const clips = thorough ? new Map() : null;
+    const { near, assumed } = this.#nearness;
+    const clips = new Map();
     for (const element of thorough ? this.#bodies.keys() : near) {
       const body = this.#bodies.get(element);
-      if (body) this.#readBox(update, body, frame, clips);
+      if (body) this.#readBox(update, body, frame, thorough || assumed.has(element) ? clips : null);
     }
     for (const body of thorough ? [] : this.#placed) {
       if (!near.has(body.element)) this.#hide(update, body);

@@ -7,6 +7,8 @@ const MARGINS = [500, 1000, FARTHEST];
 export class Nearness {
   /** @type {Set<Element>} */
   near = new Set();
+  /** @type {Set<Element>} those taken as near until the observer answers, which takes a frame */
+  assumed = new Set();
   /** @type {Map<Element, number>} */
   #margins = new Map();
   /** @type {Map<number, IntersectionObserver>} */
@@ -27,7 +29,8 @@ export class Nearness {
     if (this.#margins.get(element) === margin) return;
     this.forget(element);
     this.#margins.set(element, margin);
-    this.near.add(element); // Until the observer knows better, which takes a frame.
+    this.near.add(element);
+    this.assumed.add(element);
     this.#observerFor(margin).observe(element);
   }
 
@@ -36,6 +39,7 @@ export class Nearness {
     this.#observers.get(this.#margins.get(element) ?? 0)?.unobserve(element);
     this.#margins.delete(element);
     this.near.delete(element);
+    this.assumed.delete(element);
   }
 
   destroy() {
@@ -55,6 +59,7 @@ export class Nearness {
   /** @param {IntersectionObserverEntry[]} entries */
   #read(entries) {
     for (const { target, isIntersecting } of entries) {
+      this.assumed.delete(target);
       if (!isIntersecting) {
         this.near.delete(target);
       } else if (this.#margins.has(target) && !this.near.has(target)) {
