@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from js import Object
@@ -41,8 +41,14 @@ class Bridge:
     def call(self, text: str) -> Any:
         return _for_js(self.host.call(text))
 
-    def run(self, text: str, prepared: Awaitable[object], write: Write) -> asyncio.Future[Any]:
+    def run(
+        self, text: str, prepared: Awaitable[object], starting: Callable[[], object], write: Write
+    ) -> asyncio.Future[Any]:
+        async def turn() -> None:
+            await prepared
+            starting()
+
         async def converted(running: Awaitable[Reply]) -> Any:
             return _for_js(await running)
 
-        return asyncio.ensure_future(converted(self.host.run(text, prepared, write)))
+        return asyncio.ensure_future(converted(self.host.run(text, turn(), write)))

@@ -91,7 +91,8 @@ class FieldHost:
             self._settled = True
             return
         self._clock.stop()
-        if not self._still or update.keys() & {"size", "options", "background", "shapes", "still"}:
+        restyled = update.keys() & {"size", "options", "background", "shapes", "still"}
+        if not self._still or restyled or "edits" in (update.get("motion") or ()):
             self.show(True)
 
     def adapt(self, frame_cost_ms: float) -> None:

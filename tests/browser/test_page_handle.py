@@ -118,6 +118,20 @@ def test_run_python_gives_plain_values_keeps_names_and_awaits(stage):
     assert "attract" in str(stage.python("pyfield.describe()"))
 
 
+@pytest.mark.firefox
+def test_calls_run_in_order_without_being_awaited(stage):
+    stage.show(count=0)
+    found = stage.js("""
+      field.runPython("import colorsys; field.add_particles(x=[100], y=[100], vx=[10])");
+      const failed = field.runPython("1 +").catch((error) => error.name);
+      const waiting = field.runPython("import asyncio; go = asyncio.Event(); await go.wait(); 7");
+      field.step(1);
+      const { x } = await field.snapshot();
+      field.runPython("go.set()");
+      return [x, await failed, await waiting];""")
+    assert found == [[110], "PythonError", 7]
+
+
 def test_run_python_reports_output_and_the_users_line(stage):
     stage.show()
     output = stage.js("""

@@ -9,7 +9,8 @@ import { createPainter } from "../paint/index.js";
  * @typedef {object} Bridge pyfield.browser.bridge.Bridge
  * @property {(text: string) => Report[]} frame
  * @property {(text: string) => Outcome} call
- * @property {(text: string, prepared: Promise<void>, write: Write) => Promise<Outcome>} run
+ * @property {(text: string, prepared: Promise<void>, starting: () => void, write: Write)
+ *   => Promise<Outcome>} run
  * @property {(field: number, painter: unknown) => void} attach
  * @property {(field: number) => void} close
  *
@@ -23,13 +24,15 @@ const MOST_WEBGL_PAINTERS = 8;
  * @param {Bridge} bridge
  * @param {(source: string) => Promise<void>} prepareFor fetches what a user's Python imports
  * @param {(reply: Reply) => void} send
- * @returns {(request: Request) => Promise<void>}
+ * @returns {(request: Request) => void}
  */
 export function createSession(bridge, prepareFor, send) {
   /** @type {Map<number, ReturnType<typeof createPainter>>} */
   const painters = new Map();
-  /** @type {Promise<unknown>} */
-  let lastPrepared = Promise.resolve();
+  /** @type {Promise<void>} the latest program has run up to its end or its first `await` */
+  let programStarted = Promise.resolve();
+  let line = Promise.resolve();
+  let inLine = 0;
 
   /** @param {number} field */
   function release(field) {
@@ -53,15 +56,17 @@ export function createSession(bridge, prepareFor, send) {
   /** @param {Request & { type: "call" }} request */
   async function answer({ call, text, source }) {
     if (source === undefined) return send({ type: "result", call, ...bridge.call(text) });
-    // Programs start in the order in which they were sent, whatever each has to fetch.
-    const prepared = lastPrepared.then(() => prepareFor(source));
-    lastPrepared = prepared.catch(() => {});
+    let starting = () => {};
+    programStarted = new Promise((resolve) => (starting = resolve));
     /** @type {Write} */
     const write = (text, stream) => send({ type: "output", call, text, stream });
-    send({ type: "result", call, ...(await bridge.run(text, prepared, write)) });
+    const outcome = await bridge.run(text, prepareFor(source), starting, write);
+    starting(); // It may have failed before that.
+    send({ type: "result", call, ...outcome });
   }
 
-  return async (request) => {
+  /** @param {Request} request */
+  async function handle(request) {
     try {
       if (request.type === "frame") send({ type: "frame", reports: bridge.frame(request.text) });
       else if (request.type === "call") await answer(request);
@@ -77,5 +82,17 @@ export function createSession(bridge, prepareFor, send) {
         .split("\n");
       send({ type: "crashed", message: lines.at(-1) ?? "" });
     }
+  }
+
+  // Calls keep their order, so they wait for a program that is still fetching its imports. Frames
+  // go on meanwhile, unless they would overtake the update that a waiting call carries.
+  return (request) => {
+    if (request.type === "frame" && !inLine) return void handle(request);
+    inLine++;
+    line = line.then(async () => {
+      await programStarted;
+      inLine--;
+      handle(request);
+    });
   };
 }
