@@ -4,7 +4,7 @@
 play [--port N]    build, then serve the playground on loopback
 test [PYTEST ARGS] lint, check types and run the tests; with arguments, only pytest
 lint               lint and check types
-build              write the wheel, the drop-in folder and the playground to dist/
+build [--quick]    write the wheel, the drop-in folder and the playground to dist/
 bench [NAME...]    run the benchmarks
 """
 
@@ -67,8 +67,11 @@ def lint(_: list[str]) -> int:
 
 def test(arguments: list[str]) -> int:
     set_up_browser()
-    lint_status = 0 if arguments else lint([])
-    return run(PYTHON, "-m", "pytest", *arguments) or lint_status
+    if arguments:
+        return run(PYTHON, "-m", "pytest", *arguments)
+    lint_status = lint([])
+    # Whole files go to a worker, as the tests of a file share a booted page.
+    return run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile") or lint_status
 
 
 def bench(arguments: list[str]) -> int:

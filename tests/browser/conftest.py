@@ -1,6 +1,7 @@
 import itertools
 import re
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from urllib.parse import urlsplit
 
 import pytest
@@ -20,11 +21,17 @@ def pytest_generate_tests(metafunc):
 
 
 @pytest.fixture(scope="session")
-def browser(pyfield_playwright, browser_name):
+def launch_once(pyfield_playwright):
+    """Each browser stays open for the session, however often the tests change between them."""
+    with ExitStack() as browsers:
+        yield cache(lambda name: browsers.enter_context(launch(pyfield_playwright, name)))
+
+
+@pytest.fixture(scope="session")
+def browser(pyfield_playwright, launch_once, browser_name):
     if browser_name == "firefox" and not find_browser(pyfield_playwright, "firefox"):
         pytest.skip("Firefox is not installed")
-    with launch(pyfield_playwright, browser_name) as launched:
-        yield launched
+    return launch_once(browser_name)
 
 
 @pytest.fixture(scope="session")
