@@ -16,6 +16,7 @@ from .reading import SECONDS, Reader, between, numbers, one_of, optional
 Box = tuple[float, ...]  # Left, top, width and height.
 
 _FILL = 0.8  # How much of the box a fitted run takes up.
+_FARTHEST_EASED = 1_000  # In margins. Easing back from a runaway would take many seconds.
 _DISTANCE = 3.5  # From the eye to the middle, in radii of the run.
 
 
@@ -74,7 +75,10 @@ class Framing:
             low, high = np.minimum(low, self._wanted[0]), np.maximum(high, self._wanted[1])
         self._wanted = np.array([low, high])
         spare = 0.05 * (high - low).max() or 1.0
-        self.corners += ease * (np.array([low - spare, high + spare]) - self.corners)
+        goal = np.array([low - spare, high + spare])
+        if abs(self.corners - goal).max() > _FARTHEST_EASED * spare:
+            self.corners = goal
+        self.corners += ease * (goal - self.corners)
 
 
 class Camera:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..colors import Color, read_color
-from ..errors import PyfieldError
+from ..errors import LimitError, PyfieldError
 from ..limits import check_limit
 from ..values import quote, read_choice
 from .events import Event
@@ -125,10 +125,11 @@ def read(text: str | bytes, scene: Scene) -> Scene:
 
 def _parse(text: str | bytes) -> Any:
     """Objects come back as tuples of pairs, so that a key given twice is still there to refuse."""
-    check_limit(len(text), MAX_BYTES, "bytes in a scene file")
+    head = text[: MAX_BYTES + 1]  # A page sends no more than this, so the true size is unknown.
+    if len(head.encode(errors="replace") if isinstance(head, str) else head) > MAX_BYTES:
+        raise LimitError(f"the scene file is larger than the limit of {MAX_BYTES:,} bytes")
     if isinstance(text, str):
         text = text.removeprefix("\ufeff")
-        check_limit(len(text.encode(errors="replace")), MAX_BYTES, "bytes in a scene file")
     try:
         return json.loads(text, parse_int=float, object_pairs_hook=tuple)
     except json.JSONDecodeError as error:

@@ -125,3 +125,15 @@ def test_trail_is_cut_where_it_leaves_the_view():
     scene.step(3)
     (trail,) = (lines for lines in field.draw().segments if len(lines.x0))
     assert (trail.x0.tolist(), trail.x1.tolist()) == ([100, 170], [170, 200])
+
+
+def test_view_comes_back_at_once_from_a_runaway():
+    field, scene = Field(width=400, height=400, count=0), Scene(gravity=0)
+    mover = scene.add_dynamic(velocity=(1e25, 0, 0), trail=0)
+    view = scene.show(field)
+    for velocity in (1e25, 1):
+        mover.set(velocity=(velocity, 0, 0))
+        scene.reset()
+        field.step(2)
+        field.draw()
+    assert view.camera.cell < 1
