@@ -117,6 +117,9 @@ def test_typed_spring_is_plotted_and_exported(lab):
     for line, value in {"x": "\N{MINUS SIGN}0.832", "speed": "3.64", "kinetic": "16.5"}.items():
         soon(lab.legend(line)).to_have_text(value)
     soon(lab.button("=<b>1+1")).to_be_visible()
+    line = lab.page.get_by_role("switch", name="mgz")
+    line.press("Space")
+    soon(line).not_to_be_checked()
     rows = list(csv.DictReader(lab.download("Export CSV").splitlines()))
     assert (len(rows), rows[0]["mover"]) == (101, "'=<b>1+1")
     assert float(rows[-1]["x"]) == pytest.approx(2 * math.cos(2), abs=1e-4)

@@ -13,6 +13,7 @@ import { showLoading } from "./shell/loading.js";
 import "./shell/theme.js";
 
 const LEAST_REST_MS = 70;
+const MOST_REST_MS = 600;
 
 // Mounting is what starts the download. `showLoading` reports it if that fails.
 const mounting = pyfield.mount("#scene", { count: 0, adaptive: false });
@@ -37,5 +38,5 @@ for (;;) {
   await lab.watch();
   // A scene of many movers is slow to report, and its run must keep most of Python's time.
   const rest = Math.max(LEAST_REST_MS, 2 * (performance.now() - started));
-  await new Promise((resolve) => setTimeout(resolve, rest));
+  await new Promise((resolve) => setTimeout(resolve, Math.min(rest, MOST_REST_MS)));
 }

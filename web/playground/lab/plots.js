@@ -55,6 +55,24 @@ function valueRange(_, low, high) {
   return [low >= 0 ? Math.max(0, low - spare) : low - spare, high + spare];
 }
 
+/** uPlot hides a line at a click on its name, but has no key for that. @param {uPlot} plot */
+function offerLegendKeys(plot) {
+  const names = /** @type {NodeListOf<HTMLElement>} */ (plot.root.querySelectorAll(".u-label"));
+  for (const [line, name] of names.entries()) {
+    Object.assign(name, { tabIndex: 0, role: "switch", ariaChecked: "true" });
+    name.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      plot.setSeries(line, { show: !plot.series[line].show });
+    });
+  }
+  plot.hooks.setSeries = [
+    (_, line) => {
+      if (line !== null) names[line].ariaChecked = String(plot.series[line].show);
+    },
+  ];
+}
+
 export class Plots {
   /** @type {uPlot[]} */
   #plots = [];
@@ -89,6 +107,7 @@ export class Plots {
       const box = this.#row.appendChild(document.createElement("figure"));
       return new uPlot(this.#options(title, lines), [], box);
     });
+    for (const plot of this.#plots) offerLegendKeys(plot);
     this.#fit();
     this.#fill();
   }
@@ -125,8 +144,8 @@ export class Plots {
       width: 300,
       height: PLOT_HEIGHT,
       pxAlign: false,
-      padding: [6, 12, 0, 0],
-      cursor: { y: false, drag: { x: false }, sync: { key: "lab" } },
+      padding: [6, 18, 0, 0],
+      cursor: { y: false, drag: { x: false }, sync: { key: "lab", setSeries: false } },
       scales: {
         x: { time: false, range: (_, from, to) => (to > from ? [from, to] : [from, from + 1]) },
         y: { range: valueRange },

@@ -61,7 +61,6 @@ export const SCENES = [
       gravity: 0,
       movers: [2, 3].map((rate, index) => ({
         name: index ? "Off the beat" : "On the beat",
-        position: [0, 0, -7 * index],
         velocity: [1, 0, 0],
         forces: [
           [0, 0, "-4z - 0.2vz"],
