@@ -141,6 +141,24 @@ def test_markup_without_a_tag_gets_one_for_its_options(stage):
     soon(stage.frame.locator("body")).to_have_attribute("data-render", "trails")
 
 
+def test_a_whole_pasted_page_is_shown_and_its_links_are_dragged_not_followed(stage):
+    stage.write(
+        "HTML",
+        "\ufeff<!DOCTYPE html>\r\n<HTML><head><title>Mine</title>\r\n"
+        "<script src=/pyfield/pyfield.js data-count=40></script></head>\r\n"
+        "<body><p>one<p>two <a href=index.html data-body=repel>link</a></body></HTML>",
+    )
+    start = box_of(stage, "a")
+    drag(stage, start, 100, 80)
+    soon(stage.editor("HTML")).to_contain_text("position: relative; left: 100px; top: 80px")
+    stage.choose("Add element", "orb")
+    soon(stage.frame.locator(".orb")).to_be_visible()
+    assert stage.read("HTML").endswith("</div>\n</body></HTML>")
+    snapshot = stage.snapshot()
+    assert [body["forces"] for body in snapshot["bodies"]] == [["repel"], ["gravity"]]
+    assert len(snapshot["x"]) == 40
+
+
 def test_step_reset_and_seed(stage):
     def two_steps_from_the_start():
         stage.press("Step")

@@ -17,7 +17,8 @@ and open the address that it prints. Browsers do not run pyfield from a file:// 
 
 /** Completes the HTML, be it a fragment or a whole page. @param {Scene} scene */
 function pageOf({ html, python }) {
-  const page = new DOMParser().parseFromString(html, "text/html");
+  // Trimmed, because the parser would take a byte-order mark for the start of the body.
+  const page = new DOMParser().parseFromString(html.trimStart(), "text/html");
   const { head, documentElement: root } = page;
   let loader = page.querySelector('script[src*="pyfield.js"]');
   if (!loader) {

@@ -12,7 +12,7 @@ const isFieldCanvas = (node) => node instanceof Element && node.matches("canvas[
 
 /** @param {string} html */
 export function showPage(html) {
-  const page = new DOMParser().parseFromString(html, "text/html");
+  const page = new DOMParser().parseFromString(html.trimStart(), "text/html");
   const { body, head } = page;
   const loader = page.querySelector('script[src*="pyfield.js"]');
   // <body data-field> stands for the script tag, which cannot run here.
@@ -38,9 +38,11 @@ export const elementAt = (index) => document.querySelector(`[${INDEX}="${index}"
 /** @param {Element | null} element */
 export const indexOf = (element) => Number(element?.getAttribute(INDEX) ?? -1);
 
-for (const kind of ["click", "submit"]) {
-  addEventListener(kind, (event) => {
-    const leaves = kind === "submit" || /** @type {Element} */ (event.target).closest("[href]");
-    if (leaves) event.preventDefault();
-  });
+/** The frame must stay where it is. @param {Event} event */
+function stay(event) {
+  const target = /** @type {Element} */ (event.target);
+  if (event.type === "submit" || target.closest("a, area")) event.preventDefault();
 }
+
+addEventListener("click", stay, { capture: true });
+addEventListener("submit", stay, { capture: true });
