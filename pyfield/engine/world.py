@@ -7,6 +7,7 @@ import warnings
 from collections import deque
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..colors import Color
 from ..errors import Problem
 from ..formations import FORMATIONS, Formation
 from ..kernels.stage import Recipe, Uniforms
@@ -45,6 +46,7 @@ class World:
         self.bodies: list[Body] = []
         self.kernels = True
         self.scrolling = False
+        self.background: Color = (255, 255, 255)
         # Recipes that run after every step on behalf of a look.
         self.followers: tuple[Recipe, ...] = ()
         self.disabled: dict[Declaration, str] = {}

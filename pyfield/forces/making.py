@@ -18,7 +18,7 @@ from .sink import ABSORB
 
 _CHANNELS = ("red", "green", "blue")
 _DEFAULT_PIGMENT = (236, 64, 140)
-_STAINING = 0.08
+_STAINING, _LEAST_CONTRAST = 0.08, 70
 
 
 class Emitter(Companion):
@@ -63,7 +63,7 @@ class Emitter(Companion):
     },
     formula="engaged: emit max(1, round(2S)) a step along ĥ ± 0.3 rad at speed 2 to 4",
     use="A spray from a button while it is pressed.",
-    example={"active": "", "angle": "-90"},
+    example={"active": "", "angle": "-90", "speed": "7"},
     companion=Emitter,
 )
 def spawn(p: ParticleView, body: BodyView) -> Effect:
@@ -78,7 +78,10 @@ class Ink(Companion):
         return frozenset({"color"})
 
     def before_step(self) -> None:
-        color = self.body.settings.color or self.body.own_color or _DEFAULT_PIGMENT
+        own = self.body.own_color
+        # A white card on a white page would make particles vanish.
+        shows = own is not None and math.dist(own, self.world.background) > _LEAST_CONTRAST
+        color = self.body.settings.color or (own if own and shows else _DEFAULT_PIGMENT)
         self.site.uniforms.update(**dict(zip(_CHANNELS, color, strict=True)))
 
 

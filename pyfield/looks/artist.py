@@ -42,6 +42,7 @@ class Artist:
             self._look.close()
             self._look = LOOKS[options.render](self._world)
             self._world.followers = self._look.followers
+        self._world.background = options.background
         self._palette = palette_for(options.background, options.color)
         self._dots.recolor(self._palette)
         self._inspects = options.inspect

@@ -236,6 +236,14 @@ def test_pigment_is_carried_away():
     assert np.isnan(field.particles.color[1]).all()
 
 
+@pytest.mark.parametrize(("own", "used"), [((0, 90, 200), True), ((250, 250, 245), False)])
+def test_pigment_takes_the_elements_colour_unless_that_is_the_papers(own, used):
+    field = bare("pigment")
+    field.bodies[0].own_color = own
+    pushed(field, [0], [0])
+    assert (tuple(field.particles.color[0]) == own) == used
+
+
 def test_warp_delivers_to_its_pair_turned_by_the_twist():
     field = bare("")
     field.add_body("warp", pair=field.add_body("warp", (200, 200, 0, 0)), twist=90)
