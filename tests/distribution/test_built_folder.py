@@ -44,6 +44,13 @@ def test_the_download_is_within_its_gzip_budget(folder):
     assert sum(size for name, size in sizes.items() if not name.startswith(LAZY)) <= 7_500_000
 
 
+def test_the_module_tells_bundlers_to_leave_its_import_alone(folder):
+    module = (folder / "pyfield.mjs").read_text(encoding="utf-8")
+    (call,) = re.findall(r"await import\(([^)]*)\)", module)
+    assert "@vite-ignore" in call
+    assert "webpackIgnore: true" in call
+
+
 def test_the_wheel_for_micropip_is_small_and_pure(folder):
     (wheel,) = folder.glob("pyfield-*-py3-none-any.whl")
     names = zipfile.ZipFile(wheel).namelist()

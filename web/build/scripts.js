@@ -1,7 +1,7 @@
 // Bundles the loader, its lazily fetched chunks and the worker.
 
 import { readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as esbuild from "esbuild";
 
@@ -44,13 +44,15 @@ function lazyChunks(folder, facts) {
     name: "lazy-chunks",
     setup(build) {
       build.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
-        kind === "dynamic-import" ? { path: join(resolveDir, path), namespace: "chunk" } : null,
+        kind === "dynamic-import"
+          ? { path: relative(WEB, join(resolveDir, path)), namespace: "chunk" }
+          : null,
       );
       build.onLoad({ filter: /./, namespace: "chunk" }, async ({ path }) => {
         const name =
           basename(path) === "index.js" ? `${basename(dirname(path))}.js` : basename(path);
         const plugins = [lazyChunks(folder, facts)];
-        const chunk = folder.addHashed(name, await bundle(path, facts, { plugins }));
+        const chunk = folder.addHashed(name, await bundle(join(WEB, path), facts, { plugins }));
         // import() unwraps a module that exports `then`, so the caller receives the real chunk.
         const contents = `import { importChunk } from "./runtime/scripts.js";
           export const then = (resolve, reject) =>
@@ -75,7 +77,9 @@ export async function addScripts(folder, runtime) {
   const { file, size } = folder.addHashed("worker.js", workerCode);
   const facts = { worker: { file, size } };
   const plugins = [lazyChunks(folder, facts)];
-  folder.add("pyfield.mjs", await bundle(join(WEB, "module.js"), facts, { plugins }));
+  // Minified whitespace would take with it the comments that tell bundlers to leave import() alone.
+  const readable = { plugins, minify: false, minifySyntax: true };
+  folder.add("pyfield.mjs", await bundle(join(WEB, "module.js"), facts, readable));
   const classic = await bundle(join(WEB, "pyfield.js"), facts, {
     plugins,
     format: "iife",
