@@ -113,7 +113,7 @@ def test_an_edited_link_becomes_the_draft_and_survives_a_reload(open_page):
     soon(stage.banner).to_contain_text("waits")
     stage.write("HTML", f"{HTML_V1}<p>More</p>")
     stage.page.reload()
-    stage.booted()
+    soon(stage.page.locator(".pick")).to_be_visible()
     assert stage.read("HTML") == f"{HTML_V1}<p>More</p>"
     assert stage.read("Python") == "print(6 * 7)"
     # The visitor never ran the link's Python, so the reload does not either.

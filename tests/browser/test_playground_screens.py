@@ -130,16 +130,18 @@ def test_cards_open_in_the_stage(gallery):
     page = gallery.page
     links = page.get_by_role("link", name="Open in stage").evaluate_all("(all) => all.map(String)")
     assert len({scene_in(link)["html"] for link in links}) == page.locator("article").count()
-    last_of_each_shelf = page.locator("article:last-of-type a[href*='stage.html']").evaluate_all(
-        "(all) => all.map(String)"
-    )
+    # An example with a field of its own, then a force that needs a second element.
+    chosen = [
+        card(page, name).locator("a[href*='stage.html']").get_attribute("href")
+        for name in ("Black hole", "warp")
+    ]
     card(page, "galaxy").get_by_role("link", name="Open in stage").click()
     stage = Stage(page)
     stage.press("Pause")
     stage.booted()
     assert "swirl" in stage.snapshot()["bodies"][0]["forces"]
 
-    for link in last_of_each_shelf:
+    for link in chosen:
         html = scene_in(link)["html"]
         stage.frame.evaluate("document.body.append(document.createElement('hr'))")
         page.evaluate("(link) => { location.href = link }", link)
