@@ -1,8 +1,9 @@
 """A browser tab holding a page with a field."""
 
+from contextlib import suppress
 from typing import Any
 
-from playwright.sync_api import BrowserContext, ConsoleMessage
+from playwright.sync_api import BrowserContext, ConsoleMessage, Error
 
 CALL = """async ([selector, method, args]) => {
   if (!globalThis.pyfield) throw new Error("The pyfield script is absent or failed to load.");
@@ -23,6 +24,19 @@ START_PAUSED = """new MutationObserver(() => {
   const fields = ':is(script[src*="pyfield.js"], [data-field]):not([data-paused])';
   for (const element of document.querySelectorAll(fields)) element.dataset.paused = "";
 }).observe(document, { childList: true, subtree: true })"""
+
+# A hidden page has no frames, hence the time limit.
+THREE_FRAMES = """() => new Promise((done) => {
+  const count = (left) => (left ? requestAnimationFrame(() => count(left - 1)) : done());
+  count(3);
+  setTimeout(done, 5000);
+})"""
+
+END_FADES = """() => {
+  for (const canvas of document.querySelectorAll("canvas[data-pyfield]")) {
+    for (const fade of canvas.getAnimations()) fade.finish();
+  }
+}"""
 
 
 class FieldPage:
@@ -79,6 +93,18 @@ class FieldPage:
 
     def run_python(self, source: str) -> Any:
         return self.call("runPython", source)
+
+    def screenshot(self, **options: Any) -> bytes:
+        """Playwright's screenshot, once what the fields have painted is fully on screen."""
+        self.page.evaluate(END_FADES)
+        browser = self.page.context.browser
+        # Chromium shows a worker's picture only at that worker's next frame.
+        if browser and browser.browser_type.name == "chromium":
+            for worker in self.page.workers:
+                with suppress(Error):  # It may have just been ended.
+                    worker.evaluate(THREE_FRAMES)
+        self.page.evaluate(THREE_FRAMES)
+        return self.page.screenshot(**options)
 
     def close(self) -> None:
         self.page.context.close()

@@ -56,7 +56,6 @@ SHOW = """async ([html, css, options]) => {
   document.querySelector("style").textContent = `body { margin: 0 } ${css}`;
   scrollTo(0, 0);
   window.field = options && (await pyfield.mount(document.body, options));
-  for (const animation of window.field?.canvas.getAnimations() ?? []) animation.finish();
 }"""
 
 
@@ -74,8 +73,8 @@ def rect(x, y, width=40, height=40):
     return {"x": x, "y": y, "width": width, "height": height}
 
 
-def screenshot(page):
-    return np.asarray(Image.open(io.BytesIO(page.screenshot())).convert("RGB")).astype(int)
+def screenshot(tab):
+    return np.asarray(Image.open(io.BytesIO(tab.screenshot())).convert("RGB")).astype(int)
 
 
 def ink(pixels, background=(255, 255, 255)):
@@ -122,8 +121,7 @@ class Stage:
         return tuple(np.array(state[name]) for name in ("x", "y", "vx", "vy"))
 
     def pixels(self):
-        self.js("await afterFrames(3)")
-        return screenshot(self.page)
+        return screenshot(self.tab)
 
     def frames_sent_in(self, milliseconds):
         return self.js(

@@ -79,7 +79,7 @@ def test_a_covered_field_says_so_once_and_both_cures_work(stage):
     assert strongest_color(stage.pixels(), NIGHT).mean() > 90
     stage.tab.set(layer="behind")
     stage.js("""cover.dataset.field = cover.dataset.paused = "";
-      (await pyfield.mount(cover)).canvas.getAnimations()[0].finish()""")
+      await pyfield.mount(cover)""")
     assert strongest_color(stage.pixels(), NIGHT).mean() > 90
     (warning,) = stage.tab.warnings
     assert 'data-layer="above"' in warning
@@ -196,7 +196,6 @@ def test_a_field_in_a_dialog_starts_when_it_opens(stage):
       dialog.showModal();
       await until(async () => (await field.stats()).steps > 3);
       field.pause();
-      field.canvas.getAnimations()[0]?.finish();
       return field.snapshot();""")
     assert len(state["x"]) == pytest.approx(400 * 300 / 800, rel=0.05)
     assert state["bodies"][0]["rect"] == rect(100, 60)

@@ -4,8 +4,6 @@ import pytest
 
 from tests.browser.page_stage import SPIES, TAG, box, document, ink, screenshot, share_near
 
-FADED_IN = "pyfield.ready.then(() => document.getAnimations().forEach((a) => a.finish()))"
-
 
 @pytest.mark.firefox
 def test_particles_gather_at_an_attractor_and_leave_a_repeller(open_page):
@@ -13,14 +11,14 @@ def test_particles_gather_at_an_attractor_and_leave_a_repeller(open_page):
       <div data-body="attract" data-strength="1.2" {box(230, 330)}></div>
       <div data-body="repel" data-strength="1.2" {box(730, 330)}></div>"""
     tab = open_page(document(bodies, 'data-count="3000" data-paused'))
-    tab.page.evaluate(FADED_IN)
-    before = ink(screenshot(tab.page))
+    tab.pause()
+    before = ink(screenshot(tab))
     tab.resume()
-    tab.page.wait_for_function("pyfield.ready.then((f) => f.stats()).then((s) => s.steps > 0)")
+    while tab.stats()["steps"] == 0:
+        tab.page.wait_for_timeout(10)
     tab.step(120)
     tab.pause()
-    tab.page.wait_for_timeout(100)
-    after = ink(screenshot(tab.page))
+    after = ink(screenshot(tab))
     assert share_near(before, 750, 350, 100) > 0.005
     assert share_near(after, 250, 350, 80) > 2 * share_near(before, 250, 350, 80)
     assert share_near(after, 750, 350, 100) < 0.1 * share_near(before, 750, 350, 100)
@@ -178,8 +176,7 @@ f"{{field.count}} {{len(field.bodies)}} {{refusal}}"
         }""",
         [stock_pyodide, program],
     )
-    tab.page.evaluate(FADED_IN)
-    drawn = ink(screenshot(tab.page))
+    drawn = ink(screenshot(tab))
     assert result.startswith("2000 1 mount needs an element")
     assert tab.page.evaluate("spy.workers.length") == 0
     assert share_near(drawn, 500, 350, 100) < 0.1 * drawn.mean()

@@ -74,16 +74,16 @@ def test_another_background_gets_colours_that_suit_it_and_leaves_the_field_alone
 def test_a_picture_is_saved_and_shown_without_loss(tmp_path):
     field = Field(120, 80, count=50)
     field.step(60)
-    saved = Image.open(export.save(field, tmp_path / "Field.PNG"))
-    shown = Image.open(io.BytesIO(export.png_bytes(field)))
-    assert saved.tobytes() == shown.tobytes() == export.to_image(field).tobytes()
+    saved = Image.open(field.save(tmp_path / "Field.PNG"))
+    shown = Image.open(io.BytesIO(field._repr_png_()))
+    assert saved.tobytes() == shown.tobytes() == field.to_image().tobytes()
 
 
 @pytest.mark.parametrize("name", ["a.gif", "a.webp", "a.png"])
 def test_an_animation_plays_in_real_time(tmp_path, name):
     field = Field(120, 80, count=100)
     field.step(60)
-    animation = Image.open(export.animate(field, tmp_path / name, steps=30))
+    animation = Image.open(field.animate(tmp_path / name, steps=30))
     durations = [
         frame.convert("RGB").info["duration"] for frame in ImageSequence.Iterator(animation)
     ]
