@@ -29,7 +29,8 @@ def clean(value: object) -> str:
 
 
 def quote(value: object) -> str:
-    text = str(value)
+    # Half a surrogate pair, which a script can pass, could not be printed.
+    text = str(value).encode(errors="replace").decode()
     return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
 
 

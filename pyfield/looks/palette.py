@@ -60,7 +60,7 @@ def palette_for(background: Color, chosen: tuple[Color, ...] | None) -> Palette:
 
     warm, accents = adjusted(base.warm), (adjusted(base.accents[0]), adjusted(base.accents[1]))
     # A faint point fades into white sooner than into black.
-    opacity = 1.0 if dark else 1.22
+    opacity = 1.0 if dark else 1.08
     if chosen:
         # A brand colour mixed with orange is mud, so it only brightens, or deepens on paper.
         hot, warming = ((255, 250, 235), 0.6) if dark else ((20, 10, 40), 0.35)
