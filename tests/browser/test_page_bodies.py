@@ -300,7 +300,8 @@ def test_morph_takes_its_shape_from_the_page(stage, server, source):
         f"""<div data-body="morph" data-range="0" {target} {box(300, 150, 400, 400)}>{inside}</div>
         {LEFT_HALF.format("class='mark' style='display:none'")}"""
     )
-    stage.js("await sleep(200); await field.step(300)")
+    stage.js("""await until(() => field.runPython("field.bodies[0].shape is not None"))""")
+    stage.tab.step(300)
     x, y, _, _ = stage.particles()
     assert np.mean((x > 290) & (x < 510) & (y > 140) & (y < 560)) > 0.95
     assert np.ptp(y) > 350

@@ -73,8 +73,8 @@ def test_a_covered_field_says_so_once_and_both_cures_work(stage):
     section = '<section id="cover" style="height: 100vh; background: rgb(10 12 30)"></section>'
     stage.show(section, count=2000)
     assert not ink(stage.pixels(), NIGHT).any()
-    with stage.page.expect_console_message():
-        pass
+    while not stage.tab.warnings:
+        stage.page.wait_for_timeout(50)
     stage.tab.set(layer="above")
     assert strongest_color(stage.pixels(), NIGHT).mean() > 90
     stage.tab.set(layer="behind")

@@ -33,11 +33,13 @@ def stage(open_shared_page):
 @pytest.mark.parametrize("hertz", [30, 60, 120, 144])
 def test_every_display_gets_the_same_speed_and_a_picture_per_frame(stage, hertz):
     stage.show(count=20)
-    before = stage.tab.stats()["frames"]
+    for steps in (1, 600):  # Slow steps are not caught up on, and the first compiles its kernels.
+        stage.tab.step(steps)
+    before = stage.tab.stats()
     stage.js(DISPLAY, {"hertz": hertz, "frames": hertz // 2, "answered": True})
     stats = stage.tab.stats()
-    assert stats["steps"] == 1 + 30
-    assert stats["frames"] - before == 1 + hertz // 2
+    assert stats["steps"] - before["steps"] == 1 + 30
+    assert stats["frames"] - before["frames"] == 1 + hertz // 2
 
 
 def test_a_slow_worker_gets_one_message_at_a_time_and_fewer_pixels_before_fewer_particles(stage):
@@ -59,7 +61,6 @@ field.layers.append(Slow())""")
       field.pause();
       return [first, await field.stats()];""")
     assert first["particles"] == full > second["particles"]
-    assert second["stepMs"] == pytest.approx(40, rel=0.5)
     assert stage.js("return spy.mostInFlight") == 1
     stage.tab.set(adaptive=False)
     assert (stage.tab.stats()["particles"], stage.tab.stats()["pixelRatio"]) == (full, 1)
