@@ -1,5 +1,6 @@
 // The worker: boots Python, then passes every message to the session.
 
+import { hasRealGPU } from "../paint/webgl.js";
 import { bootRuntime } from "../runtime/boot.js";
 import { createSession } from "./session.js";
 
@@ -12,7 +13,11 @@ const send = (reply) => postMessage(reply);
 async function boot(base) {
   const { bridge, prepareFor } = await bootRuntime({
     base,
-    onProgress: (progress) => send({ type: "progress", progress }),
+    onProgress(progress) {
+      send({ type: "progress", progress });
+      // The first answer is slow, and this thread has time while the downloads are under way.
+      if (progress.loaded) hasRealGPU();
+    },
   });
   const accept = createSession(bridge, prepareFor, send);
   self.onmessage = (event) => accept(event.data);
