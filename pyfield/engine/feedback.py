@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from math import hypot
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..kernels.stage import Floats, Results, Source, Stage, Uniforms
+from ..kernels.stage import Floats, Results, Source, Stage, Uniforms, recipe
 from ..laws.views import Moment
 from .parts import Box
 
@@ -20,20 +19,15 @@ _EASING = 0.08
 _ENTERED, _EXITED = 0.6, 0.2
 
 
-@dataclass(frozen=True)
-class _Survey:
-    shaped: bool
-
-    def __call__(self, source: Source) -> Results:
-        nearness = 1 - Moment(source, shaped=self.shaped).d * source.uniform(
-            "survey.inverse_radius"
-        )
-        vx, vy, heat = map(source.column, ("vx", "vy", "heat"))
-        energy = vx * vx + vy * vy
-        counts = (nearness > 0) & (energy < np.inf)
-        terms = {"nearness": nearness, "heat": heat, "vx": vx, "vy": vy, "energy": energy}
-        terms |= {"speed": np.sqrt(energy), "count": np.float32(1)}
-        return Results({}, {name: np.where(counts, term, 0) for name, term in terms.items()})
+@recipe
+def _survey(shaped: bool, source: Source) -> Results:
+    nearness = 1 - Moment(source, shaped=shaped).d * source.uniform("survey.inverse_radius")
+    vx, vy, heat = map(source.column, ("vx", "vy", "heat"))
+    energy = vx * vx + vy * vy
+    counts = (nearness > 0) & (energy < np.inf)
+    terms = {"nearness": nearness, "heat": heat, "vx": vx, "vy": vy, "energy": energy}
+    terms |= {"speed": np.sqrt(energy), "count": np.float32(1)}
+    return Results({}, {name: np.where(counts, term, 0) for name, term in terms.items()})
 
 
 class Feedback:
@@ -56,7 +50,7 @@ class Feedback:
 
     def stage(self, plan: Plan) -> Stage:
         blocks = {"box": self._box, "survey": self._uniforms}
-        self._stage = plan.stage(_Survey(self._body.settings.shaped), blocks, self._reach)
+        self._stage = plan.stage(_survey(self._body.settings.shaped), blocks, self._reach)
         return self._stage
 
     def after_step(self) -> None:

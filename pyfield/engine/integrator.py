@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..formations import Formation
 from ..kernels.graph import Value
 from ..kernels.noise import noise
-from ..kernels.stage import Results, Source
+from ..kernels.stage import Results, Source, recipe
 from ..laws.effect import SPEED_LIMIT, Pair
 
 DAMPING, COOLING, MARGIN = 0.95, 0.972, 10.0
@@ -25,34 +23,30 @@ def wave(turns: Value) -> Value:
     return phase * (8 - 16 * abs(phase))
 
 
-@dataclass(frozen=True)
-class Integrator:
-    wanders: bool
-    spreads: bool
-    pulls: bool
-    has_held: bool
+@recipe
+def integration(
+    wanders: bool, spreads: bool, pulls: bool, has_held: bool, source: Source
+) -> Results:
+    x, y, vx, vy, heat = map(source.column, ("x", "y", "vx", "vy", "heat"))
+    squared = vx * vx + vy * vy
+    # Decaying for ever would reach the denormal numbers, which are many times slower. A
+    # velocity that is not finite stops here too, before it can reach the position.
+    moving = (squared > 1e-12) & (squared < np.inf)
+    if has_held:
+        moving = moving & (source.column("holder") == 0)
+    cap = SPEED_LIMIT / np.maximum(np.sqrt(squared), SPEED_LIMIT)
+    vx, vy = np.where(moving, vx * cap, 0), np.where(moving, vy * cap, 0)
+    x = wrapped(x + vx, source.uniform("field.width"))
+    y = wrapped(y + vy, source.uniform("field.height"))
+    writes = {"x": x, "y": y, "last_x": x - vx, "last_y": y - vy}
 
-    def __call__(self, source: Source) -> Results:
-        x, y, vx, vy, heat = map(source.column, ("x", "y", "vx", "vy", "heat"))
-        squared = vx * vx + vy * vy
-        # Decaying for ever would reach the denormal numbers, which are many times slower. A
-        # velocity that is not finite stops here too, before it can reach the position.
-        moving = (squared > 1e-12) & (squared < np.inf)
-        if self.has_held:
-            moving = moving & (source.column("holder") == 0)
-        cap = SPEED_LIMIT / np.maximum(np.sqrt(squared), SPEED_LIMIT)
-        vx, vy = np.where(moving, vx * cap, 0), np.where(moving, vy * cap, 0)
-        x = wrapped(x + vx, source.uniform("field.width"))
-        y = wrapped(y + vy, source.uniform("field.height"))
-        writes = {"x": x, "y": y, "last_x": x - vx, "last_y": y - vy}
-
-        vx, vy = vx * DAMPING, vy * DAMPING
-        for on, term in ((self.wanders, _wander), (self.spreads, _spread), (self.pulls, _pull)):
-            if on:
-                dvx, dvy = term(source, x, y)
-                vx, vy = vx + dvx, vy + dvy
-        heat = np.where(heat > 1e-6, heat * COOLING, 0)
-        return Results({**writes, "vx": vx, "vy": vy, "heat": heat})
+    vx, vy = vx * DAMPING, vy * DAMPING
+    for on, term in ((wanders, _wander), (spreads, _spread), (pulls, _pull)):
+        if on:
+            dvx, dvy = term(source, x, y)
+            vx, vy = vx + dvx, vy + dvy
+    heat = np.where(heat > 1e-6, heat * COOLING, 0)
+    return Results({**writes, "vx": vx, "vy": vy, "heat": heat})
 
 
 def wrapped(position: Value, size: Value) -> Value:

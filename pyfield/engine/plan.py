@@ -4,28 +4,24 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..kernels.compiled import compiler
 from ..kernels.program import Pass, Program
-from ..kernels.stage import EVERYWHERE, Floats, Recipe, Results, Source, Stage, Uniforms
+from ..kernels.stage import EVERYWHERE, Floats, Recipe, Results, Source, Stage, Uniforms, recipe
 from ..laws.purity import has_changed
 from .companion import Companion
-from .integrator import Integrator
+from .integrator import integration
 from .parts import Part, Site
 
 if TYPE_CHECKING:
     from .world import World
 
 
-@dataclass(frozen=True)
-class Fill:
-    columns: tuple[str, ...]
-    value: float
-
-    def __call__(self, source: Source) -> Results:
-        return Results(dict.fromkeys(self.columns, self.value))
+@recipe
+def fill(columns: tuple[str, ...], value: float, source: Source) -> Results:
+    return Results(dict.fromkeys(columns, value))
 
 
 class Screening(Companion):
@@ -35,6 +31,7 @@ class Screening(Companion):
 class Plan:
     def __init__(self, world: World, reusable: Mapping[Hashable, Stage]) -> None:
         self._world, self._reusable = world, reusable
+        self._kernels = world.kernels
         self.stages: dict[Hashable, Stage] = {}
         self.parts = [
             part for body in world.bodies if body.acts for part in body.parts if part.near
@@ -48,34 +45,37 @@ class Plan:
         # Before any kernel is made, so that there is a first trace to compare with.
         self._watched = [s for s in self.guarded if not s.declaration.built_in]
         self.laws_have_changed()
-        pool = world.pool
         self.passes = list(self._passes())
-        self.program = Program(
-            self.passes, pool.column("x"), pool.column("y"), kernels=world.kernels
-        )
         self._reusable = {}
+
+    @cached_property
+    def program(self) -> Program:
+        """Compiled when first needed, which the first picture need not wait for."""
+        pool = self._world.pool
+        program = Program(self.passes, pool.column("x"), pool.column("y"), kernels=self._kernels)
         self._watched = [s for s in self._watched if s.part.stage and s.part.stage.record]
+        return program
 
     def laws_have_changed(self) -> bool:
         """Whether a user's law no longer does what was compiled."""
-        if not (self._watched and self._world.kernels and compiler.host):
+        if not (self._watched and self._kernels and compiler.host):
             return False
         uses = {(s.term, s.part.engaged) for s in self._watched}
         return sum(has_changed(term, engaged=engaged) for term, engaged in uses) > 0
 
     def stage(
         self,
-        recipe: Recipe,
+        work: Recipe,
         blocks: Mapping[str, Uniforms],
         reach: Floats = EVERYWHERE,
         *,
         elementwise: bool = True,
     ) -> Stage:
         """Binding a kernel is slow enough that a hover must not redo it for every body."""
-        key = (recipe, id(reach), *map(id, blocks.values()))
+        key = (work, id(reach), *map(id, blocks.values()))
         stage = self.stages.get(key) or self._reusable.get(key)
         if stage is None:
-            stage = Stage(recipe, self._world.pool.column, blocks, reach, elementwise=elementwise)
+            stage = Stage(work, self._world.pool.column, blocks, reach, elementwise=elementwise)
         self.stages[key] = stage
         return stage
 
@@ -99,22 +99,22 @@ class Plan:
                 shielded_by = others
                 yield from self._shield(others)
             has_mass, has_held = "mass" in world.pool, bool(self.sinks)
-            recipe = part.recipe(sites, has_mass=has_mass, has_held=has_held, screened=bool(others))
+            laws = part.recipe(sites, has_mass=has_mass, has_held=has_held, screened=bool(others))
             ours = all(site.declaration.built_in for site in sites)
-            part.stage = self.stage(recipe, part.blocks, part.reach, elementwise=ours)
+            part.stage = self.stage(laws, part.blocks, part.reach, elementwise=ours)
             yield from (step for companion in companions for step in companion.passes_before(self))
             yield part.stage
             yield from (step for companion in companions for step in companion.passes_after(self))
 
         formation = world.formation
         spreads, pulls = formation.spread > 0, formation.pull > 0 and bool(self.sinks)
-        integrator = Integrator(formation.wander > 0, spreads, pulls, bool(self.sinks))
+        integrator = integration(formation.wander > 0, spreads, pulls, bool(self.sinks))
         yield self.stage(integrator, {"field": world.uniforms})
         yield from (feedback.stage(self) for feedback in self.feedbacks)
-        yield from (self.stage(recipe, {}) for recipe in world.followers)
+        yield from (self.stage(follower, {}) for follower in world.followers)
 
     def _shield(self, screens: list[Site]) -> Iterator[Pass]:
-        yield self.stage(Fill(("shield",), 1.0), {})
+        yield self.stage(fill(("shield",), 1.0), {})
         for screen in screens:
             part = screen.part
             stage = self.stage(part.recipe([screen]), part.blocks, part.reach)

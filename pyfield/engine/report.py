@@ -12,6 +12,7 @@ _WORST_FIRST = ("disabled", "numpy", "kernel")
 
 def kernel_report(world: World) -> dict[str, dict[str, str]]:
     report: dict[str, dict[str, str]] = {}
+    _ = world.plan.program  # A stage knows its path once it is bound.
     found = [(site.declaration.name, *_path(site)) for site in world.plan.sites]
     found += [(force.name, "disabled", reason) for force, reason in world.disabled.items()]
     for name, path, reason in sorted(found, key=lambda entry: _WORST_FIRST.index(entry[1])):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from ..engine.companion import Companion
 from ..engine.plan import Plan
 from ..kernels.pairs import Pairs
 from ..kernels.program import Pass
-from ..kernels.stage import Results, Source
+from ..kernels.stage import Results, Source, recipe
 from ..laws.declarations import force
 from ..laws.effect import Effect
 from ..laws.params import Param
@@ -21,51 +20,42 @@ from .sensing import EXACT_UP_TO
 _MOTION = ("x", "y", "vx", "vy")
 
 
-@dataclass(frozen=True)
-class _Copy:
+@recipe
+def _copy(shaped: bool, source: Source) -> Results:
     """Contacts are resolved on copies, so that the body's conditions can still refuse them."""
-
-    shaped: bool
-
-    def __call__(self, source: Source) -> Results:
-        # Both partners must be in range, or momentum would leak across the rim.
-        member = Moment(source, shaped=self.shaped).d < source.uniform("force.reach")
-        copies = {f"collide_{name}": source.column(name) for name in _MOTION}
-        return Results({**copies, "collide_member": member})
+    # Both partners must be in range, or momentum would leak across the rim.
+    member = Moment(source, shaped=shaped).d < source.uniform("force.reach")
+    copies = {f"collide_{name}": source.column(name) for name in _MOTION}
+    return Results({**copies, "collide_member": member})
 
 
-@dataclass(frozen=True)
-class _Bounce:
-    has_mass: bool
-
-    def __call__(self, source: Source) -> Results:
-        column = source.column
-        dx, dy, dvx, dvy = (column(f"b_{name}") - column(f"a_{name}") for name in _MOTION)
-        dx = np.where((dx == 0) & (dy == 0), 1e-3, dx)
-        distance = np.maximum(np.sqrt(dx * dx + dy * dy), 1e-12)
-        overlap = np.maximum(column("a_size"), 1) + np.maximum(column("b_size"), 1) - distance
-        normal_x, normal_y = dx / distance, dy / distance
-        restitution = np.clip(source.uniform("force.strength"), 0, 1)
-        closing = np.maximum(-(dvx * normal_x + dvy * normal_y), 0)
-        exchange = np.where(overlap > 0, closing * (1 + restitution), 0)
-        apart = np.maximum(overlap, 0) / 2
-        share = column("b_mass") / (column("a_mass") + column("b_mass")) if self.has_mass else 0.5
-        writes = {}
-        for side, shift, kick in (
-            ("a", -apart, -exchange * share),
-            ("b", apart, exchange * (1 - share)),
-        ):
-            for axis, normal in (("x", normal_x), ("y", normal_y)):
-                writes[f"{side}_{axis}"] = column(f"{side}_{axis}") + shift * normal
-                writes[f"{side}_v{axis}"] = column(f"{side}_v{axis}") + kick * normal
-        return Results(writes)
+@recipe
+def _bounce(has_mass: bool, source: Source) -> Results:
+    column = source.column
+    dx, dy, dvx, dvy = (column(f"b_{name}") - column(f"a_{name}") for name in _MOTION)
+    dx = np.where((dx == 0) & (dy == 0), 1e-3, dx)
+    distance = np.maximum(np.sqrt(dx * dx + dy * dy), 1e-12)
+    overlap = np.maximum(column("a_size"), 1) + np.maximum(column("b_size"), 1) - distance
+    normal_x, normal_y = dx / distance, dy / distance
+    restitution = np.clip(source.uniform("force.strength"), 0, 1)
+    closing = np.maximum(-(dvx * normal_x + dvy * normal_y), 0)
+    exchange = np.where(overlap > 0, closing * (1 + restitution), 0)
+    apart = np.maximum(overlap, 0) / 2
+    share = column("b_mass") / (column("a_mass") + column("b_mass")) if has_mass else 0.5
+    writes = {}
+    for side, shift, kick in (
+        ("a", -apart, -exchange * share),
+        ("b", apart, exchange * (1 - share)),
+    ):
+        for axis, normal in (("x", normal_x), ("y", normal_y)):
+            writes[f"{side}_{axis}"] = column(f"{side}_{axis}") + shift * normal
+            writes[f"{side}_v{axis}"] = column(f"{side}_v{axis}") + kick * normal
+    return Results(writes)
 
 
-@dataclass(frozen=True)
-class _Changes:
-    def __call__(self, source: Source) -> Results:
-        column = source.column
-        return Results({f"collide_{n}": column(f"collide_{n}") - column(n) for n in _MOTION})
+def _changes(source: Source) -> Results:
+    column = source.column
+    return Results({f"collide_{n}": column(f"collide_{n}") - column(n) for n in _MOTION})
 
 
 class Contacts(Companion):
@@ -77,14 +67,14 @@ class Contacts(Companion):
         columns = {name: pool.column(f"collide_{name}") for name in _MOTION}
         columns |= {name: pool.column(name) for name in ("size", "mass")[: 1 + has_mass]}
         members = pool.column("collide_member")
-        pairs = Pairs(_Bounce(has_mass), columns, members, blocks, kernels=self.world.kernels)
+        pairs = Pairs(_bounce(has_mass), columns, members, blocks, kernels=self.world.kernels)
 
         def resolve() -> None:
             widest = 2 * float(pool["size"].max(initial=1))
             pairs.run(pool.count, widest, exact=pool.count <= EXACT_UP_TO)
 
-        copy = plan.stage(_Copy(self.body.settings.shaped), blocks)
-        return [copy, resolve, plan.stage(_Changes(), {})]
+        copy = plan.stage(_copy(self.body.settings.shaped), blocks)
+        return [copy, resolve, plan.stage(_changes, {})]
 
 
 @force(

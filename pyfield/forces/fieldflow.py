@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from ..engine.companion import Companion
-from ..engine.plan import Fill, Plan
+from ..engine.plan import Plan, fill
 from ..kernels.graph import Value
 from ..kernels.program import Pass
-from ..kernels.stage import Results, Source
+from ..kernels.stage import Results, Source, recipe
 from ..laws.declarations import force
 from ..laws.effect import Effect, Pair, rotated
 from ..laws.views import BodyView, ParticleView
@@ -24,33 +23,27 @@ _LEAST_POLE_OFFSET = 20.0
 _MOUTH = 12.0
 
 
-@dataclass(frozen=True)
-class _Radiate:
+@recipe
+def _radiate(kind: str, source: Source) -> Results:
     """Add one body's field to the flow columns."""
-
-    kind: str
-
-    def __call__(self, source: Source) -> Results:
-        uniform = source.uniform
-        x, y = source.column("x") - uniform("box.x"), source.column("y") - uniform("box.y")
-        strength = uniform("force.strength")
-        strength = (
-            -strength if self.kind == "gravity" else strength * np.sign(uniform("force.spin"))
-        )
-        if self.kind == "magnetism":
-            hx, hy = uniform("force.hx"), uniform("force.hy")
-            edge = _pole_offset(uniform("box.half_width"), uniform("box.half_height"), hx, hy)
-            north, south = _pole(x - edge * hx, y - edge * hy), _pole(x + edge * hx, y + edge * hy)
-            field = north[0] - south[0], north[1] - south[1]
-        else:
-            field = _pole(x, y)
-        felt = x * x + y * y < (_FIELD_REACH * uniform("force.reach")) ** 2
-        return Results(
-            {
-                name: source.column(name) + np.where(felt, strength * part, 0)
-                for name, part in zip(_COLUMNS, field, strict=True)
-            }
-        )
+    uniform = source.uniform
+    x, y = source.column("x") - uniform("box.x"), source.column("y") - uniform("box.y")
+    strength = uniform("force.strength")
+    strength = -strength if kind == "gravity" else strength * np.sign(uniform("force.spin"))
+    if kind == "magnetism":
+        hx, hy = uniform("force.hx"), uniform("force.hy")
+        edge = _pole_offset(uniform("box.half_width"), uniform("box.half_height"), hx, hy)
+        north, south = _pole(x - edge * hx, y - edge * hy), _pole(x + edge * hx, y + edge * hy)
+        field = north[0] - south[0], north[1] - south[1]
+    else:
+        field = _pole(x, y)
+    felt = x * x + y * y < (_FIELD_REACH * uniform("force.reach")) ** 2
+    return Results(
+        {
+            name: source.column(name) + np.where(felt, strength * part, 0)
+            for name, part in zip(_COLUMNS, field, strict=True)
+        }
+    )
 
 
 def _pole_offset(half_width: Value, half_height: Value, hx: Value, hy: Value) -> Value:
@@ -78,9 +71,9 @@ class FieldLines(Companion):
         sources = [(s.declaration.name, s) for s in sites if s.declaration.name in _RADIATING]
         self.site.uniforms["alone"] = not sources
         reach = self.site.part.reach
-        yield plan.stage(Fill(_COLUMNS, 0.0), {}, reach)
+        yield plan.stage(fill(_COLUMNS, 0.0), {}, reach)
         for kind, site in sources or [("magnetism", self.site)]:
-            yield plan.stage(_Radiate(kind), {"box": site.part.box, "force": site.uniforms}, reach)
+            yield plan.stage(_radiate(kind), {"box": site.part.box, "force": site.uniforms}, reach)
 
 
 @force(

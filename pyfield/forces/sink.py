@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -25,16 +24,14 @@ _CLOSING = 0.18
 _BLAST_RADIUS, _BLAST_POWER = 320, 4
 
 
-@dataclass(frozen=True)
-class _Hold:
-    def __call__(self, source: Source) -> Results:
-        held = source.column("holder") == source.uniform("box.key")
-        writes = {}
-        for axis in "xy":
-            position = source.column(axis)
-            closer = position + _CLOSING * (source.uniform(f"box.{axis}") - position)
-            writes[axis] = np.where(held, closer, position)
-        return Results(writes, {"held": held})
+def _hold(source: Source) -> Results:
+    held = source.column("holder") == source.uniform("box.key")
+    writes = {}
+    for axis in "xy":
+        position = source.column(axis)
+        closer = position + _CLOSING * (source.uniform(f"box.{axis}") - position)
+        writes[axis] = np.where(held, closer, position)
+    return Results(writes, {"held": held})
 
 
 class Reservoir(Companion):
@@ -57,7 +54,7 @@ class Reservoir(Companion):
 
     def passes_after(self, plan: Plan) -> Iterable[Pass]:
         self.site.uniforms["has_jets"] = any(isinstance(c, Nozzle) for c in self.body.companions)
-        self._hold = plan.stage(_Hold(), {"box": self.site.part.box})
+        self._hold = plan.stage(_hold, {"box": self.site.part.box})
         return [self._hold]
 
     def after_step(self) -> None:

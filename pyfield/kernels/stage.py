@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
@@ -47,6 +48,11 @@ class Recipe(Protocol):
     def __call__(self, source: Source) -> Results: ...
 
     def __hash__(self) -> int: ...
+
+
+def recipe(function: Callable[..., Results]) -> Callable[..., Recipe]:
+    """Takes a function's settings, and leaves its source open. Equal settings give one recipe."""
+    return cache(lambda *settings: partial(function, *settings))
 
 
 class Uniforms:

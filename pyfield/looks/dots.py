@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..engine.integrator import wave
@@ -12,7 +10,7 @@ from ..engine.population import AREA_PER_PARTICLE
 from ..engine.world import STEPS_PER_SECOND, World
 from ..kernels.graph import Value
 from ..kernels.program import Program
-from ..kernels.stage import Results, Source, Stage, Uniforms
+from ..kernels.stage import Results, Source, Stage, Uniforms, recipe
 from ..limits import MAX_COLORS
 from .palette import Palette, warmed
 from .sketch import Points, pack
@@ -29,79 +27,77 @@ def _fraction(value: Value) -> Value:
     return value - np.floor(value)
 
 
-@dataclass(frozen=True)
-class _Dress:
-    colors: int
-    # Which of the optional columns the field has.
-    has: frozenset[str]
+@recipe
+def _dress(colors: int, has: frozenset[str], source: Source) -> Results:
+    """`has` names the optional columns that the field has."""
 
-    def __call__(self, source: Source) -> Results:
-        def style(name: str) -> Value:
-            return source.uniform(f"style.{name}")
+    def style(name: str) -> Value:
+        return source.uniform(f"style.{name}")
 
-        column = source.column
-        seed, size, now = column("seed"), column("size"), style("now")
-        dx, dy = column("x") - column("last_x"), column("y") - column("last_y")
-        x, y = column("x") + dx * (style("blend") - 1), column("y") + dy * (style("blend") - 1)
-        warmth = np.minimum(
-            np.maximum(1.25 * column("heat"), np.sqrt(dx * dx + dy * dy) * 0.16 - 0.12), 1
+    column = source.column
+    seed, size, now = column("seed"), column("size"), style("now")
+    dx, dy = column("x") - column("last_x"), column("y") - column("last_y")
+    x, y = column("x") + dx * (style("blend") - 1), column("y") + dy * (style("blend") - 1)
+    warmth = np.minimum(
+        np.maximum(1.25 * column("heat"), np.sqrt(dx * dx + dy * dy) * 0.16 - 0.12), 1
+    )
+    life = np.minimum(now - column("born"), column("expires") - now)
+    presence = np.clip(life * (1 / _FADE_STEPS), 0, 1)
+
+    if "holder" in has:
+        # Held particles all sit at the centre. Drawn, they circle it, as a core that grows.
+        held = column("holder") != 0
+        turns = seed * 499 + now * (0.02 - 0.016 * seed)
+        orbit = np.where(held, np.sqrt(seed) * style("hold_radius"), 0)
+        x, y = x + orbit * wave(turns + 0.25), y + orbit * wave(turns)
+        presence, warmth = np.where(held, 1, presence), np.where(held, 1 - 0.6 * seed, warmth)
+
+    # Only the ambient crowd thins as it grows; what was placed or thrown keeps its size.
+    ambient = column("origin") == AMBIENT
+    radius = size * np.where(ambient, style("scale"), 1) * (1 + 0.2 * warmth)
+    twinkle = 0.12 * wave(seed * 211 + now * (0.25 / STEPS_PER_SECOND))
+    alpha = (0.52 + 0.1 * size + twinkle + 0.3 * warmth) * np.where(ambient, style("opacity"), 1)
+    alpha = np.minimum(alpha, 1) * presence
+    glows = _fraction(seed * 37) < style("glow_share")
+    return Results(
+        {
+            "dot_x": x,
+            "dot_y": y,
+            "dot_radius": radius,
+            "dot_color": pack(
+                *(_channel(source, name, warmth, colors, has) for name in ("red", "green", "blue"))
+            ),
+            "dot_alpha": alpha,
+            "glow_radius": 2 + 2.6 * size,
+            "glow_alpha": np.where(glows, 0.17 * presence, 0),
+        }
+    )
+
+
+def _channel(
+    source: Source, channel: str, warmth: Value, colors: int, has: frozenset[str]
+) -> Value:
+    def swatch(name: str) -> Value:
+        return source.uniform(f"style.{name}_{channel}")
+
+    pick = _fraction(source.column("seed") * 97) * colors
+    value = swatch("cool0")
+    for index in range(1, colors):
+        value = np.where(pick >= index, swatch(f"cool{index}"), value)
+    if "charge" in has:
+        value = np.where(source.column("charge") > 0, swatch("accent0"), value)
+    if "species" in has:
+        species = source.column("species")
+        accent = np.where(_fraction(species * 0.5) > 0, swatch("accent0"), swatch("accent1"))
+        value = np.where(species > 0, accent, value)
+    warmth = warmth * source.uniform("style.warming")
+    if "red" in has:
+        stained = source.column("red") >= 0
+        value, warmth = (
+            np.where(stained, source.column(channel), value),
+            np.where(stained, 0, warmth),
         )
-        life = np.minimum(now - column("born"), column("expires") - now)
-        presence = np.clip(life * (1 / _FADE_STEPS), 0, 1)
-
-        if "holder" in self.has:
-            # Held particles all sit at the centre. Drawn, they circle it, as a core that grows.
-            held = column("holder") != 0
-            turns = seed * 499 + now * (0.02 - 0.016 * seed)
-            orbit = np.where(held, np.sqrt(seed) * style("hold_radius"), 0)
-            x, y = x + orbit * wave(turns + 0.25), y + orbit * wave(turns)
-            presence, warmth = np.where(held, 1, presence), np.where(held, 1 - 0.6 * seed, warmth)
-
-        # Only the ambient crowd thins as it grows; what was placed or thrown keeps its size.
-        ambient = column("origin") == AMBIENT
-        radius = size * np.where(ambient, style("scale"), 1) * (1 + 0.2 * warmth)
-        twinkle = 0.12 * wave(seed * 211 + now * (0.25 / STEPS_PER_SECOND))
-        alpha = (0.52 + 0.1 * size + twinkle + 0.3 * warmth) * np.where(
-            ambient, style("opacity"), 1
-        )
-        alpha = np.minimum(alpha, 1) * presence
-        glows = _fraction(seed * 37) < style("glow_share")
-        return Results(
-            {
-                "dot_x": x,
-                "dot_y": y,
-                "dot_radius": radius,
-                "dot_color": pack(
-                    *(self._channel(source, name, warmth) for name in ("red", "green", "blue"))
-                ),
-                "dot_alpha": alpha,
-                "glow_radius": 2 + 2.6 * size,
-                "glow_alpha": np.where(glows, 0.17 * presence, 0),
-            }
-        )
-
-    def _channel(self, source: Source, channel: str, warmth: Value) -> Value:
-        def swatch(name: str) -> Value:
-            return source.uniform(f"style.{name}_{channel}")
-
-        pick = _fraction(source.column("seed") * 97) * self.colors
-        value = swatch("cool0")
-        for index in range(1, self.colors):
-            value = np.where(pick >= index, swatch(f"cool{index}"), value)
-        if "charge" in self.has:
-            value = np.where(source.column("charge") > 0, swatch("accent0"), value)
-        if "species" in self.has:
-            species = source.column("species")
-            accent = np.where(_fraction(species * 0.5) > 0, swatch("accent0"), swatch("accent1"))
-            value = np.where(species > 0, accent, value)
-        warmth = warmth * source.uniform("style.warming")
-        if "red" in self.has:
-            stained = source.column("red") >= 0
-            value, warmth = (
-                np.where(stained, source.column(channel), value),
-                np.where(stained, 0, warmth),
-            )
-        return warmed(value, swatch("hot"), swatch("blush"), warmth)
+    return warmed(value, swatch("hot"), swatch("blush"), warmth)
 
 
 class Dots:
@@ -124,12 +120,12 @@ class Dots:
     def dress(self, blend: float) -> tuple[Points, Points]:
         """The particles, and the glows that go under them."""
         world, pool = self._world, self._world.pool
-        recipe = _Dress(
+        dress = _dress(
             self._colors, frozenset(n for n in ("holder", "charge", "species", "red") if n in pool)
         )
-        wanted = (recipe, pool.capacity, world.kernels)
+        wanted = (dress, pool.capacity, world.kernels)
         if self._program is None or wanted != self._made_for:
-            stage = Stage(recipe, pool.column, {"style": self._style})
+            stage = Stage(dress, pool.column, {"style": self._style})
             self._program = Program(
                 [stage], pool.column("x"), pool.column("y"), kernels=world.kernels
             )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -20,27 +19,24 @@ _CATCH_UP = 0.16
 _MOST_TRAILS, _MOST_LINKED = 5000, 1400
 
 
-@dataclass(frozen=True)
-class _Tail:
+def _follow(source: Source) -> Results:
     """A chain of points, each chasing the one before. It bends as the path did, with no history."""
-
-    def __call__(self, source: Source) -> Results:
-        x, y = source.column("x"), source.column("y")
-        gap = np.maximum(abs(x - source.column(_TAIL[0][0])), abs(y - source.column(_TAIL[0][1])))
-        flew = gap < (SPEED_LIMIT + 1) / _CATCH_UP
-        writes = {}
-        for axis, head in enumerate((x, y)):
-            leader = head
-            for link in _TAIL:
-                old = source.column(link[axis])
-                leader = writes[link[axis]] = np.where(flew, old + _CATCH_UP * (leader - old), head)
-        return Results(writes)
+    x, y = source.column("x"), source.column("y")
+    gap = np.maximum(abs(x - source.column(_TAIL[0][0])), abs(y - source.column(_TAIL[0][1])))
+    flew = gap < (SPEED_LIMIT + 1) / _CATCH_UP
+    writes = {}
+    for axis, head in enumerate((x, y)):
+        leader = head
+        for link in _TAIL:
+            old = source.column(link[axis])
+            leader = writes[link[axis]] = np.where(flew, old + _CATCH_UP * (leader - old), head)
+    return Results(writes)
 
 
 class Trails(Look):
     """Each particle draws a fading tail, longer the faster it goes."""
 
-    followers = (_Tail(),)
+    followers = (_follow,)
 
     def draw(self, sketch: Sketch, dots: Points, palette: Palette) -> None:
         pool, some = self.world.pool, self.some(_MOST_TRAILS)

@@ -9,15 +9,17 @@ from pyfield.distribution.server import Mount, Server
 from tests.benchmarks.report import Row
 from tests.hosting import write_stock_pyodide
 
-RUNS = 7
+RUNS = 11
 VIEWPORT = {"width": 1440, "height": 900}
 
 OURS = """<!doctype html><script src="{url}pyfield/pyfield.js"></script>
 <h1 data-body="attract swirl">Hello</h1>
 <script>
   window.finished = pyfield.ready.then(async (field) => {{
-    while ((await field.stats()).frames === 0);
-    return performance.now();
+    const readyAt = performance.now();
+    await field.pause();
+    if ((await field.stats()).frames === 0) throw new Error("Nothing was painted by then.");
+    return readyAt;
   }});
 </script>"""
 
@@ -71,7 +73,7 @@ def run(browser, url):
     brotli, gzip = (bytes_sent(files, encoding) / 1e6 for encoding in ("br", "gzip"))
     loader = bytes_sent([f"{url}pyfield/pyfield.js"], "gzip") / 1e3
     medians = {name: statistics.median(values) for name, values in times.items()}
-    ratio = medians["cold"] / medians["stock"]
+    ratio = statistics.median(a / b for a, b in zip(times["cold"], times["stock"], strict=True))
 
     def timing(label, name):
         spread = f"{min(times[name]):.2f} to {max(times[name]):.2f}"

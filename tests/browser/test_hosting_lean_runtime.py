@@ -64,6 +64,8 @@ def test_the_rest_arrives_when_it_is_used(tab, host):
     assert tab.run_python(spectrum) == [4, 0, 0, 0]
     assert 0 <= tab.run_python("import numpy as np\nfloat(np.random.default_rng(1).random())") < 1
     assert tab.run_python("float(np.median(np.unique([3, 1, 3, 2])))") == 2
+    assert tab.run_python("np.linalg.solve([[2, 0], [0, 4]], [2, 8])") == [1, 2]
+    assert tab.run_python("import ssl, bz2\nbz2.decompress(bz2.compress(b'ok')).decode()") == "ok"
     assert tab.run_python("'é'.encode('cp1252').hex()") == "e9"
     assert packs_fetched(host) == {"stdlib-rest", "numpy-rest"}
     with pytest.raises(Error, match="No module named 'nonesuch'"):

@@ -15,6 +15,13 @@ LEFT_OUT = re.compile(
 )
 # All that these do is attach docstrings, which the other modules lose as well.
 EMPTIED = re.compile(r"/numpy/_core/_add_newdocs(_scalars)?\.py$")
+# numpy loads LAPACK as it is imported. That is a quarter of its download, and few pages need it.
+LINALG = "/numpy/linalg/_linalg.py"
+EAGER_LAPACK = b"from numpy.linalg import _umath_linalg\n"
+LAZY_LAPACK = (
+    b"_umath_linalg = type('Lapack', (), {'__getattr__': lambda _, name: "
+    b"getattr(__import__('numpy.linalg._umath_linalg', fromlist=[name]), name)})()\n"
+)
 UNCHECKED_HASH = (1).to_bytes(4, "little") + bytes(8)
 
 
@@ -35,6 +42,9 @@ def precompile(archive: bytes, folder: str, keep_source: bool) -> dict[str, byte
             if name.endswith("/") or LEFT_OUT.search(path):
                 continue
             content = b"" if EMPTIED.search(path) else members.read(name)
+            if path.endswith(LINALG):
+                before, after = content.split(EAGER_LAPACK)
+                content = before + LAZY_LAPACK + after
             if not name.endswith(".py"):
                 files[path] = content
             elif keep_source:

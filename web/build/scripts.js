@@ -15,7 +15,6 @@ export const COMMON = {
   format: "esm",
   target: "es2022",
   logLevel: "warning",
-  loader: { ".py": "text" },
   // Pyodide's loader imports these only under Node.
   external: ["node:*", "ws"],
 };

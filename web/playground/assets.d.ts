@@ -20,3 +20,8 @@ declare module "*.woff2" {
   const url: string;
   export default url;
 }
+
+declare module "*.py" {
+  const source: string;
+  export default source;
+}

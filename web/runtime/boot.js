@@ -12,9 +12,17 @@ import { importScript } from "./scripts.js";
 
 const EMPTY_MODULE = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0);
 const PROGRESS_EVERY_MS = 80;
-// Start-up makes little garbage, and looking for it costs a twentieth of the time.
-const START_UP = "import gc; gc.disable()";
-const STARTED = "import gc; gc.freeze(); gc.enable()";
+// Start-up makes little garbage, and looking for it costs a twentieth of the time. So do the
+// standard library's optional imports, which are refused until it is over.
+const START_UP = `import gc, sys
+gc.disable()
+skipped = "ssl bz2 lzma compression.zstd nt _winapi msvcrt _wmi".split()
+sys.modules.update(dict.fromkeys(skipped))
+def finish():
+    for name in skipped:
+        del sys.modules[name]
+    gc.freeze()
+    gc.enable()`;
 
 /** Find out before megabytes are fetched in vain. @param {string} base */
 async function checkWebAssembly(base) {
@@ -140,9 +148,9 @@ export async function bootRuntime({ base, onProgress }) {
   const [pyodide, , , ...packs] = await Promise.all([starting, ...downloads]);
 
   addPacks(pyodide, packs);
-  const prepareFor = enableLazyPacks(pyodide, downloader);
   const bridge = pyodide.pyimport("pyfield.browser.bridge").Bridge();
-  pyodide.runPython(STARTED);
+  const prepareFor = enableLazyPacks(pyodide, downloader);
+  pyodide.pyimport("sitecustomize").finish();
   extensions.length = 0; // They had to be held until now.
   downloader.startKeeping([...assets, ...runtime.lazyPacks]);
   return { bridge, prepareFor };

@@ -23,8 +23,3 @@ declare module "pyfield:build" {
   /** In the worker's bundle. */
   export const runtime: Runtime;
 }
-
-declare module "*.py" {
-  const source: string;
-  export default source;
-}

@@ -1,7 +1,6 @@
 // The rest of the standard library and of numpy, and micropip, arrive when Python imports them.
 
 import { runtime } from "pyfield:build";
-import finderSource from "./lazy_imports.py";
 import { install, unpack } from "./pack.js";
 
 /** @param {import("pyodide").PyodideAPI} pyodide @param {Uint8Array[]} packs */
@@ -30,10 +29,9 @@ export function enableLazyPacks(pyodide, downloader) {
     if (waiting.delete(pack)) addPacks(pyodide, [bytes]);
   }
 
-  const scope = pyodide.toPy({ __name__: "lazy_imports" });
-  pyodide.runPython(finderSource, { globals: scope, filename: "lazy_imports.py" });
-  const modulesNamedIn = scope.get("modules_named_in");
-  scope.get("enable")((/** @type {string} */ name) => {
+  const finder = pyodide.pyimport("pyfield.browser.lazy_imports");
+  const modulesNamedIn = finder.modules_named_in;
+  finder.enable((/** @type {string} */ name) => {
     const pack = packWith(name);
     if (pack) add(pack, downloader.getBlocking(pack));
     return Boolean(pack);
