@@ -4,6 +4,7 @@ import json
 import statistics
 from contextlib import contextmanager
 
+from tests.benchmarks.bench_frames import FUNDAMENTAL
 from tests.benchmarks.report import Row
 
 VIEWPORT = {"width": 1440, "height": 900}
@@ -15,19 +16,8 @@ OURS = """<script src="pyfield/pyfield.js" data-count="2000" data-adaptive="fals
   window.progress = async () => (await started).stats();
 </script>"""
 
-PEER = """<canvas style="position: fixed; inset: 0; z-index: -1"></canvas>
-<script type="importmap">{"imports": {
-  "@fundamental-engine/core": "/node_modules/@fundamental-engine/core/dist/index.js"}}</script>
-<script type="module">
-  import { createField } from "@fundamental-engine/core";
-  import { browserHost } from "/node_modules/@fundamental-engine/dom/dist/browser-host.js";
-  let frames = 0;
-  const host = browserHost();
-  host.raf = (frame) => requestAnimationFrame((now) => { frames++; frame(now); });
-  const settings = { host, density: 2000 / 130, render: "dots", waves: false };
-  createField(document.querySelector("canvas"), settings).scan();
-  window.progress = () => ({ frames, frameMs: 0 });
-</script>"""
+PEER = FUNDAMENTAL.replace("COUNT", "2000")
+PEER += "<script>progress = () => ({ frames: painted(), frameMs: 0 })</script>"
 
 SCROLL = """() => requestAnimationFrame(function scroll(now) {
   scrollTo(0, 20 + 20 * Math.sin(now / 300));

@@ -295,7 +295,7 @@ def test_mover_is_painted_where_the_view_puts_it(stage, view, pixel):
         await Promise.all(field.canvas.getAnimations().map((fade) => fade.finish()));""",
     )
     for _ in range(100):  # The field is paused, so the edit itself must bring a new picture.
-        pixels = np.asarray(Image.open(io.BytesIO(tab.page.screenshot())).convert("RGB"), int)
+        pixels = np.asarray(Image.open(io.BytesIO(tab.screenshot())).convert("RGB"), int)
         y, x = np.nonzero(pixels[..., 0] - pixels[..., 1] > 150)
         if len(x):
             break

@@ -30,8 +30,8 @@ def picture(tab, painter, **options):
     tab.set(**options)
     tab.step(30)
     assert tab.stats()["painter"] == painter
-    tab.page.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
-    shot = Image.open(io.BytesIO(tab.page.locator(tab.field).screenshot())).convert("RGB")
+    box = tab.page.locator(tab.field).bounding_box()
+    shot = Image.open(io.BytesIO(tab.screenshot(clip=box))).convert("RGB")
     return np.asarray(shot, float) - (0x10, 0x15, 0x22)
 
 

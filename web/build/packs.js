@@ -3,6 +3,7 @@
 import { readFile } from "node:fs/promises";
 import { devNull } from "node:os";
 import { fileURLToPath } from "node:url";
+import { strToU8, zipSync } from "fflate";
 import { loadPyodide, version } from "pyodide";
 import { install, pack, unpack } from "../runtime/pack.js";
 import { cached } from "./cache.js";
@@ -12,6 +13,7 @@ import { fetchWheel, pins } from "./wheels.js";
 
 export const LIBRARY = `/lib/python${pins.python}`;
 const SITE = `${LIBRARY}/site-packages`;
+const START_UP = `${LIBRARY}/sitecustomize.pyc`;
 const TRACED = "/traced.json";
 
 /** @param {string} name */
@@ -19,8 +21,8 @@ export const pyodideFile = (name) =>
   readFile(fileURLToPath(import.meta.resolve(`pyodide/${name}`)));
 /** @param {string} name */
 const script = (name) => readFile(new URL(name, import.meta.url), "utf8");
-const [precompileSource, traceSource, ownSource] = await Promise.all(
-  ["precompile.py", "trace_imports.py", "packs.js"].map(script),
+const [precompileSource, traceSource, startUpSource, ownSource] = await Promise.all(
+  ["precompile.py", "trace_imports.py", "../runtime/start_up.py", "packs.js"].map(script),
 );
 
 /**
@@ -36,14 +38,15 @@ function precompile(pyodide, archive, folder, keepSource) {
 
 /** The standard library, numpy and micropip, as bytecode. @param {string} python */
 async function compileLibraries(python) {
-  const inputs = [version, JSON.stringify(pins), precompileSource];
+  const inputs = [version, JSON.stringify(pins), precompileSource, startUpSource];
   const packed = await cached("libraries", inputs, async () => {
     const wheels = [await fetchWheel("numpy", python), await fetchWheel("micropip", python)];
     console.log("Precompiling the standard library and numpy (once)");
     const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
     const standard = precompile(pyodide, await pyodideFile("python_stdlib.zip"), LIBRARY, false);
     const others = wheels.flatMap((wheel) => [...precompile(pyodide, wheel, SITE, false)]);
-    return pack(new Map([...standard, ...others]));
+    const startUp = zipSync({ "sitecustomize.py": strToU8(startUpSource) });
+    return pack(new Map([...standard, ...others, ...precompile(pyodide, startUp, LIBRARY, false)]));
   });
   return unpack(new Uint8Array(packed));
 }
@@ -58,7 +61,7 @@ async function compileEngine(wheel, libraries) {
       fsInit: async (fileSystem) =>
         install(
           fileSystem,
-          only(libraries, (path) => !isMicropip(path)),
+          only(libraries, (path) => !isMicropip(path) && path !== START_UP),
         ),
     });
     const files = precompile(pyodide, wheel, SITE, true);
@@ -82,12 +85,16 @@ const isMicropip = (path) => path.startsWith(`${SITE}/micropip`);
 /** @param {string} path */
 const isLicense = (path) => path.includes(".dist-info/licenses/");
 
+/** @param {string} path */
+function moduleName(path) {
+  const relative = path.replace(`${SITE}/`, "").replace(`${LIBRARY}/`, "");
+  const stem = relative.replace("/__pycache__", "").replace(/(\/__init__)?\..*/, "");
+  return stem.replaceAll("/", ".");
+}
+
 /** The importable names in a pack, less those inside a package that it holds whole. @param {Files} files */
 export function moduleNames(files) {
-  const names = [...files.keys()]
-    .filter((path) => /\.(pyc|so)$/.test(path))
-    .map((path) => path.replace(`${SITE}/`, "").replace(`${LIBRARY}/`, ""))
-    .map((path) => path.replace(/(\/__init__)?\..*/, "").replaceAll("/", "."));
+  const names = [...files.keys()].filter((path) => /\.(pyc|so)$/.test(path)).map(moduleName);
   return names.filter((name) => !names.some((parent) => name.startsWith(`${parent}.`)));
 }
 
@@ -101,12 +108,20 @@ export async function planPacks(wheel, python) {
   const engine = await compileEngine(wheel, libraries);
   // micropip reads the metadata to learn that numpy is installed already.
   /** @param {string} path */
-  const isNeeded = (path) => engine.imported.has(path) || /numpy-.*\/METADATA$/.test(path);
+  const isNeeded = (path) =>
+    engine.imported.has(path) || path === START_UP || /numpy-.*\/METADATA$/.test(path);
   const needed = only(libraries, isNeeded);
   const rest = only(libraries, (path) => !isNeeded(path) && !isLicense(path));
+  const index = [...needed.keys(), ...engine.files.keys()]
+    .filter((path) => path.endsWith(".pyc"))
+    .map((path) => `${moduleName(path)} ${path}\n`);
+  const stdlib = only(needed, (path) => !isNumpy(path)).set(
+    `${START_UP}.index`,
+    strToU8(index.join("")),
+  );
   return {
     eager: {
-      stdlib: only(needed, (path) => !isNumpy(path)),
+      stdlib,
       numpy: only(needed, isNumpy),
       engine: engine.files,
     },

@@ -12,17 +12,6 @@ import { importScript } from "./scripts.js";
 
 const EMPTY_MODULE = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0);
 const PROGRESS_EVERY_MS = 80;
-// Start-up makes little garbage, and looking for it costs a twentieth of the time. So do the
-// standard library's optional imports, which are refused until it is over.
-const START_UP = `import gc, sys
-gc.disable()
-skipped = "ssl bz2 lzma compression.zstd nt _winapi msvcrt _wmi".split()
-sys.modules.update(dict.fromkeys(skipped))
-def finish():
-    for name in skipped:
-        del sys.modules[name]
-    gc.freeze()
-    gc.enable()`;
 
 /** Find out before megabytes are fetched in vain. @param {string} base */
 async function checkWebAssembly(base) {
@@ -100,7 +89,6 @@ async function startPyodide(base, compiling, createPyodideModule, standardLibrar
           // If it fails to arrive, the error is reported above and this is never needed.
           const bytes = await new Promise((arrived) => standardLibrary.then(arrived, () => {}));
           install(fileSystem, unpack(bytes));
-          fileSystem.writeFile(`${runtime.library}/sitecustomize.py`, START_UP);
         },
       }).then(resolve, reject);
     });
