@@ -74,7 +74,7 @@ class Contacts(Companion):
             pairs.run(pool.count, widest, exact=pool.count <= EXACT_UP_TO)
 
         copy = plan.stage(_copy(self.body.settings.shaped), blocks)
-        return [copy, resolve, plan.stage(_changes, {})]
+        return [copy, resolve, plan.stage(_changes, blocks)]
 
 
 @force(

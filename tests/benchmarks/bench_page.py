@@ -2,12 +2,11 @@
 
 import json
 import statistics
-from contextlib import contextmanager
 
 from tests.benchmarks.bench_frames import FUNDAMENTAL
 from tests.benchmarks.report import Row
+from tests.benchmarks.stepping import opened
 
-VIEWPORT = {"width": 1440, "height": 900}
 ROUNDS, ROUND_MS = 5, 1000
 
 OURS = """<script src="pyfield/pyfield.js" data-count="2000" data-adaptive="false"></script>
@@ -33,6 +32,7 @@ def grid(count, columns, top, row_height, attributes=""):
     )
 
 
+TALL = '<body style="height: 22000px">'
 ON_SCREEN = grid(50, 10, 60, 160)
 OFF_SCREEN = grid(1000, 10, 5000, 160)
 CARD = """<div data-field style="float: left; width: 170px; height: 150px">
@@ -40,19 +40,9 @@ CARD = """<div data-field style="float: left; width: 170px; height: 150px">
 TABLE = f"<table>{'<tr><td>1<td><a href=#>2</a><td><b>3</b><td>4<td>5<td>6<td>7' * 2000}</table>"
 
 
-@contextmanager
-def opened(browser, url, html):
-    with browser.new_context(viewport=VIEWPORT) as context:
-        page = context.new_page()
-        body = f'<!doctype html><body style="height: 22000px">{html}'
-        page.route(f"{url}bench.html", lambda it: it.fulfill(body=body, content_type="text/html"))
-        page.goto(f"{url}bench.html")
-        yield page
-
-
 def frame_cost(browser, url, html, *, scrolling=False):
     """Median milliseconds per frame: all the main thread's CPU time, and the worker's time."""
-    with opened(browser, url, html) as page:
+    with opened(browser, url, TALL + html) as page:
         page.evaluate("progress()")
         if scrolling:
             page.evaluate(SCROLL)
@@ -83,7 +73,7 @@ def longest_task(browser, url, html):
     mark = '<script>onload = () => requestAnimationFrame(() => performance.mark("loaded"))</script>'
     categories = ["disabled-by-default-devtools.timeline", "blink.user_timing"]
     browser.start_tracing(categories=categories)
-    with opened(browser, url, html + mark) as page:
+    with opened(browser, url, TALL + html + mark) as page:
         page.evaluate("started.then(() => {})")
         page.evaluate(SCROLL)
         page.wait_for_timeout(2000)

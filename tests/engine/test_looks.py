@@ -42,6 +42,18 @@ def test_a_flow_look_follows_the_laws_with_no_particle(look):
     assert abs(lines.x1 - lines.x0).max() < 0.01
 
 
+@pytest.mark.parametrize("name", ["collide", "cohesion", "link", "hunt", "diffuse"])
+def test_a_force_between_particles_leaves_an_empty_fields_flow_alone(name):
+    arrows = []
+    for forces in ("", name):
+        field = bare("stream")
+        field.add_body(forces)
+        field.add_body("attract")
+        field.set(render="vectors")
+        arrows.append(np.array(field.draw().segments[0]))
+    assert (arrows[0] == arrows[1]).all()
+
+
 def test_a_trail_lies_behind_its_particle():
     field = bare("stream", range=0)
     field.set(render="trails")
