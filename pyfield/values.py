@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import difflib
 import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 
 from .errors import PyfieldError
 from .limits import MAX_VALUE_LENGTH, check_limit
@@ -105,4 +105,4 @@ def read_choice(value: object, choices: Iterable[str], what: str = "choice") -> 
 
 
 def nearest(name: str, choices: Iterable[str], likeness: float = 0.5) -> str | None:
-    return next(iter(get_close_matches(name[:60], list(choices), 1, likeness)), None)
+    return next(iter(difflib.get_close_matches(name[:60], list(choices), 1, likeness)), None)

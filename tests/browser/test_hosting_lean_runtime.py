@@ -52,6 +52,7 @@ def test_the_engine_and_its_error_reports_need_no_further_download(tab, host):
     with pytest.raises(Error, match="attract"):
         tab.run_python("field.add_body('atract')")
     tab.run_python("import numpy as np\nprint(np.linalg.norm([3, 4]), np.arange(3) / 0)")
+    assert tab.run_python("from pickle import dumps, loads\nloads(dumps(np.ones(2)))") == [1, 1]
     assert packs_fetched(host) == set()
 
 

@@ -4,12 +4,29 @@ import gc
 import sys
 from _frozen_importlib import ModuleSpec
 from _frozen_importlib_external import SourcelessFileLoader
+from types import ModuleType
 
 # The standard library tries these, and does without.
 SKIPPED = ("ssl", "bz2", "lzma", "compression.zstd", "nt", "_winapi", "msvcrt", "_wmi")
+# These are imported at the start, and seldom used.
+DEFERRED = ("_colorize", "pickle", "platform", "difflib")
 # The build lists each module of the first download here, with its bytecode file.
 with open(f"{__file__}.index", "rb") as index:  # noqa: PTH123 - pathlib is not loaded yet
     FILES = dict(line.split() for line in index.read().decode().splitlines())
+
+
+class Deferring(SourcelessFileLoader):
+    """Runs a module when one of its names is first asked for."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        def load(name: str) -> object:
+            if name == "__path__":
+                raise AttributeError(name)
+            del module.__getattr__
+            SourcelessFileLoader.exec_module(self, module)
+            return getattr(module, name)
+
+        vars(module)["__getattr__"] = load
 
 
 class Index:
@@ -22,7 +39,8 @@ class Index:
             return None
         folder, cached, base = file.rpartition("/__pycache__/")
         origin = f"{folder}/{base.partition('.')[0]}.py" if cached else file
-        spec = ModuleSpec(name, SourcelessFileLoader(name, file), origin=origin)
+        loader = Deferring if name in DEFERRED else SourcelessFileLoader
+        spec = ModuleSpec(name, loader(name, file), origin=origin)
         spec.has_location, spec.cached = True, file
         if "/__init__." in file:
             spec.submodule_search_locations = [origin.rpartition("/")[0]]
