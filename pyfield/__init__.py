@@ -6,10 +6,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from . import forces as forces
-from .body import Body
-from .description import describe
 from .errors import LimitError, PyfieldError
 from .field import Field
+from .field.body import Body
+from .field.description import describe
 from .laws.declarations import Engaged, catalog, force
 from .laws.effect import Effect, Modulation
 from .laws.params import Param

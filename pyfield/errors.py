@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from .body import Body
+    from .field.body import Body
 
 
 class PyfieldError(ValueError):

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ..body import Body
-from ..colors import read_color
 from ..errors import PyfieldError
 from ..field import Field
-from ..values import quote, read_flag, read_number
+from ..field.body import Body
+from ..markup.colors import read_color
+from ..markup.values import quote, read_flag, read_number
 from . import garbage
 from .options import about
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from ..body import Body
 from ..errors import PyfieldError
-from ..values import read_choice, read_whole
+from ..field.body import Body
+from ..markup.values import read_choice, read_whole
 from .elements import Elements
 from .options import PageOptions
 from .timing import Clock, Quality, RecentMean

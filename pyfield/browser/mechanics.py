@@ -19,7 +19,7 @@ from .mechanics_scenes import SceneHost
 
 if TYPE_CHECKING:
     from ..field import Field
-    from ..looks import Sketch
+    from ..render import Sketch
 
 CANVAS = 0  # The id of the item that is the whole canvas, and of the scene that no element has.
 

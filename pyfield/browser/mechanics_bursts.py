@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..colors import read_colors
 from ..errors import PyfieldError
 from ..limits import MAX_PARTICLES
+from ..markup.colors import read_colors
 from ..mechanics.reading import PIXELS, SECONDS, between
 from ..mechanics.settings import PALETTE
 from .mechanics_markup import Item

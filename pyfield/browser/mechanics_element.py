@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from ..colors import read_color
 from ..errors import PyfieldError
+from ..markup.colors import read_color
+from ..markup.values import clean, read_choice, read_flag, read_names
 from ..mechanics import Mover, Node, Rig, Scene, Spring
 from ..mechanics.collisions import GOLDEN_ANGLE
 from ..mechanics.nodes import GRIP, HELD, NODE_READERS, SPRING_READERS, P, V
 from ..mechanics.reading import PIXELS, between, numbers, one_of
 from ..mechanics.settings import MOVER_READERS, SCENE_READERS
-from ..values import clean, read_choice, read_flag, read_names
 from .mechanics_formulas import read_forces, read_path
 from .mechanics_markup import Item, contains
 

@@ -15,7 +15,7 @@ from .mechanics_element import FORMULAS, GROUPS, Element, link_settings, read_wo
 from .mechanics_markup import Item
 
 if TYPE_CHECKING:
-    from ..looks import Sketch
+    from ..render import Sketch
 
 _SUBSTEPS = 2
 

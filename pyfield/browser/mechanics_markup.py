@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from ..errors import PyfieldError
+from ..markup.values import read_flag
 from ..mechanics.camera import Box
 from ..mechanics.reading import Reader
-from ..values import read_flag
 
 T = TypeVar("T")
 Default = TypeVar("Default")

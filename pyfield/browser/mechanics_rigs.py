@@ -5,16 +5,16 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any
 
-from ..colors import read_colors
 from ..errors import PyfieldError
 from ..limits import check_limit
+from ..markup.colors import read_colors
+from ..markup.values import quote
 from ..mechanics import Node, Rig, Spring
 from ..mechanics.collisions import GOLDEN_ANGLE
 from ..mechanics.nodes import NODE_READERS, P, V, read_box
 from ..mechanics.reading import PIXELS, between, read_count
 from ..mechanics.rig import MAX_NODES
 from ..mechanics.settings import PALETTE
-from ..values import quote
 from .mechanics_markup import Item
 
 if TYPE_CHECKING:

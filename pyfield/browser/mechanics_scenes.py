@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..colors import read_color
 from ..errors import PyfieldError
 from ..formulas import Condition, Formula, FormulaError
 from ..limits import check_limit
+from ..markup.colors import read_color
+from ..markup.values import quote, read_flag
 from ..mechanics import Event, Mover, Scene
 from ..mechanics.camera import VIEW_READERS, ViewSettings
 from ..mechanics.reading import SECONDS, between, one_of, read_all, read_count
 from ..mechanics.scene_file import describe_event, describe_mover, hex_color
 from ..mechanics.settings import MOVER_READERS, SCENE_READERS, MoverSettings, SceneSettings
-from ..values import quote, read_flag
 from .mechanics_formulas import read_forces, read_path
 from .mechanics_markup import Item
 

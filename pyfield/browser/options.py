@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..attributes import read_settings
 from ..errors import LimitError, PyfieldError
 from ..field import Field
-from ..options import Options
-from ..values import clean, nearest, quote, read_choice, read_flag, read_names
+from ..field.attributes import read_settings
+from ..field.options import Options
+from ..markup.values import clean, nearest, quote, read_choice, read_flag, read_names
 
 OFF = ("none", "false", "off", "no", "0")
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..kernels.compiled import address_of
-from ..looks import Picture
+from ..compiler.compiled import address_of
+from ..render import Picture
 from .wasm import memory
 
 

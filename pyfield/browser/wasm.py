@@ -8,8 +8,8 @@ import js
 import pyodide_js
 from pyodide.ffi import JsException, to_js
 
-from ..kernels.compiled import compiler
-from ..kernels.driver import driver_module
+from ..compiler.compiled import compiler
+from ..compiler.driver import driver_module
 
 
 def memory() -> Any:

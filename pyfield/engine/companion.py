@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar
 
 if TYPE_CHECKING:
-    from ..kernels.program import Pass
-    from ..looks.sketch import Sketch
+    from ..compiler.program import Pass
+    from ..render.sketch import Sketch
     from .parts import Site
     from .plan import Plan
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..kernels.stage import Floats, Results, Source, Stage, Uniforms, recipe
+from ..compiler.stage import Floats, Results, Source, Stage, Uniforms, recipe
 from ..laws.views import Moment
 from .parts import Box
 
 if TYPE_CHECKING:
-    from ..body import Body
+    from ..field.body import Body
     from .plan import Plan
 
 _EASING = 0.08

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernels.graph import Value
+from ..compiler.graph import Value
 from .population import Population
 
 Array = NDArray[Any]

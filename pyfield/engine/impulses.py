@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ..colors import Color
+from ..markup.colors import Color
 from .pool import Pool
 from .population import Population
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..formations import Formation
-from ..kernels.graph import Value
-from ..kernels.noise import noise
-from ..kernels.stage import Results, Source, recipe
+from ..compiler.graph import Value
+from ..compiler.noise import noise
+from ..compiler.stage import Results, Source, recipe
+from ..forces.formations import Formation
 from ..laws.effect import SPEED_LIMIT, Pair
 
 DAMPING, COOLING, MARGIN = 0.95, 0.972, 10.0

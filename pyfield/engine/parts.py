@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..attributes import Use
-from ..kernels.stage import Floats, Stage, Uniforms
+from ..compiler.stage import Floats, Stage, Uniforms
 from ..laws.params import DEFAULT_RANGE
 from ..laws.purity import fickle
 from ..laws.recipe import CONDITIONS, BodyRecipe, Term
@@ -18,7 +17,8 @@ from .integrator import MARGIN
 from .pool import Indices
 
 if TYPE_CHECKING:
-    from ..body import Body, Rect
+    from ..field.attributes import Use
+    from ..field.body import Body, Rect
 
 _DERIVED = ("hx", "hy", "inverse_range", "reach", "halo")
 _LARGEST_HALO, _ENGAGED_HALO = 420.0, 0.7

@@ -7,9 +7,9 @@ from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..kernels.compiled import compiler
-from ..kernels.program import Pass, Program
-from ..kernels.stage import EVERYWHERE, Floats, Recipe, Results, Source, Stage, Uniforms, recipe
+from ..compiler.compiled import compiler
+from ..compiler.program import Pass, Program
+from ..compiler.stage import EVERYWHERE, Floats, Recipe, Results, Source, Stage, Uniforms, recipe
 from ..laws.purity import has_changed
 from .companion import Companion
 from .integrator import integration

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernels.graph import Value
-from ..kernels.stage import BLOCK, Floats, padded
+from ..compiler.graph import Value
+from ..compiler.stage import BLOCK, Floats, padded
 from ..limits import MAX_PARTICLES, check_limit
 
 Indices = NDArray[np.intp]

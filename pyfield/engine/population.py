@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernels.graph import Value
-from ..kernels.interpreted import SKIP_FROM
-from ..kernels.noise import Random
-from ..kernels.stage import BLOCK
+from ..compiler.graph import Value
+from ..compiler.interpreted import SKIP_FROM
+from ..compiler.noise import Random
+from ..compiler.stage import BLOCK
 from .currents import supply
 from .integrator import wrapped
 from .pool import AMBIENT, MORTAL, TAIL_LINKS, Indices, Pool

@@ -7,20 +7,20 @@ import warnings
 from collections import deque
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..colors import Color
+from ..compiler.stage import Recipe, Uniforms
 from ..errors import Problem
-from ..formations import FORMATIONS, Formation
-from ..kernels.stage import Recipe, Uniforms
+from ..forces.formations import FORMATIONS, Formation
 from ..laws.declarations import Declaration, registry
 from ..laws.purity import RECHECK_STEPS
 from ..laws.recipe import NOT_FINITE, LawError
+from ..markup.colors import Color
 from .grids import Grids
 from .integrator import FIELD_UNIFORMS
 from .plan import Plan
 from .population import Population
 
 if TYPE_CHECKING:
-    from ..body import Body
+    from ..field.body import Body
 
 STEPS_PER_SECOND = 60
 # Nobody may be collecting events and problems, so only the newest are kept.

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..compiler.graph import Value
+from ..compiler.noise import Random
 from ..engine.companion import Companion
 from ..engine.parts import Site
-from ..kernels.graph import Value
-from ..kernels.noise import Random
 from ..laws.declarations import force
 from ..laws.effect import SPEED_LIMIT, Effect, Pair
 from ..laws.views import BodyView, ParticleView
-from ..looks.sketch import Sketch
+from ..render.sketch import Sketch
 
 _SKIN = 6.0
 # No box is thinner than the longest step, so nothing can cross one unseen.

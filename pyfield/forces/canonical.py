@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..compiler.graph import Value
 from ..engine.companion import Companion
-from ..kernels.graph import Value
 from ..laws.declarations import Engaged, force
 from ..laws.effect import Effect, Pair, rotated
 from ..laws.params import Param

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..compiler.pairs import Pairs
+from ..compiler.program import Pass
+from ..compiler.stage import Results, Source, recipe
 from ..engine.companion import Companion
 from ..engine.plan import Plan
-from ..kernels.pairs import Pairs
-from ..kernels.program import Pass
-from ..kernels.stage import Results, Source, recipe
 from ..laws.declarations import force
 from ..laws.effect import Effect
 from ..laws.params import Param

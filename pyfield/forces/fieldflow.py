@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..compiler.graph import Value
+from ..compiler.program import Pass
+from ..compiler.stage import Results, Source, recipe
 from ..engine.companion import Companion
 from ..engine.plan import Plan, fill
-from ..kernels.graph import Value
-from ..kernels.program import Pass
-from ..kernels.stage import Results, Source, recipe
 from ..laws.declarations import force
 from ..laws.effect import Effect, Pair, rotated
 from ..laws.views import BodyView, ParticleView

@@ -9,7 +9,7 @@ from ..engine.parts import Site
 from ..laws.declarations import force
 from ..laws.effect import Effect
 from ..laws.views import BodyView, ParticleView
-from ..values import clean
+from ..markup.values import clean
 from .marks import MARKS, POINTS, mark_points, mask_points, outline_points
 from .sensing import Sensor
 

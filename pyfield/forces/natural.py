@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..kernels.graph import Value
+from ..compiler.graph import Value
 from ..laws.declarations import force
 from ..laws.effect import SPEED_LIMIT, Effect, rotated
 from ..laws.params import Param

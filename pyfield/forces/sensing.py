@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
+from ..compiler.program import Pass
 from ..engine.companion import Companion
 from ..engine.grids import Array, Lattice, sampled
 from ..engine.integrator import MARGIN, wave
 from ..engine.plan import Plan
 from ..engine.pool import Indices
-from ..kernels.program import Pass
 
 # Up to this many particles, neighbour laws are exact sums over every pair.
 EXACT_UP_TO = 130

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..compiler.program import Pass
+from ..compiler.stage import Results, Source, Stage
 from ..engine.companion import Companion
 from ..engine.impulses import push_outward
 from ..engine.parts import Site
 from ..engine.plan import Plan
-from ..kernels.program import Pass
-from ..kernels.stage import Results, Source, Stage
 from ..laws.declarations import force
 from ..laws.effect import Effect, capped
 from ..laws.params import Param

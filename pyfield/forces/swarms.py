@@ -6,13 +6,13 @@ import math
 
 import numpy as np
 
+from ..compiler.neighbours import near_pairs
 from ..engine.grids import Array
 from ..engine.pool import Indices
 from ..laws.declarations import force
 from ..laws.effect import Effect, rotated
 from ..laws.views import BodyView, ParticleView
-from ..looks.sketch import Sketch
-from ..neighbours import near_pairs
+from ..render.sketch import Sketch
 from .sensing import EXACT_UP_TO, Sensor
 
 _LINK_REST, _LINK_BREAK, _LINKS_EACH_WAY = 0.35, 1.4, 5

@@ -7,11 +7,11 @@ from typing import ClassVar
 
 import numpy as np
 
+from ..compiler.program import Pass
 from ..engine.grids import Grid, Memory, Scent, Wave, sampled
 from ..engine.parts import Site
 from ..engine.plan import Plan
 from ..engine.pool import Indices
-from ..kernels.program import Pass
 from ..laws.declarations import force
 from ..laws.effect import Effect
 from ..laws.views import BodyView, ParticleView

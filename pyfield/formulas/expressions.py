@@ -8,9 +8,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..compiler.graph import Node, Value, in_order
 from ..errors import PyfieldError
-from ..kernels.graph import Node, Value, in_order
-from ..values import quote
+from ..markup.values import quote
 from .parser import parse_condition, parse_formula
 from .vocabulary import VARIABLES
 

@@ -15,8 +15,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..kernels.graph import Node, apply, constant, variable
-from ..values import nearest
+from ..compiler.graph import Node, apply, constant, variable
+from ..markup.values import nearest
 from .errors import FormulaError
 from .tokens import Token, tokenize
 from .vocabulary import CONSTANTS, FUNCTIONS, VARIABLES, operate

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ..errors import PyfieldError
-from ..values import quote, read_number
+from ..markup.values import quote, read_number
 from .errors import FormulaError
 from .vocabulary import FUNCTIONS, MODULES, NUMPY_SPELLINGS
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.graph import Node, apply, constant
+from ..compiler.graph import Node, apply, constant
 
 VARIABLES = ("t", "x", "y", "z", "vx", "vy", "vz")
 CONSTANTS = {"pi": math.pi, "e": math.e}

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 from ..errors import PyfieldError
-from ..values import quote, read_choice
+from ..markup.values import quote, read_choice
 from .params import STANDARD, Param
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.graph import Value
+from ..compiler.graph import Value
 
 SPEED_LIMIT = 12.0
 

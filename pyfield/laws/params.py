@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 from ..errors import PyfieldError
-from ..values import quote, read_angle, read_length, read_number, read_whole
+from ..markup.values import quote, read_angle, read_length, read_number, read_whole
 
 _READERS: dict[str, Callable[[object], float]] = {
     "px": read_length,

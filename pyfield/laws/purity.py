@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from weakref import WeakKeyDictionary, WeakSet
 
-from ..kernels.graph import Node, variable
+from ..compiler.graph import Node, variable
 from .declarations import Declaration
 from .recipe import BodyRecipe, Term
 from .views import Moment

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..kernels.graph import Node, NotTraceable, Value, as_node
-from ..kernels.lowering import lower
-from ..kernels.stage import Results, Source
+from ..compiler.graph import Node, NotTraceable, Value, as_node
+from ..compiler.lowering import lower
+from ..compiler.stage import Results, Source
 from ..limits import MAX_COORDINATE
 from .declarations import Declaration
 from .effect import Effect, Modulation, capped

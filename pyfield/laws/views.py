@@ -9,9 +9,9 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from ..kernels.graph import Value
-from ..kernels.noise import noise
-from ..kernels.stage import Source
+from ..compiler.graph import Value
+from ..compiler.noise import noise
+from ..compiler.stage import Source
 
 # A particle slows over this many pixels as it nears its place in a halo.
 _HALO_SOFTNESS = 24.0

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import PyfieldError
-from ..values import quote, read_angle, read_flag
+from ..markup.values import quote, read_angle, read_flag
 from .arrays import Floats
 from .reading import SECONDS, Reader, between, numbers, one_of, optional
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..neighbours import disjoint_rounds, near_pairs
+from ..compiler.neighbours import disjoint_rounds, near_pairs
 from .arrays import Floats, Indices
 
 GOLDEN_ANGLE = 2.399963229728653

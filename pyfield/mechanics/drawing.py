@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..kernels.graph import Value
+from ..compiler.graph import Value
 from .arrays import Floats
 from .camera import Camera
 from .motion import ROWS
@@ -15,7 +15,7 @@ from .mover import Mover
 from .settings import GRAY
 
 if TYPE_CHECKING:
-    from ..looks import Sketch
+    from ..render import Sketch
     from .scene import Scene
 
 _LONGEST_ARROW = 64.0

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..colors import Color, read_color
+from ..compiler.graph import Value
 from ..formulas import Condition
-from ..kernels.graph import Value
-from ..values import read_flag
+from ..markup.colors import Color, read_color
+from ..markup.values import read_flag
 from .arrays import Flags, Floats
 from .motion import ROWS, Motion, State
 from .mover import Mover

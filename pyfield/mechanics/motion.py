@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..compiler.graph import Value
 from ..formulas import Formula
-from ..kernels.graph import Value
 from .arrays import Floats, Indices
 from .ground import Ground
 from .reading import Formulas

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..colors import Color
 from ..errors import PyfieldError
-from ..values import quote
+from ..markup.colors import Color
+from ..markup.values import quote
 from .arrays import Floats
 from .motion import Motion, State
 from .reading import Formulas, Setting, read_all

@@ -6,10 +6,10 @@ import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Final, TypeAlias
 
-from ..colors import Color, read_color
 from ..errors import PyfieldError
 from ..limits import MAX_COORDINATE
-from ..values import clean, read_flag
+from ..markup.colors import Color, read_color
+from ..markup.values import clean, read_flag
 from .arrays import Floats
 from .reading import (
     PIXELS,

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import PyfieldError
 from ..formulas import Formula, FormulaError
-from ..values import clean, quote, read_choice, read_number, read_whole
+from ..markup.values import clean, quote, read_choice, read_number, read_whole
 
 T = TypeVar("T")
 Reader: TypeAlias = Callable[[Any], T]

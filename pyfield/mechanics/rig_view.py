@@ -10,7 +10,7 @@ import numpy as np
 from .nodes import COLOR, ROW, Node, P
 
 if TYPE_CHECKING:
-    from ..looks import Sketch
+    from ..render import Sketch
     from .rig import Rig
 
 _GRAB_MARGIN = 6.0

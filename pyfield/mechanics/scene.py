@@ -12,7 +12,7 @@ import numpy as np
 
 from ..errors import Problem, PyfieldError
 from ..limits import check_limit
-from ..values import quote
+from ..markup.values import quote
 from . import scene_file
 from .arrays import Floats
 from .events import MAX_EVENTS, Crossing, Event, Search

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..colors import Color, read_color
 from ..errors import LimitError, PyfieldError
 from ..limits import check_limit
-from ..values import quote, read_choice
+from ..markup.colors import Color, read_color
+from ..markup.values import quote, read_choice
 from .events import Event
 from .motion import State
 from .mover import Mover

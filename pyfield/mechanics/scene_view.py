@@ -15,7 +15,7 @@ from .reading import read_all
 
 if TYPE_CHECKING:
     from ..field import Field
-    from ..looks import Sketch
+    from ..render import Sketch
     from .scene import Scene
 
 STEP_SECONDS = 1 / 60

@@ -6,11 +6,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ..colors import Color, read_color
 from ..errors import PyfieldError
 from ..formulas import Formula
 from ..limits import check_limit
-from ..values import quote, read_flag
+from ..markup.colors import Color, read_color
+from ..markup.values import quote, read_flag
 from .reading import (
     PIXELS,
     SECONDS,

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from pyfield.looks import LOOKS
+from pyfield.render import LOOKS
 from tests.benchmarks.plot import save_plot
 from tests.benchmarks.report import Row, median_of, ratio
 from tests.benchmarks.stepping import opened, run_python, scattered

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyfield import Field
-from pyfield.kernels.noise import Random, noise
-from pyfield.kernels.program import Program
-from pyfield.kernels.stage import BLOCK, Results, Stage, Uniforms, padded
+from pyfield.compiler.noise import Random, noise
+from pyfield.compiler.program import Program
+from pyfield.compiler.stage import BLOCK, Results, Stage, Uniforms, padded
 
 SPECIAL = [0, -0.0, 1, -1, 0.5, 2, -3, 1e-20, np.inf, -np.inf, np.nan]
 SENTINEL = 12345.0

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image
 
 from pyfield import Field
-from pyfield.export import to_image
-from pyfield.looks import Sketch
+from pyfield.render import Sketch
+from pyfield.render.export import to_image
 
 PAINT = """async ([segments, points]) => {
   const { createPainter } = await import("/web/paint/index.js");

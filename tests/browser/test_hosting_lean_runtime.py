@@ -13,7 +13,7 @@ from tests.hosting import Host
 
 EVERYTHING = """
 import pyfield
-from pyfield.looks import LOOKS
+from pyfield.render import LOOKS
 from pyfield.mechanics import Scene
 
 for name in pyfield.catalog():

@@ -130,7 +130,7 @@ def test_colliding_in_a_crowd_keeps_momentum_and_energy_and_removes_overlap(pyth
 def test_a_slider_compiles_nothing_and_memory_growth_breaks_nothing(python):
     compiled, grew, speed = python("""
         from pyfield.browser.wasm import memory
-        from pyfield.kernels.compiled import compiler
+        from pyfield.compiler.compiled import compiler
         slid = pyfield.Field(count=0, formation="none")
         body = slid.add_body("stream", range=0)
         slid.add_particles(10, 10)
@@ -199,7 +199,7 @@ def test_a_law_follows_a_global_that_changes(python):
 def test_without_simd_every_force_runs_in_numpy_and_says_so(python):
     report, speed = python("""
         from pyfield.browser import wasm
-        from pyfield.kernels.compiled import compiler
+        from pyfield.compiler.compiled import compiler
         host, driver = compiler.host, wasm.driver_module
         try:
             # A browser with no SIMD refuses our modules as it does a broken one.

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from pyfield.looks import LOOKS
+from pyfield.render import LOOKS
 
 PAINTERS = ("canvas2d", "webgl2")
 PAGE = """<!doctype html><script src="pyfield/pyfield.js" data-manual></script>

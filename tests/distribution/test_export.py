@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
-from pyfield import Field, export
+from pyfield import Field
 from pyfield.errors import PyfieldError
-from pyfield.looks import LOOKS
+from pyfield.render import LOOKS, export
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 

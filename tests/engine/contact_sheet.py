@@ -3,7 +3,7 @@
 from PIL import Image, ImageDraw, ImageFont
 
 from pyfield import catalog
-from pyfield.presets import PRESETS
+from pyfield.forces.presets import PRESETS
 from tests.engine.scenes import ELEMENT, X, Y, example_field
 
 CROP = (X - 400, Y - 320, X + 400, Y + 320)

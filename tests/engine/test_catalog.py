@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from pyfield import catalog, describe
-from pyfield.presets import PRESETS
+from pyfield.forces.presets import PRESETS
 from tests.engine import forces_page
 from tests.engine.scenes import distances, example_field
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pyfield import Field
-from pyfield.looks import LOOKS
+from pyfield.render import LOOKS
 from tests.engine.scenes import X, Y, bare, cloud
 
 

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyfield import Field, catalog, describe
-from pyfield.attributes import WHEN
-from pyfield.formations import FORMATIONS
-from pyfield.looks import LOOKS
-from pyfield.presets import PRESETS
+from pyfield.field.attributes import WHEN
+from pyfield.forces.formations import FORMATIONS
+from pyfield.forces.presets import PRESETS
+from pyfield.render import LOOKS
 
 # Forces share an attribute, and one may refuse what another accepts. numpy must stay silent.
 pytestmark = pytest.mark.filterwarnings("error", "ignore:.*counts as 0", "ignore:.* is outside")

@@ -5,8 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pyfield import PyfieldError
-from pyfield.colors import read_color, read_colors
-from pyfield.values import read_angle, read_flag, read_length, read_names, read_number, read_whole
+from pyfield.markup.colors import read_color, read_colors
+from pyfield.markup.values import (
+    read_angle,
+    read_flag,
+    read_length,
+    read_names,
+    read_number,
+    read_whole,
+)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import { createWebGLPainter, hasRealGPU } from "./webgl.js";
 
 /**
  * A frame is `begin`, then an image, segments and points, then `end`. Columns are given as the
- * addresses of float32 arrays in `memory`, in the order of `pyfield.looks.sketch`.
+ * addresses of float32 arrays in `memory`, in the order of `pyfield.render.sketch`.
  * @typedef {object} Painter
  * @property {"webgl2" | "canvas2d"} name
  * @property {(cssWidth: number, cssHeight: number, pixelsPerCssPixel: number) => void} resize

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..colors import Color
-from ..kernels.graph import Value
-from ..kernels.stage import Floats
+from ..compiler.graph import Value
+from ..compiler.stage import Floats
+from ..markup.colors import Color
 
 
 class Points(NamedTuple):

@@ -8,8 +8,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 
-from .errors import PyfieldError
-from .limits import MAX_VALUE_LENGTH, check_limit
+from ..errors import PyfieldError
+from ..limits import MAX_VALUE_LENGTH, check_limit
 
 _LOOKALIKES = str.maketrans({"\u2212": "-", "\u2013": "-", "\u200b": None, "\ufeff": None})
 _QUANTITY = re.compile(r"([+-]?) ?([\d.,][\d., _']*?)(e[+-]?\d+)? ?([a-z°%]*)")

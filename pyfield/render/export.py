@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .colors import read_color
-from .errors import PyfieldError
-from .limits import check_limit
+from ..errors import PyfieldError
+from ..limits import check_limit
+from ..markup.colors import read_color
+from ..markup.values import clean, quote, read_number, read_whole
 from .raster import Canvas
-from .values import clean, quote, read_number, read_whole
 
 try:
     from PIL import Image
@@ -24,7 +24,7 @@ except ModuleNotFoundError as error:
     ) from error
 
 if TYPE_CHECKING:
-    from .field import Field
+    from ..field import Field
 
 STEP_MS = 1000 / 60
 MAX_PICTURE_PIXELS = 50_000_000

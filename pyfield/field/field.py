@@ -9,20 +9,21 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..engine.impulses import push_outward, throw
+from ..engine.pool import MORTAL
+from ..engine.population import AREA_PER_PARTICLE, MOST_BY_DEFAULT
+from ..engine.report import kernel_report
+from ..engine.world import Event, World
+from ..errors import Problem, PyfieldError
+from ..forces.formations import FORMATIONS
+from ..laws.params import Param
+from ..limits import MAX_BODIES, MAX_PARTICLES, check_limit
+from ..markup.colors import Color, read_color
+from ..markup.values import quote, read_whole
+from ..render import Artist, Picture, Sketch
 from .body import Body, read_rect
-from .colors import read_color
-from .engine.impulses import push_outward, throw
-from .engine.population import AREA_PER_PARTICLE, MOST_BY_DEFAULT
-from .engine.report import kernel_report
-from .engine.world import Event, World
-from .errors import Problem, PyfieldError
-from .formations import FORMATIONS
-from .laws.params import Param
-from .limits import MAX_BODIES, MAX_PARTICLES, check_limit
-from .looks import Artist, Picture, Sketch
 from .options import Options, read_count, read_side
 from .particles import Particles, read_columns
-from .values import quote, read_whole
 
 if TYPE_CHECKING:
     from os import PathLike
@@ -247,33 +248,51 @@ class Field:
         """For each force at work: its `path` (kernel, numpy or disabled) and the `reason`."""
         return kernel_report(self._world)
 
-    def draw(self, blend: float = 1.0) -> Picture:
-        """What to paint. `blend` below 1 looks back into the latest step, for fast displays."""
-        return self._artist.draw(blend, [layer.draw for layer in self.layers])
+    @property
+    def thrown(self) -> int:
+        """How many particles of bursts are in flight."""
+        return int((self._world.pool["origin"] == MORTAL).sum())
+
+    def draw(
+        self, blend: float = 1.0, background: Color | None = None, thrown: bool | None = None
+    ) -> Picture:
+        """What to paint. `blend` below 1 looks back into the latest step, for fast displays.
+
+        Colours suit `background`. `thrown` is True for bursts alone, and False for all else.
+        """
+        self._artist.restyle(
+            self.options.changed({"background": background or self.options.background})
+        )
+        picture = self._artist.draw(blend, [] if thrown else [layer.draw for layer in self.layers])
+        if thrown is not None:
+            pool = self._world.pool
+            for name in ("dot_alpha", "glow_alpha"):
+                pool[name][(pool["origin"] == MORTAL) != thrown] = 0
+        return Picture(None, [], picture.points[:2]) if thrown else picture
 
     # These need Pillow, so `export` is imported only when they are called.
 
     def to_image(self, scale: float = 1.0, background: object = None) -> Image:
         """A Pillow image. `background` is a colour or "transparent"."""
-        from .export import to_image
+        from ..render.export import to_image
 
         return to_image(self, scale, background)
 
     def save(self, path: str | PathLike[str], **options: Any) -> Path:
         """Write a PNG, WebP, GIF or JPEG. Takes the options of `to_image`."""
-        from .export import save
+        from ..render.export import save
 
         return save(self, path, **options)
 
     def animate(self, path: str | PathLike[str], steps: int = 120, **options: Any) -> Path:
         """Advance by `steps` into a GIF, WebP or PNG. Takes `every`, and `to_image`'s options."""
-        from .export import animate
+        from ..render.export import animate
 
         return animate(self, path, steps, **options)
 
     def _repr_png_(self) -> bytes | None:
         if find_spec("PIL") is None:
             return None
-        from .export import png_bytes
+        from ..render.export import png_bytes
 
         return png_bytes(self)

@@ -6,9 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
+from ..compiler.stage import Recipe
 from ..engine.pool import Indices
 from ..engine.world import World
-from ..kernels.stage import Recipe
 from .palette import Palette
 from .sketch import Points, Sketch
 

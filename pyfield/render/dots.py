@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..compiler.graph import Value
+from ..compiler.program import Program
+from ..compiler.stage import Results, Source, Stage, Uniforms, recipe
 from ..engine.integrator import wave
 from ..engine.pool import AMBIENT
 from ..engine.population import AREA_PER_PARTICLE
 from ..engine.world import STEPS_PER_SECOND, World
-from ..kernels.graph import Value
-from ..kernels.program import Program
-from ..kernels.stage import Results, Source, Stage, Uniforms, recipe
 from ..limits import MAX_COLORS
 from .palette import Palette, warmed
 from .sketch import Points, pack

@@ -6,6 +6,8 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from .opcodes import SIMD_OPCODES
+
 I32, V128 = b"\x7f", b"\x7b"
 BLOCK, LOOP, IF, END = b"\x02\x40", b"\x03\x40", b"\x04\x40", b"\x0b"
 ADD, LESS, AT_LEAST, SELECT = b"\x6a", b"\x49", b"\x4f", b"\x1b"
@@ -22,61 +24,6 @@ SCALAR = {
     "i32.trunc_sat": b"\xfc\x00",
 }
 
-_SIMD = {
-    "v128.load": 0x00,
-    "v128.load32_splat": 0x09,
-    "v128.store": 0x0B,
-    "v128.const": 0x0C,
-    "i8x16.shuffle": 0x0D,
-    "i32x4.splat": 0x11,
-    "i32x4.lt_s": 0x39,
-    "f32x4.eq": 0x41,
-    "f32x4.ne": 0x42,
-    "f32x4.lt": 0x43,
-    "f32x4.gt": 0x44,
-    "f32x4.le": 0x45,
-    "f32x4.ge": 0x46,
-    "v128.not": 0x4D,
-    "v128.and": 0x4E,
-    "v128.andnot": 0x4F,
-    "v128.or": 0x50,
-    "v128.xor": 0x51,
-    "v128.bitselect": 0x52,
-    "f32x4.demote_f64x2_zero": 0x5E,
-    "f64x2.promote_low_f32x4": 0x5F,
-    "f32x4.ceil": 0x67,
-    "f32x4.floor": 0x68,
-    "f32x4.trunc": 0x69,
-    "f32x4.nearest": 0x6A,
-    "f64x2.trunc": 0x7A,
-    "f64x2.nearest": 0x94,
-    "i32x4.all_true": 0xA3,
-    "i32x4.shl": 0xAB,
-    "i32x4.shr_s": 0xAC,
-    "i32x4.shr_u": 0xAD,
-    "i32x4.add": 0xAE,
-    "i32x4.sub": 0xB1,
-    "i32x4.mul": 0xB5,
-    "f32x4.abs": 0xE0,
-    "f32x4.neg": 0xE1,
-    "f32x4.sqrt": 0xE3,
-    "f32x4.add": 0xE4,
-    "f32x4.sub": 0xE5,
-    "f32x4.mul": 0xE6,
-    "f32x4.div": 0xE7,
-    "f32x4.min": 0xE8,
-    "f32x4.max": 0xE9,
-    "f32x4.pmin": 0xEA,
-    "f32x4.pmax": 0xEB,
-    "f64x2.add": 0xF0,
-    "f64x2.sub": 0xF1,
-    "f64x2.mul": 0xF2,
-    "f64x2.div": 0xF3,
-    "f64x2.pmin": 0xF6,
-    "f64x2.pmax": 0xF7,
-    "f32x4.convert_i32x4_s": 0xFA,
-}
-
 
 def leb128(number: int) -> bytes:
     """A non-negative integer, in the form that is valid both as signed and as unsigned."""
@@ -87,7 +34,7 @@ def leb128(number: int) -> bytes:
     return bytes((*encoded, number))
 
 
-SIMD = {name: b"\xfd" + leb128(opcode) for name, opcode in _SIMD.items()}
+SIMD = {name: b"\xfd" + leb128(opcode) for name, opcode in SIMD_OPCODES.items()}
 
 
 def get(local: int) -> bytes:

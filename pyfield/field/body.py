@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..engine.companion import Companion
+from ..engine.feedback import Feedback
+from ..engine.parts import Part
+from ..errors import Problem, PyfieldError
+from ..markup.colors import Color
+from ..markup.values import quote, read_length
 from .attributes import Settings, Use, attribute_name, check_keywords, read_settings
-from .colors import Color
-from .engine.companion import Companion
-from .engine.feedback import Feedback
-from .engine.parts import Part
-from .errors import Problem, PyfieldError
-from .values import quote, read_length
 
 if TYPE_CHECKING:
-    from .engine.world import World
+    from ..engine.world import World
 
 Rect = tuple[float, float, float, float]
 
@@ -56,6 +56,7 @@ class Body:
         self._rect = rect
         self._radii: Sequence[float] = (0.0,) * 4
         self._lines: Sequence[Rect] = ()
+        self._origin: Sequence[float] | None = None
         self._structure: list[object] = []
         self._visible, self._touched = True, False
         self._reported: set[Problem] = set()
@@ -104,6 +105,7 @@ class Body:
         rect: Sequence[float],
         radius: float | Sequence[float] = 0.0,
         lines: Sequence[Sequence[float]] | None = None,
+        origin: Sequence[float] | None = None,
     ) -> None:
         """Move it. `radius` is one corner radius or four; `lines` are a wrapped inline's boxes."""
         radii = [radius] * 4 if isinstance(radius, int | float) else list(radius)
@@ -112,6 +114,7 @@ class Body:
         )
         if len(radii) != 4 or not all(corner >= 0 for corner in radii):
             raise PyfieldError(f"radius {quote(radius)} is not one length or four")
+        self._origin = origin
         rewrapped = len(boxes) != len(self._lines)
         self._rect, self._radii, self._lines = read_rect(rect), radii, boxes
         if rewrapped:
@@ -122,7 +125,11 @@ class Body:
     def settle(self) -> None:
         """Pass the box on to the kernels."""
         for part in self.parts:
-            part.place(self._rect if part.line is None else self._lines[part.line], self._radii)
+            rect = self._rect if part.line is None else self._lines[part.line]
+            boxed = self.settings.shaped or any(s.declaration.boxed for s in part.sites)
+            if self._origin and not boxed:
+                rect = (self._origin[0] - rect[2] / 2, self._origin[1] - rect[3] / 2, *rect[2:])
+            part.place(rect, self._radii)
         if self.survey:
             self.survey.place()
 

@@ -7,9 +7,9 @@ import re
 
 import numpy as np
 
+from ..errors import PyfieldError
+from ..limits import MAX_COLORS, check_limit
 from .color_names import HEX_BY_NAME
-from .errors import PyfieldError
-from .limits import MAX_COLORS, check_limit
 from .values import clean, nearest, quote, read_angle, read_number
 
 Color = tuple[int, int, int]

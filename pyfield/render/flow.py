@@ -6,13 +6,13 @@ import math
 
 import numpy as np
 
+from ..compiler.noise import Random
+from ..compiler.program import Program
+from ..compiler.stage import Stage
 from ..engine.grids import Array, Lattice, sampled
 from ..engine.integrator import DAMPING, wave
 from ..engine.pool import Pool
 from ..engine.world import World
-from ..kernels.noise import Random
-from ..kernels.program import Program
-from ..kernels.stage import Stage
 from .images import blurred
 from .look import Look
 from .palette import Palette

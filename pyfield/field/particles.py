@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .engine.pool import Pool
-from .errors import PyfieldError
-from .kernels.stage import Floats
-from .limits import MAX_COORDINATE, MAX_SPECIES
+from ..compiler.stage import Floats
+from ..engine.pool import Pool
+from ..errors import PyfieldError
+from ..limits import MAX_COORDINATE, MAX_SPECIES
 
 _BOUNDS = {
     **dict.fromkeys(("x", "y", "vx", "vy", "charge"), (-MAX_COORDINATE, MAX_COORDINATE)),

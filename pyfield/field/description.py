@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from ..forces import GROUPS
+from ..forces.formations import SUMMARIES
+from ..forces.marks import MARKS
+from ..forces.presets import PRESETS
+from ..laws.declarations import Declaration, catalog
+from ..laws.params import Param
+from ..render import LOOKS
 from .attributes import WHEN
-from .forces import GROUPS
-from .forces.marks import MARKS
-from .formations import SUMMARIES
-from .laws.declarations import Declaration, catalog
-from .laws.params import Param
-from .looks import LOOKS
-from .presets import PRESETS
 
 
 def describe() -> dict[str, Any]:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
-from .colors import Color, read_color
-from .errors import Problem, PyfieldError
-from .laws.declarations import Declaration, catalog
-from .laws.params import DEFAULT_RANGE, STANDARD, Param
-from .laws.recipe import CONDITIONS
-from .limits import MAX_FORCES_PER_BODY, MAX_SPECIES, check_limit
-from .presets import PRESETS
-from .values import nearest, quote, read_choice, read_flag, read_names, read_whole
+from ..errors import Problem, PyfieldError
+from ..forces.presets import PRESETS
+from ..laws.declarations import Declaration, catalog
+from ..laws.params import DEFAULT_RANGE, STANDARD, Param
+from ..laws.recipe import CONDITIONS
+from ..limits import MAX_FORCES_PER_BODY, MAX_SPECIES, check_limit
+from ..markup.colors import Color, read_color
+from ..markup.values import nearest, quote, read_choice, read_flag, read_names, read_whole
 
 T = TypeVar("T")
 

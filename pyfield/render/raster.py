@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from .looks.sketch import Points, Segments
+from .sketch import Points, Segments
 
 Reals = NDArray[np.floating]
 Indices = NDArray[np.intp]

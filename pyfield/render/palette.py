@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..colors import Color, brightness, is_dark
-from ..kernels.graph import Value
+from ..compiler.graph import Value
+from ..markup.colors import Color, brightness, is_dark
 
 
 class Palette(NamedTuple):

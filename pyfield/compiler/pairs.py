@@ -8,10 +8,10 @@ from itertools import islice
 
 import numpy as np
 
-from ..neighbours import disjoint_rounds, near_pairs
 from .compiled import Host, address_of, compiler
 from .emitter import HEADER_BYTES
 from .graph import Value
+from .neighbours import disjoint_rounds, near_pairs
 from .pair_loop import CELLS_PER_ROW, JOB, pair_module
 from .stage import Floats, Recipe, Stage, Uniforms
 

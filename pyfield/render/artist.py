@@ -16,7 +16,7 @@ from .palette import palette_for
 from .sketch import Picture, Sketch
 
 if TYPE_CHECKING:
-    from ..options import Options
+    from ..field.options import Options
 
 LOOKS: dict[str, type[Look]] = {
     "dots": Look,

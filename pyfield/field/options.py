@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .colors import Color, read_color, read_colors
-from .errors import PyfieldError
-from .formations import FORMATIONS
-from .limits import MAX_COORDINATE, MAX_PARTICLES, check_limit
-from .looks import LOOKS
-from .values import clean, quote, read_choice, read_flag, read_length, read_whole
+from ..errors import PyfieldError
+from ..forces.formations import FORMATIONS
+from ..limits import MAX_COORDINATE, MAX_PARTICLES, check_limit
+from ..markup.colors import Color, read_color, read_colors
+from ..markup.values import clean, quote, read_choice, read_flag, read_length, read_whole
+from ..render import LOOKS
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ import math
 
 import numpy as np
 
+from ..compiler.neighbours import near_pairs
+from ..compiler.stage import Results, Source
 from ..engine.pool import TAIL_LINKS
-from ..kernels.stage import Results, Source
 from ..laws.effect import SPEED_LIMIT
-from ..neighbours import near_pairs
 from .look import Look
 from .palette import Palette
 from .sketch import Points, Segments, Sketch, columns

@@ -1,0 +1,1 @@
+"""Typed text as values: numbers, units, colours, flags and attributes."""
