@@ -7,6 +7,10 @@ import { createWebGLPainter, hasRealGPU } from "./webgl.js";
  * @typedef {object} Painter
  * @property {"webgl2" | "canvas2d"} name
  * @property {(cssWidth: number, cssHeight: number, pixelsPerCssPixel: number) => void} resize
+ * @property {(left: number, top: number, fieldWidth?: number, fieldHeight?: number) => void} view
+ *   the field coordinates of the canvas's top left, and the field's size if it is not the canvas's
+ * @property {(rects: ArrayLike<number>) => void} dim x, y, width and height of each rectangle of
+ *   the field in which the picture keeps at most a third of its ink
  * @property {() => void} begin
  * @property {(memory: Memory, address: number, width: number, height: number) => void} image
  * @property {(memory: Memory, count: number, ...addresses: number[]) => void} segments

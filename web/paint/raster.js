@@ -1,7 +1,7 @@
 // Points and segments, written straight into RGBA pixels whose alpha is not premultiplied.
 import { LEAST_ALPHA, LEAST_FEATHER } from "./shapes.js";
 
-/** @typedef {{ pixels: Int32Array, width: number, height: number, scale: number }} Surface */
+/** @typedef {{ pixels: Int32Array, width: number, height: number, view: import("./view.js").View }} Surface */
 
 /** The new colour's share, out of 256, indexed by (its alpha << 8 | the resulting alpha). */
 const SHARES = Uint16Array.from({ length: 65536 }, (_, index) =>
@@ -29,15 +29,16 @@ function over(under, color, alpha) {
  * @param {Float32Array[]} columns x, y, radius, colour, alpha
  * @param {number} softness
  */
-export function rasterPoints({ pixels, width, height, scale }, columns, softness) {
+export function rasterPoints({ pixels, width, height, view }, columns, softness) {
+  const { scale } = view;
   const [xs, ys, radii, colors, alphas] = columns;
   for (let i = 0; i < xs.length; i++) {
     if (!(alphas[i] > LEAST_ALPHA)) continue;
     const radius = radii[i] * scale;
     const feather = Math.max(LEAST_FEATHER, softness * radius);
     const outer = radius + feather;
-    const x = xs[i] * scale - 0.5;
-    const y = ys[i] * scale - 0.5;
+    const x = (xs[i] - view.left) * scale - 0.5;
+    const y = (ys[i] - view.top) * scale - 0.5;
     if (!(x > -outer && y > -outer && x < width + outer && y < height + outer)) continue;
     const left = Math.max(0, Math.ceil(x - outer)) | 0;
     const right = Math.min(width - 1, Math.floor(x + outer)) | 0;
@@ -66,7 +67,8 @@ export function rasterPoints({ pixels, width, height, scale }, columns, softness
  * @param {Surface} surface
  * @param {Float32Array[]} columns x0, y0, x1, y1, width, colour, alpha at each end
  */
-export function rasterSegments({ pixels, width, height, scale }, columns) {
+export function rasterSegments({ pixels, width, height, view }, columns) {
+  const { scale } = view;
   const [x0s, y0s, x1s, y1s, widths, colors, alpha0s, alpha1s] = columns;
   for (let i = 0; i < x0s.length; i++) {
     const startAlpha = Math.min(1, alpha0s[i]);
@@ -78,8 +80,8 @@ export function rasterSegments({ pixels, width, height, scale }, columns) {
 
     // u is the longer axis, v the other.
     const steep = Math.abs(dy) > Math.abs(dx);
-    const u0 = (steep ? y0s[i] : x0s[i]) * scale - 0.5;
-    const v0 = (steep ? x0s[i] : y0s[i]) * scale - 0.5;
+    const u0 = (steep ? y0s[i] - view.top : x0s[i] - view.left) * scale - 0.5;
+    const v0 = (steep ? x0s[i] - view.left : y0s[i] - view.top) * scale - 0.5;
     const du = steep ? dy : dx;
     const alongU = du / length;
     const alongV = (steep ? dx : dy) / length;

@@ -3,6 +3,7 @@ import { LEAST_ALPHA, LEAST_FEATHER } from "./shapes.js";
 
 const VERTEX = `#version 300 es
 uniform vec3 surface; // width, height, device pixels per CSS pixel
+uniform vec2 origin;
 vec2 corner() { return vec2(gl_VertexID & 1, gl_VertexID >> 1); }
 vec4 place(vec2 pixel) { return vec4((pixel / surface.xy * 2.0 - 1.0) * vec2(1, -1), 0, 1); }
 vec3 rgb(float code) { return vec3(ivec3(code) >> ivec3(0, 8, 16) & 255) / 255.0; }
@@ -19,18 +20,18 @@ const inputs = (names) =>
 
 export const POINTS = [
   `${VERTEX}${inputs(["x", "y", "radius", "color", "alpha"])}
-uniform float softness;
+uniform vec4 extra; // the softness
 out vec2 offset;
 flat out vec2 fade;
 flat out vec4 ink;
 void main() {
   float size = radius * surface.z;
-  float feather = max(${LEAST_FEATHER}, softness * size);
+  float feather = max(${LEAST_FEATHER}, extra.x * size);
   float outer = size + feather, inner = max(0.0, size - feather);
   offset = (corner() * 2.0 - 1.0) * outer;
   fade = vec2(outer * outer, 1.0 / (outer * outer - inner * inner));
   ink = vec4(rgb(color), 1) * min(alpha, 1.0);
-  gl_Position = alpha > ${LEAST_ALPHA} ? place(vec2(x, y) * surface.z + offset) : NOWHERE;
+  gl_Position = alpha > ${LEAST_ALPHA} ? place((vec2(x, y) - origin) * surface.z + offset) : NOWHERE;
 }`,
   `${FRAGMENT}
 in vec2 offset;
@@ -48,7 +49,7 @@ out float across;
 flat out float rim;
 out vec4 ink;
 void main() {
-  vec2 start = vec2(x0, y0) * surface.z, run = vec2(x1, y1) * surface.z - start;
+  vec2 start = (vec2(x0, y0) - origin) * surface.z, run = vec2(x1 - x0, y1 - y0) * surface.z;
   float thickness = width * surface.z;
   rim = max(thickness, 1.0) / 2.0 + 0.5;
   across = (corner().y * 2.0 - 1.0) * rim;
@@ -65,8 +66,9 @@ void main() { pixel = ink * clamp(rim - abs(across), 0.0, 1.0); }`,
 
 export const IMAGE = [
   `${VERTEX}
+uniform vec4 extra; // the box to cover
 out vec2 spot;
-void main() { spot = corner(); gl_Position = place(spot * surface.xy); }`,
+void main() { spot = corner(); gl_Position = place(extra.xy + spot * extra.zw); }`,
   `${FRAGMENT}
 uniform sampler2D image;
 in vec2 spot;

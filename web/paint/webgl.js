@@ -1,6 +1,7 @@
 // The painter for machines with a GPU. Columns go from numpy's memory to buffers as they are.
 import { IMAGE, POINTS, SEGMENTS } from "./shaders.js";
 import { columnsAt, sizeCanvas } from "./shapes.js";
+import { View } from "./view.js";
 
 // failIfMajorPerformanceCaveat lets these through; only the name gives them away.
 const SOFTWARE = /swiftshader|llvmpipe|softpipe|software|basic render/i;
@@ -30,13 +31,12 @@ export function createWebGLPainter(canvas, onLost) {
   const gl = /** @type {OffscreenCanvas} */ (canvas).getContext("webgl2", settings);
   if (!gl) return null;
   canvas.addEventListener("webglcontextlost", onLost);
+  const view = new View();
   const [drawImage, drawSegments, drawPoints] = [IMAGE, SEGMENTS, POINTS].map((sources) =>
-    createShape(gl, sources),
+    createShape(gl, view, sources),
   );
-  let scale = 1;
 
   gl.enable(gl.BLEND);
-  gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
   gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
   gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
   gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
@@ -48,24 +48,32 @@ export function createWebGLPainter(canvas, onLost) {
     name: "webgl2",
     resize(cssWidth, cssHeight, pixelsPerCssPixel) {
       sizeCanvas(canvas, cssWidth, cssHeight, pixelsPerCssPixel);
-      scale = pixelsPerCssPixel;
+      view.resize(cssWidth, cssHeight, pixelsPerCssPixel);
     },
+    view: view.move.bind(view),
+    dim: view.dim.bind(view),
     begin() {
       gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
       gl.clear(gl.COLOR_BUFFER_BIT);
+      gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     },
     image(memory, address, width, height) {
       const bytes = new Uint8Array(memory.buffer, address, 4 * width * height);
       gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
-      drawImage(1, [], scale);
+      drawImage(1, [], view.fieldBox);
     },
     segments(memory, count, ...addresses) {
-      drawSegments(count, columnsAt(memory, count, addresses), scale);
+      drawSegments(count, columnsAt(memory, count, addresses));
     },
     points(memory, count, softness, ...addresses) {
-      drawPoints(count, columnsAt(memory, count, addresses), scale, softness);
+      drawPoints(count, columnsAt(memory, count, addresses), [softness, 0, 0, 0]);
     },
     end() {
+      if (view.mask) {
+        gl.blendFunc(gl.ZERO, gl.ONE_MINUS_SRC_ALPHA);
+        gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, view.mask);
+        drawImage(1, [], view.maskBox);
+      }
       gl.flush();
     },
     destroy() {
@@ -78,10 +86,11 @@ export function createWebGLPainter(canvas, onLost) {
 
 /**
  * @param {WebGL2RenderingContext} gl
+ * @param {View} view
  * @param {string[]} sources the vertex and the fragment shader
- * @returns {(count: number, columns: Float32Array[], scale: number, softness?: number) => void}
+ * @returns {(count: number, columns: Float32Array[], extra?: number[]) => void}
  */
-function createShape(gl, sources) {
+function createShape(gl, view, sources) {
   const program = gl.createProgram();
   [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].forEach((type, index) => {
     const shader = /** @type {WebGLShader} */ (gl.createShader(type));
@@ -96,13 +105,15 @@ function createShape(gl, sources) {
     );
   }
   const surfaceAt = gl.getUniformLocation(program, "surface");
-  const softnessAt = gl.getUniformLocation(program, "softness");
+  const originAt = gl.getUniformLocation(program, "origin");
+  const extraAt = gl.getUniformLocation(program, "extra");
   const layout = gl.createVertexArray();
 
-  return (count, columns, scale, softness = 0) => {
+  return (count, columns, extra) => {
     gl.useProgram(program);
-    gl.uniform3f(surfaceAt, gl.canvas.width, gl.canvas.height, scale);
-    gl.uniform1f(softnessAt, softness);
+    gl.uniform3f(surfaceAt, gl.canvas.width, gl.canvas.height, view.scale);
+    gl.uniform2f(originAt, view.left, view.top);
+    if (extra) gl.uniform4fv(extraAt, extra);
     gl.bindVertexArray(layout);
     gl.bufferData(gl.ARRAY_BUFFER, 4 * count * columns.length, gl.STREAM_DRAW);
     columns.forEach((column, index) => {

@@ -1,0 +1,50 @@
+"""Paint a picture with the browser's painters alone, with no Python in the page."""
+
+import base64
+import io
+
+import numpy as np
+from PIL import Image
+
+PAINTERS = ("canvas2d", "webgl2")
+
+PAINT = """async ({ prefer, size, view, dim, frames }) => {
+  const { createPainter } = await import("/web/paint/index.js");
+  const canvas = document.createElement("canvas");
+  const painter = createPainter(canvas, { prefer });
+  if (painter.name !== prefer) throw new Error(`There is no ${prefer}`);
+  painter.resize(...size);
+  if (view) painter.view(...view);
+  if (dim) painter.dim(dim);
+  for (const { image, batches } of frames) {
+    painter.begin();
+    if (image) painter.image(Uint8Array.from(image.flat(2)), 0, image[0].length, image.length);
+    for (const [kind, columns, ...extra] of batches) {
+      const addresses = columns.map((column, index) => 4 * index * column.length);
+      painter[kind](Float32Array.from(columns.flat()), columns[0].length, ...extra, ...addresses);
+    }
+    painter.end();
+  }
+  const url = canvas.toDataURL();
+  painter.destroy();
+  return url.split(",")[1];
+}"""
+
+
+def premultiplied(image):
+    pixels = np.asarray(image.convert("RGBA"), float)
+    pixels[..., :3] *= pixels[..., 3:] / 255
+    return pixels
+
+
+def _frame(picture):
+    batches = [("segments", np.array(batch).tolist()) for batch in picture.segments]
+    batches += [("points", np.array(p[:5]).tolist(), p.softness) for p in picture.points]
+    return {"image": None if picture.image is None else picture.image.tolist(), "batches": batches}
+
+
+def painted(page, painter, size, *pictures, view=None, dim=None):
+    """Premultiplied RGBA after the last picture. `size` is width, height and scale."""
+    job = {"prefer": painter, "size": size, "view": view, "dim": dim}
+    png = page.evaluate(PAINT, {**job, "frames": [_frame(picture) for picture in pictures]})
+    return premultiplied(Image.open(io.BytesIO(base64.b64decode(png))))
