@@ -31,7 +31,7 @@ DESKTOP_ONLY = ["pyfield/__main__.py", "pyfield/distribution", "pyfield/testing"
 def run(program: str, *arguments: str | Path) -> None:
     executable = shutil.which(program)
     if executable is None:
-        sys.exit(f"Building pyfield needs Node 20 or later, and `{program}` is not on PATH.")
+        sys.exit(f"Building pyfield needs Node 20.12 or later, and `{program}` is not on PATH.")
     if status := subprocess.run([executable, *arguments], cwd=ROOT, check=False).returncode:
         sys.exit(status)
 

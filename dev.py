@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Work on pyfield. Needs Python 3.11 and Node 20, and sets up everything else on first use.
+"""Work on pyfield. Needs Python 3.11 and Node 20.12, and sets up everything else on first use.
 
 play [--port N]    build, then serve the playground on loopback
 test [PYTEST ARGS] lint, check types and run the tests; with arguments, only pytest
