@@ -15,7 +15,7 @@ from .parser import parse_condition, parse_formula
 from .vocabulary import VARIABLES
 
 
-class Program:
+class Evaluator:
     """A graph put in order once, because a mover evaluates the same one at every step."""
 
     def __init__(self, root: Node) -> None:
@@ -92,9 +92,9 @@ class Condition:
         logic, comparisons = parse_condition(text)
         self.text = text
         self.relations = [comparison.relation for comparison in comparisons]
-        self.margins = [Program(comparison.margin) for comparison in comparisons]
+        self.margins = [Evaluator(comparison.margin) for comparison in comparisons]
         self.names = frozenset[str]().union(*(margin.names for margin in self.margins))
-        self._logic = Program(logic)
+        self._logic = Evaluator(logic)
 
     def holds(self, truths: Sequence[Value]) -> Value:
         """The whole condition, given whether each of its comparisons holds."""
@@ -107,6 +107,6 @@ def formula(text: str | float) -> Formula:
 
 
 @lru_cache(maxsize=256)
-def _compile(text: str) -> tuple[Node, Program]:
+def _compile(text: str) -> tuple[Node, Evaluator]:
     graph = parse_formula(text)
-    return graph, Program(graph)
+    return graph, Evaluator(graph)

@@ -24,18 +24,18 @@ def operate(ufunc: str, *args: Node) -> Node:
     return apply(ufunc, *args)
 
 
-class Function(NamedTuple):
+class MathFunction(NamedTuple):
     build: Callable[..., Node]
     arguments: int
     takes_more: bool = False
 
 
-def _plain(ufunc: str, arguments: int = 1) -> Function:
-    return Function(partial(operate, ufunc), arguments)
+def _plain(ufunc: str, arguments: int = 1) -> MathFunction:
+    return MathFunction(partial(operate, ufunc), arguments)
 
 
-def _folded(ufunc: str) -> Function:
-    return Function(lambda *args: reduce(partial(operate, ufunc), args), 2, takes_more=True)
+def _folded(ufunc: str) -> MathFunction:
+    return MathFunction(lambda *args: reduce(partial(operate, ufunc), args), 2, takes_more=True)
 
 
 def _round(x: Node) -> Node:
@@ -56,7 +56,7 @@ FUNCTIONS = {name: _plain(name) for name in _SAME_IN_NUMPY.split()} | {
     "min": _folded("minimum"),
     "max": _folded("maximum"),
     "hypot": _folded("hypot"),
-    "round": Function(_round, 1),
+    "round": MathFunction(_round, 1),
 }
 
 # So that an expression pasted from numpy code works.

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..errors import PyfieldError
+from ..markup.readers import SECONDS, Reader, between, numbers, one_of, optional
 from ..markup.values import quote, read_angle, read_flag
 from .arrays import Floats
-from .reading import SECONDS, Reader, between, numbers, one_of, optional
 
 Box = tuple[float, ...]  # Left, top, width and height.
 

@@ -11,11 +11,12 @@ import numpy as np
 from ..compiler.graph import Value
 from ..formulas import Condition
 from ..markup.colors import Color, read_color
+from ..markup.readers import Reader, optional
 from ..markup.values import read_flag
 from .arrays import Flags, Floats
 from .motion import ROWS, Motion, State
 from .mover import Mover
-from .reading import Reader, optional, read_all
+from .reading import read_all
 
 if TYPE_CHECKING:
     from .scene import Scene

@@ -9,18 +9,10 @@ from typing import TYPE_CHECKING, Any, Final, TypeAlias
 from ..errors import PyfieldError
 from ..limits import MAX_COORDINATE
 from ..markup.colors import Color, read_color
+from ..markup.readers import PIXELS, Reader, between, numbers, one_of, optional
 from ..markup.values import clean, read_flag
 from .arrays import Floats
-from .reading import (
-    PIXELS,
-    Reader,
-    Setting,
-    between,
-    numbers,
-    one_of,
-    optional,
-    read_all,
-)
+from .reading import Setting, read_all
 
 if TYPE_CHECKING:
     from .rig import Rig

@@ -1,25 +1,18 @@
-"""Read the values that scenes and rigs are given, and say which key a mistake is in."""
+"""Read the settings that scenes and rigs are given, and say which key a mistake is in."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Generic, TypeAlias, TypeVar
 
-import numpy as np
-
 from ..errors import PyfieldError
 from ..formulas import Formula, FormulaError
-from ..markup.values import clean, quote, read_choice, read_number, read_whole
+from ..markup.readers import Reader
+from ..markup.values import quote, read_choice
 
 T = TypeVar("T")
-Reader: TypeAlias = Callable[[Any], T]
 Formulas: TypeAlias = tuple[Formula, Formula, Formula]
-
-SECONDS = {"s": 1.0, "ms": 0.001}
-PIXELS = {"px": 1.0}
-_FARTHEST = 1e30  # Its square, times any mass, is still a float64.
 
 
 class SettingError(PyfieldError):
@@ -73,41 +66,6 @@ class Setting(Generic[T]):
         owner.set(**{self._name: value})
 
 
-def between(low: float, high: float, units: Mapping[str, float] | None = None) -> Reader[float]:
-    def read(value: object) -> float:
-        number = read_number(value, units)
-        if not low <= number <= high:
-            raise PyfieldError(f"{quote(value)} is not between {low:g} and {high:g}")
-        return number
-
-    return read
-
-
-def one_of(what: str, *choices: str) -> Reader[str]:
-    return lambda value: read_choice(value, choices, what)
-
-
-def optional(reader: Reader[T]) -> Reader[T | None]:
-    return lambda value: None if value is None else reader(value)
-
-
-def numbers(count: int, units: Mapping[str, float] | None = None) -> Reader[tuple[float, ...]]:
-    """Reads a list, or text such as `1 0 2,5` or `(1, 0, 2.5)`."""
-    read_one = between(-_FARTHEST, _FARTHEST, units)
-
-    def read(value: object) -> tuple[float, ...]:
-        parts = value
-        if isinstance(value, str):
-            text = clean(value).strip("()[] ")
-            parts = re.split(r" ?[,;] |;| ", text)
-            parts = text.split(",") if len(parts) == 1 else parts
-        if not isinstance(parts, list | tuple | np.ndarray) or len(parts) != count:
-            raise PyfieldError(f"{quote(value)} is not {count} numbers")
-        return tuple(map(read_one, parts))
-
-    return read
-
-
 def read_formulas(value: object) -> Formulas:
     """One formula for each of x, y and z. A blank one is 0."""
     if not isinstance(value, list | tuple) or len(value) != 3:
@@ -118,10 +76,3 @@ def read_formulas(value: object) -> Formulas:
             blank = isinstance(part, str) and not part.strip()
             formulas.append(part if isinstance(part, Formula) else Formula(0 if blank else part))
     return formulas[0], formulas[1], formulas[2]
-
-
-def read_count(value: object) -> int:
-    count = value if isinstance(value, int) else read_whole(value)
-    if count < 0:
-        raise PyfieldError(f"{quote(value)} is negative; it must be a count")
-    return count

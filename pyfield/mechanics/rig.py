@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import count, pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..errors import PyfieldError
 from ..limits import check_limit
+from ..markup.readers import read_count
 from .arrays import Floats
 from .collisions import Balls, bounce
+from .layers import LayerHost
 from .nodes import (
     GRIP,
     HELD,
@@ -27,13 +28,10 @@ from .nodes import (
     V,
     read_box,
 )
-from .reading import read_all, read_count, under
+from .reading import read_all, under
 from .rig_view import RigView
 from .settings import PALETTE
 from .springs import Wiring
-
-if TYPE_CHECKING:
-    from ..field import Field
 
 MAX_NODES = 10_000
 MAX_SPRINGS = 20_000
@@ -138,7 +136,7 @@ class Rig:
         gap[table[ROW["pinned"]] > 0] = np.inf
         return self.nodes[gap.argmin()] if gap.min(initial=np.inf) <= margin else None
 
-    def show(self, field: Field) -> RigView:
+    def show(self, field: LayerHost) -> RigView:
         """Step with `field`, and be drawn there."""
         field.layers.append(view := RigView(self))
         return view

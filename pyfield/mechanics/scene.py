@@ -6,20 +6,22 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import Problem, PyfieldError
 from ..limits import check_limit
+from ..markup.readers import read_count
 from ..markup.values import quote
 from . import scene_file
 from .arrays import Floats
 from .events import MAX_EVENTS, Crossing, Event, Search
 from .history import History, Roster, Sample
+from .layers import LayerHost
 from .motion import Motion, State
 from .mover import Mover
-from .reading import Setting, SettingError, read_all, read_count
+from .reading import Setting, SettingError, read_all
 from .scene_view import SceneView
 from .settings import (
     MAX_MOVERS,
@@ -29,9 +31,6 @@ from .settings import (
     MoverSettings,
     SceneSettings,
 )
-
-if TYPE_CHECKING:
-    from ..field import Field
 
 _RUNAWAY = 1e100
 
@@ -158,7 +157,7 @@ class Scene:
     def resume(self) -> None:
         self.paused = False
 
-    def show(self, field: Field, **settings: object) -> SceneView:
+    def show(self, field: LayerHost, **settings: object) -> SceneView:
         """Run in real time in `field`, and be drawn there."""
         field.layers.append(view := SceneView(self, field, **settings))
         return view

@@ -13,11 +13,12 @@ import numpy as np
 from ..errors import LimitError, PyfieldError
 from ..limits import check_limit
 from ..markup.colors import Color, read_color
+from ..markup.readers import between
 from ..markup.values import quote, read_choice
 from .events import Event
 from .motion import State
 from .mover import Mover
-from .reading import SettingError, between, under
+from .reading import SettingError, under
 from .settings import MAX_MOVERS, SCENE_READERS
 
 if TYPE_CHECKING:

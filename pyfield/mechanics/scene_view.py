@@ -11,10 +11,10 @@ from . import drawing
 from .arrays import Floats
 from .camera import VIEW_READERS, Box, Camera, Framing, ViewSettings
 from .history import Roster
+from .layers import LayerHost
 from .reading import read_all
 
 if TYPE_CHECKING:
-    from ..field import Field
     from ..render import Sketch
     from .scene import Scene
 
@@ -28,7 +28,7 @@ _DEGREES_PER_PIXEL = 0.4
 class SceneView:
     """`box` is where on the field to draw, as `(left, top, width, height)`; None is all of it."""
 
-    def __init__(self, scene: Scene, field: Field, **settings: object) -> None:
+    def __init__(self, scene: Scene, field: LayerHost, **settings: object) -> None:
         self.scene = scene
         self.settings = ViewSettings(**read_all(VIEW_READERS, settings))
         self.box: Box | None = None

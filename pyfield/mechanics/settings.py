@@ -10,18 +10,9 @@ from ..errors import PyfieldError
 from ..formulas import Formula
 from ..limits import check_limit
 from ..markup.colors import Color, read_color
+from ..markup.readers import PIXELS, SECONDS, Reader, between, numbers, one_of
 from ..markup.values import quote, read_flag
-from .reading import (
-    PIXELS,
-    SECONDS,
-    Formulas,
-    Reader,
-    between,
-    numbers,
-    one_of,
-    read_formulas,
-    under,
-)
+from .reading import Formulas, read_formulas, under
 
 MAX_MOVERS = 1_000
 MAX_FORCES = 32

@@ -6,6 +6,8 @@ import { basename } from "node:path";
 const FACES = [
   { family: "Inter", file: "inter/files/inter-latin-opsz-normal" },
   { family: "JetBrains Mono", file: "jetbrains-mono/files/jetbrains-mono-latin-wght-normal" },
+  { family: "Source Serif", file: "source-serif-4/files/source-serif-4-latin-wght-normal" },
+  { family: "Source Serif", file: "source-serif-4/files/source-serif-4-latin-wght-italic" },
 ];
 
 /**

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from itertools import zip_longest
 
-from ..formulas import Formula, FormulaError
-from ..limits import check_limit
-from ..mechanics.reading import Formulas
-from ..mechanics.settings import MAX_FORCES
-from .mechanics_markup import Item
+from ...formulas import Formula, FormulaError
+from ...limits import check_limit
+from ...mechanics.reading import Formulas
+from ...mechanics.settings import MAX_FORCES
+from .items import Item
 
 ZERO = Formula(0)
 
 
 def read_path(item: Item) -> Formulas:
-    x, y, z = (item.read(f"path-{axis}", Formula, ZERO) for axis in "xyz")
+    x, y, z = (item.read(f"path_{axis}", Formula, ZERO) for axis in "xyz")
     return x, y, z
 
 
 def read_forces(item: Item) -> list[Formulas]:
     """Several forces are set apart by semicolons."""
-    x, y, z = (item.read(f"force-{axis}", _read_several, ()) for axis in "xyz")
+    x, y, z = (item.read(f"force_{axis}", _read_several, ()) for axis in "xyz")
     return list(zip_longest(x, y, z, fillvalue=ZERO))
 
 

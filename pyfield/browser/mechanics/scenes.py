@@ -7,21 +7,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..errors import PyfieldError
-from ..formulas import Condition, Formula, FormulaError
-from ..limits import check_limit
-from ..markup.colors import read_color
-from ..markup.values import quote, read_flag
-from ..mechanics import Event, Mover, Scene
-from ..mechanics.camera import VIEW_READERS, ViewSettings
-from ..mechanics.reading import SECONDS, between, one_of, read_all, read_count
-from ..mechanics.scene_file import describe_event, describe_mover, hex_color
-from ..mechanics.settings import MOVER_READERS, SCENE_READERS, MoverSettings, SceneSettings
-from .mechanics_formulas import read_forces, read_path
-from .mechanics_markup import Item
+from ...errors import PyfieldError
+from ...formulas import Condition, Formula, FormulaError
+from ...limits import check_limit
+from ...markup.colors import read_color
+from ...markup.readers import SECONDS, between, one_of, read_count
+from ...markup.values import quote, read_flag
+from ...mechanics import Event, Mover, Scene
+from ...mechanics.camera import VIEW_READERS, ViewSettings
+from ...mechanics.reading import read_all
+from ...mechanics.scene_file import describe_event, describe_mover, hex_color
+from ...mechanics.settings import MOVER_READERS, SCENE_READERS, MoverSettings, SceneSettings
+from .formulas import read_forces, read_path
+from .items import Item
 
 if TYPE_CHECKING:
-    from ..field import Field
+    from ...field import Field
 
 _MOST_STEPS_PER_CALL = 1_000_000
 _MOVER_ATTRIBUTES = ("position", "velocity", "mass", "radius", "trail")
@@ -60,7 +61,7 @@ class SceneHost:
 
     def _is_new(self, item: Item) -> bool:
         before, self._read[item.id] = self._read.get(item.id), item.attributes
-        return before != item.attributes
+        return before is not item.attributes
 
     def _read_mover(self, item: Item) -> Mover:
         settings = _MOVER_DEFAULTS | item.read_all(
@@ -85,7 +86,7 @@ class SceneHost:
                 condition.text,
                 mover=mover,
                 pause=item.read("then", one_of("action", "pause"), "") == "pause",
-                color=item.read("then-color", read_color, None),
+                color=item.read("then_color", read_color, None),
                 once=item.read("once", read_flag, True),
             )
             if old and old.condition.text == condition.text:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
-from ..errors import PyfieldError
-from ..markup.values import read_flag
-from ..mechanics.camera import Box
-from ..mechanics.reading import Reader
+from ...markup.attributes import Attributes, as_keyword
+from ...markup.readers import Reader
+from ...mechanics.camera import Box
 
 T = TypeVar("T")
 Default = TypeVar("Default")
@@ -19,7 +18,8 @@ class Item:
 
     def __init__(self, id: int, warnings: list[tuple[int, str]]) -> None:
         self.id = id
-        self.attributes: Mapping[str, str] = {}
+        self.written: Mapping[str, str] = {}
+        self.attributes = Attributes({})
         self.box: Box | None = None  # At rest, without our own offset. None while hidden.
         self.group: Item | None = None  # The chain or ring that it is a child of.
         self.scene: Item | None = None
@@ -32,30 +32,30 @@ class Item:
         left, top, width, height = self.box or (0, 0, 0, 0)
         return left + width / 2, top + height / 2
 
+    def rewrite(self, written: Mapping[str, str]) -> None:
+        if written != self.written:
+            self.written = written
+            self.attributes = Attributes({as_keyword(name): written[name] for name in written})
+
     def warn(self, message: str) -> None:
         self._warnings.append((self.id, message))
 
     def has(self, name: str) -> bool:
-        return name in self.attributes or (self.group is not None and name in self.group.attributes)
+        return name in self._source(name)
 
     def read(self, name: str, reader: Reader[T], default: Default) -> T | Default:
-        """The attribute `data-name`, or else that of its group, or else `default`."""
-        if self.group and name not in self.attributes:
-            return self.group.read(name, reader, default)
-        text = self.attributes.get(name)
-        # Templates write an empty value for a missing one; only a flag means something by it.
-        if text is None or (not text.strip() and reader is not read_flag):
-            return default
-        try:
-            return reader(text)
-        except PyfieldError as error:
-            self.warn(f'data-{name}="{text[:60]}": {error}')
-            return default
+        return self._source(name).one(name, reader, default)
 
     def read_all(self, readers: Mapping[str, Reader[Any]], names: Iterable[str]) -> dict[str, Any]:
         """Those of `names` that are present and good."""
         values = {name: self.read(name, readers[name], None) for name in names}
         return {name: value for name, value in values.items() if value is not None}
+
+    def _source(self, name: str) -> Attributes:
+        """A member of a chain or a ring inherits what it does not say itself."""
+        if self.group and name not in self.attributes:
+            return self.group.attributes
+        return self.attributes
 
 
 def contains(box: Box | None, point: tuple[float, ...], margin: float = 0) -> bool:

@@ -7,19 +7,20 @@ from collections.abc import Mapping
 from inspect import signature
 from typing import TYPE_CHECKING, Any
 
-from ..errors import PyfieldError
-from ..mechanics import Rig, Scene, SettingError
-from ..mechanics.rig_view import RigView
-from ..mechanics.scene_view import SceneView
-from .mechanics_bursts import Launcher
-from .mechanics_elements import MovingElements
-from .mechanics_markup import Item, contains
-from .mechanics_rigs import BallBox, RigCalls
-from .mechanics_scenes import SceneHost
+from ...errors import PyfieldError
+from ...mechanics import Rig, Scene, SettingError
+from ...mechanics.rig_view import RigView
+from ...mechanics.scene_view import SceneView
+from ..options import about
+from .bursts import Launcher
+from .elements import MovingElements
+from .items import Item, contains
+from .rigs import BallBox, RigCalls
+from .scenes import SceneHost
 
 if TYPE_CHECKING:
-    from ..field import Field
-    from ..render import Sketch
+    from ...field import Field
+    from ...render import Sketch
 
 CANVAS = 0  # The id of the item that is the whole canvas, and of the scene that no element has.
 
@@ -125,7 +126,7 @@ class Mechanics:
         items = {e["id"]: old.get(e["id"]) or Item(e["id"], self._warnings) for e in entries}
         for entry in entries:
             item = items[entry["id"]]
-            item.attributes = entry["attributes"]
+            item.rewrite(entry["attributes"])
             for relative in ("group", "scene", "target", "bounds"):
                 setattr(item, relative, items.get(entry.get(relative)))
         self._items = items
@@ -151,12 +152,17 @@ class Mechanics:
         for id in self._balls.keys() - balls.keys():
             self._field.layers.remove(self._balls.pop(id).view)
         self._balls = {id: self._balls.get(id) or BallBox(self._field) for id in balls}
+        for id, item in balls.items():
+            self._balls[id].read_markup(item)
         self._launchers = {
             id: self._launchers.get(id) or Launcher(self._field, item)
             for id, item in having("burst").items()
         }
         for launcher in self._launchers.values():
             launcher.read_markup()
+        for item in self._items.values():
+            for problem in item.attributes.problems:
+                item.warn(about(str(problem.attribute), problem.value, problem.message))
 
     def _follow_layout(self) -> None:
         self._elements.settle()
@@ -165,7 +171,7 @@ class Mechanics:
                 host.view.box = self._items[id].box
                 host.view.visible = host.view.box is not None
         for id, balls in self._balls.items():
-            balls.follow(self._items[id])
+            balls.follow(self._items[id].box)
 
     def _follow_input(self, data: Mapping[str, Any]) -> None:
         for id, offset, released in data.get("drags", ()):

@@ -7,32 +7,32 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..mechanics import Rig, Scene
-from ..mechanics.nodes import HELD, P
-from ..mechanics.rig_view import draw_springs
-from ..mechanics.settings import MAX_MOVERS
-from .mechanics_element import FORMULAS, GROUPS, Element, link_settings, read_words
-from .mechanics_markup import Item
+from ...mechanics import Rig, Scene
+from ...mechanics.nodes import HELD, P
+from ...mechanics.rig_view import draw_springs
+from ...mechanics.settings import MAX_MOVERS
+from .element import FORMULAS, GROUPS, MovingElement, link_settings, read_words
+from .items import Item
 
 if TYPE_CHECKING:
-    from ..render import Sketch
+    from ...render import Sketch
 
 _SUBSTEPS = 2
 
 
 class MovingElements:
     def __init__(self) -> None:
-        self.elements: dict[int, Element] = {}
+        self.elements: dict[int, MovingElement] = {}
         self.scene = Scene(gravity=0, dt=1 / 60 / _SUBSTEPS)
         self._rig = Rig()
-        self._moving: list[Element] = []
-        self._driven: list[Element] = []
+        self._moving: list[MovingElement] = []
+        self._driven: list[MovingElement] = []
 
     def rebuild(self, items: Iterable[Item]) -> None:
         """Read the markup again. An element that stays keeps its offset and its speed."""
         old, rig = self.elements, Rig()
         words = {item: read_words(item) for item in items}
-        members: dict[Item, list[Element]] = {}
+        members: dict[Item, list[MovingElement]] = {}
         self._rig, self.elements = rig, {}
         for item, own in words.items():
             inherited = words[item.group] if item.group else frozenset()
@@ -45,13 +45,13 @@ class MovingElements:
                 item.warn(f"a field moves at most {MAX_MOVERS:,} elements; the rest stay still")
                 break
             if own:
-                element = self.elements[item.id] = Element(item, own, rig)
+                element = self.elements[item.id] = MovingElement(item, own, rig)
                 if item.group:
                     members.setdefault(item.group, []).append(element)
 
         for element in list(self.elements.values()):
             if (target := element.item.target) and target.id not in self.elements:
-                self.elements[target.id] = Element(target, frozenset(), rig)
+                self.elements[target.id] = MovingElement(target, frozenset(), rig)
             element.tie(self.elements[target.id] if target else None)
         for group, elements in members.items():
             join = rig.ring if "ring" in words[group] else rig.chain
@@ -59,7 +59,7 @@ class MovingElements:
         self._carry_on(old)
         self._moving = [element for element in self.elements.values() if element.moves]
 
-    def _carry_on(self, old: dict[int, Element]) -> None:
+    def _carry_on(self, old: dict[int, MovingElement]) -> None:
         self._driven = [element for element in self.elements.values() if element.words & FORMULAS]
         driven = {element.item.id for element in self._driven}
         for id, before in old.items():

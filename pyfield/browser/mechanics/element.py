@@ -5,16 +5,15 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from ..errors import PyfieldError
-from ..markup.colors import read_color
-from ..markup.values import clean, read_choice, read_flag, read_names
-from ..mechanics import Mover, Node, Rig, Scene, Spring
-from ..mechanics.collisions import GOLDEN_ANGLE
-from ..mechanics.nodes import GRIP, HELD, NODE_READERS, SPRING_READERS, P, V
-from ..mechanics.reading import PIXELS, between, numbers, one_of
-from ..mechanics.settings import MOVER_READERS, SCENE_READERS
-from .mechanics_formulas import read_forces, read_path
-from .mechanics_markup import Item, contains
+from ...markup.colors import read_color
+from ...markup.readers import PIXELS, between, numbers, one_of
+from ...markup.values import clean, read_flag
+from ...mechanics import Mover, Node, Rig, Scene, Spring
+from ...mechanics.collisions import GOLDEN_ANGLE
+from ...mechanics.nodes import GRIP, HELD, NODE_READERS, SPRING_READERS, P, V
+from ...mechanics.settings import MOVER_READERS, SCENE_READERS
+from .formulas import read_forces, read_path
+from .items import Item, contains
 
 GROUPS = frozenset(("chain", "ring"))
 FORMULAS = frozenset(("path", "force"))
@@ -23,12 +22,7 @@ _FAR = 1e8
 
 
 def read_words(item: Item) -> frozenset[str]:
-    words = set()
-    for word in item.read("move", read_names, ()) if "move" in item.attributes else ():
-        try:
-            words.add(read_choice(word, WORDS, "way to move"))
-        except PyfieldError as error:
-            item.warn(f"data-move: {error}")
+    words = set(item.attributes.each("move", one_of("way to move", *WORDS)))
     if len(words & FORMULAS) and (others := words - {min(words & FORMULAS), "drag"}):
         item.warn(f'data-move: "{min(words & FORMULAS)}" does not combine with "{min(others)}"')
         words -= others
@@ -39,11 +33,11 @@ def link_settings(item: Item) -> dict[str, Any]:
     settings = item.read_all(SPRING_READERS, ("length", "stiffness", "direction"))
     return settings | {
         "drawn": item.read("link", read_flag, True),
-        "color": item.read("link-color", read_color, None),
+        "color": item.read("link_color", read_color, None),
     }
 
 
-class Element:
+class MovingElement:
     """A node of the rig, at `home` plus the element's offset. With no words, it is pinned."""
 
     def __init__(self, item: Item, words: frozenset[str], rig: Rig) -> None:
@@ -77,7 +71,7 @@ class Element:
         velocity = speed * math.cos(angle), speed * math.sin(angle)
         self.node.cells[V] = item.read("velocity", numbers(2), velocity)
 
-    def tie(self, target: Element | None) -> None:
+    def tie(self, target: MovingElement | None) -> None:
         """Add its own spring: to another element, or to an anchor that `aim` moves about."""
         item = self.item
         if not self.moves or self.words.isdisjoint(("spring", "magnet", "follow")):
@@ -113,7 +107,7 @@ class Element:
         else:
             self.mover = scene.add_mover(**settings)
 
-    def carry_on_from(self, old: Element) -> None:
+    def carry_on_from(self, old: MovingElement) -> None:
         self.node.cells[P] = self.home[0] + old.offset[0], self.home[1] + old.offset[1]
         if old.words == self.words:
             self.node.cells[V] = old.node.velocity

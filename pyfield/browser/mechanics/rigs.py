@@ -5,20 +5,21 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any
 
-from ..errors import PyfieldError
-from ..limits import check_limit
-from ..markup.colors import read_colors
-from ..markup.values import quote
-from ..mechanics import Node, Rig, Spring
-from ..mechanics.collisions import GOLDEN_ANGLE
-from ..mechanics.nodes import NODE_READERS, P, V, read_box
-from ..mechanics.reading import PIXELS, between, read_count
-from ..mechanics.rig import MAX_NODES
-from ..mechanics.settings import PALETTE
-from .mechanics_markup import Item
+from ...errors import PyfieldError
+from ...limits import check_limit
+from ...markup.colors import read_colors
+from ...markup.readers import PIXELS, between, read_count
+from ...markup.values import quote
+from ...mechanics import Node, Rig, Spring
+from ...mechanics.camera import Box
+from ...mechanics.collisions import GOLDEN_ANGLE
+from ...mechanics.nodes import NODE_READERS, P, V, read_box
+from ...mechanics.rig import MAX_NODES
+from ...mechanics.settings import PALETTE
+from .items import Item
 
 if TYPE_CHECKING:
-    from ..field import Field
+    from ...field import Field
 
 _GOLDEN_FRACTION = 0.6180339887
 
@@ -28,30 +29,29 @@ class BallBox:
 
     def __init__(self, field: Field) -> None:
         self.view = Rig().show(field)
-        self._attributes: object = None
-        self._settings: object = None
+        self._settings: tuple[Any, ...] = ()
+        self._filled: tuple[Any, ...] = ()
 
-    def follow(self, item: Item) -> None:
-        self.view.visible = item.box is not None
-        if item.box:
-            if item.attributes is not self._attributes:
-                self._attributes = item.attributes
-                self._fill(item, *item.box[2:])
-            left, top, width, height = item.box
+    def read_markup(self, item: Item) -> None:
+        self._settings = (
+            item.read("balls", _read_ball_count, 24),
+            item.read("ball_size", between(0.5, 500, PIXELS), 16.0),
+            item.read("speed", between(0, 100), 2.0),
+            item.read("ball_color", read_colors, PALETTE),
+            item.read_all(NODE_READERS, ("gravity", "restitution", "damping")),
+        )
+
+    def follow(self, box: Box | None) -> None:
+        self.view.visible = box is not None
+        if box:
+            left, top, width, height = box
+            if self._filled != self._settings:
+                self._fill(width, height)
             self.view.origin = left, top
             self.view.rig.bounds = 0, 0, width, height
 
-    def _fill(self, item: Item, width: float, height: float) -> None:
-        settings = (
-            item.read("balls", _read_ball_count, 24),
-            item.read("ball-size", between(0.5, 500, PIXELS), 16.0),
-            item.read("speed", between(0, 100), 2.0),
-            item.read("ball-color", read_colors, PALETTE),
-            item.read_all(NODE_READERS, ("gravity", "restitution", "damping")),
-        )
-        if settings == self._settings:
-            return
-        count, size, speed, colors, shared = self._settings = settings
+    def _fill(self, width: float, height: float) -> None:
+        count, size, speed, colors, shared = self._filled = self._settings
         rig = self.view.rig = Rig()
         across = max(1, math.ceil(math.sqrt(count * max(width, 1) / max(height, 1))))
         down = math.ceil(count / across)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..errors import PyfieldError
-from ..limits import MAX_PARTICLES
-from ..markup.colors import read_colors
-from ..mechanics.reading import PIXELS, SECONDS, between
-from ..mechanics.settings import PALETTE
-from .mechanics_markup import Item
+from ...errors import PyfieldError
+from ...limits import MAX_PARTICLES
+from ...markup.colors import read_colors
+from ...markup.readers import PIXELS, SECONDS, between
+from ...mechanics.settings import PALETTE
+from .items import Item
 
 if TYPE_CHECKING:
-    from ..field import Field
+    from ...field import Field
 
 # Steps of a sequence that covers a square evenly and never repeats.
 _SCATTER = (0.7548776662, 0.5698402910)
@@ -28,11 +28,11 @@ class Launcher:
     def read_markup(self) -> None:
         read = self._item.read
         self._count = round(read("burst", between(0, MAX_PARTICLES), 160))
-        self._radius = read("burst-radius", between(0, 1e5, PIXELS), 160.0)
-        self._power = read("burst-power", between(-100, 100), 6.0)
-        self._life = round(read("burst-life", between(1, 1e5), 90))
-        self._colors = read("burst-color", read_colors, PALETTE)
-        self._interval = 60 * read("burst-every", between(0.05, 1e6, SECONDS), 0.0)
+        self._radius = read("burst_radius", between(0, 1e5, PIXELS), 160.0)
+        self._power = read("burst_power", between(-100, 100), 6.0)
+        self._life = round(read("burst_life", between(1, 1e5), 90))
+        self._colors = read("burst_color", read_colors, PALETTE)
+        self._interval = 60 * read("burst_every", between(0.05, 1e6, SECONDS), 0.0)
 
     def step(self) -> None:
         self._waited += 1
