@@ -12,30 +12,31 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from . import noise
-from .graph import Node, Value, apply
+from .graph import Value
+from .symbols import Symbol, node_of, primitive
 
 _INF, _NAN, _PI, _LN2 = math.inf, math.nan, math.pi, math.log(2)
 _SQRT_HALF_BITS = 0x3F3504F3
 _MANTISSA_BITS = 23
 
 
-def _bits(pattern: int) -> Node:
-    return apply("integer", value=pattern)
+def _bits(pattern: int) -> Symbol:
+    return primitive("integer", value=pattern)
 
 
-def _wide(op: str, *args: Node | float) -> Node:
-    return apply(
-        "f64x2." + op, *(a if isinstance(a, Node) else apply("wide", value=a) for a in args)
+def _wide(op: str, *args: Symbol | float) -> Symbol:
+    return primitive(
+        "f64x2." + op, *(a if isinstance(a, Symbol) else primitive("wide", value=a) for a in args)
     )
 
 
-def _in_float64(compute: Callable[..., Node], *args: Node) -> Node:
+def _in_float64(compute: Callable[..., Symbol], *args: Symbol) -> Symbol:
     """Apply `compute` to the low and to the high half of each vector, widened."""
-    floats = [apply("positive", arg) for arg in args]
-    upper = [apply("shuffle", arg, arg, value=(2, 3, 2, 3)) for arg in floats]
+    floats = [primitive("positive", arg) for arg in args]
+    upper = [primitive("shuffle", arg, arg, value=(2, 3, 2, 3)) for arg in floats]
     halves = (compute(*(_wide("promote_low_f32x4", a) for a in half)) for half in (floats, upper))
-    narrowed = (apply("f32x4.demote_f64x2_zero", half) for half in halves)
-    return apply("shuffle", *narrowed, value=(0, 1, 4, 5))
+    narrowed = (primitive("f32x4.demote_f64x2_zero", half) for half in halves)
+    return primitive("shuffle", *narrowed, value=(0, 1, 4, 5))
 
 
 def _series(x: Value, coefficients: Sequence[float]) -> Value:
@@ -45,10 +46,10 @@ def _series(x: Value, coefficients: Sequence[float]) -> Value:
     return total
 
 
-def _sine(x: Node, lead: float = 0.0) -> Value:
+def _sine(x: Symbol, lead: float = 0.0) -> Value:
     """sin(x + lead turns)"""
 
-    def within_a_quarter_turn(angle: Node) -> Node:
+    def within_a_quarter_turn(angle: Symbol) -> Symbol:
         turns = _wide("mul", angle, 1 / math.tau)
         turns = _wide("add", turns, lead) if lead else turns
         turns = _wide("sub", turns, _wide("nearest", turns))
@@ -59,9 +60,9 @@ def _sine(x: Node, lead: float = 0.0) -> Value:
     return r * _series(r * r, [(-1) ** k / math.factorial(2 * k + 1) for k in range(6)])
 
 
-def _two_to_the(whole: Value) -> Node:
+def _two_to_the(whole: Value) -> Symbol:
     # Adding 2^23 leaves the integer in the low bits, whence a shift makes it the exponent.
-    return apply("i32x4.shl", whole + (2.0**_MANTISSA_BITS + 127), value=_MANTISSA_BITS)
+    return primitive("i32x4.shl", whole + (2.0**_MANTISSA_BITS + 127), value=_MANTISSA_BITS)
 
 
 def _exp(x: Value) -> Value:
@@ -75,27 +76,27 @@ def _exp(x: Value) -> Value:
 
 
 def _log_of_normal(x: Value) -> Value:
-    offset = apply("i32x4.sub", x, _bits(_SQRT_HALF_BITS))
-    exponent = apply("i32x4.shr_s", offset, value=_MANTISSA_BITS)
-    mantissa = apply("i32x4.sub", x, apply("i32x4.shl", exponent, value=_MANTISSA_BITS))
+    offset = primitive("i32x4.sub", x, _bits(_SQRT_HALF_BITS))
+    exponent = primitive("i32x4.shr_s", offset, value=_MANTISSA_BITS)
+    mantissa = primitive("i32x4.sub", x, primitive("i32x4.shl", exponent, value=_MANTISSA_BITS))
     s = (mantissa - 1) / (mantissa + 1)
     series = s * _series(s * s, [2 / (2 * k + 1) for k in range(4)])
-    return apply("f32x4.convert_i32x4_s", exponent) * _LN2 + series
+    return primitive("f32x4.convert_i32x4_s", exponent) * _LN2 + series
 
 
-def _log(x: Node) -> Value:
+def _log(x: Symbol) -> Value:
     tiny = x < 2.0**-120
     result = _log_of_normal(np.where(tiny, x * 2.0**32, x)) - np.where(tiny, 32 * _LN2, 0)
     special = np.where(x == 0, -_INF, np.where(x < 0, _NAN, x))
     return np.where((x > 0) & (x < _INF), result, special)
 
 
-def _log1p(x: Node) -> Value:
+def _log1p(x: Symbol) -> Value:
     rounded = 1 + x
     return np.where((rounded == 1) | (x == _INF), x, np.log(rounded) * (x / (rounded - 1)))
 
 
-def _expm1(x: Node) -> Value:
+def _expm1(x: Symbol) -> Value:
     series = x * _series(x, [1 / math.factorial(k + 1) for k in range(7)])
     return np.where(abs(x) < 0.3, series, np.exp(x) - 1)
 
@@ -107,8 +108,9 @@ def _whole_power(x: Value, exponent: int) -> Value:
     return root * root * x if exponent % 2 else root * root
 
 
-def _power(x: Node, y: Node) -> Value:
-    if y.op == "constant" and math.isfinite(exponent := float(y.value)):
+def _power(x: Symbol, y: Symbol) -> Value:
+    given = node_of(y)
+    if given.op == "constant" and math.isfinite(exponent := float(given.value)):
         if exponent == 0.5:
             return np.sqrt(x)
         if exponent.is_integer() and abs(exponent) <= 16:
@@ -121,7 +123,7 @@ def _power(x: Node, y: Node) -> Value:
     return np.where(y == 0, 1, np.where((x < 0) & (x > -_INF) & ~whole, _NAN, signed))
 
 
-def _arctan2(y: Node, x: Node) -> Value:
+def _arctan2(y: Symbol, x: Symbol) -> Value:
     rise, run = abs(y), abs(x)
     slope = np.where(rise == run, np.where(rise == 0, 0, 1), rise / run)
     steep, middling = slope > 1 + math.sqrt(2), slope > math.sqrt(2) - 1
@@ -131,7 +133,7 @@ def _arctan2(y: Node, x: Node) -> Value:
     return np.copysign(np.where(np.signbit(x), _PI - angle, angle), y)
 
 
-def _sinh(x: Node) -> Value:
+def _sinh(x: Symbol) -> Value:
     # Halving the exponent first keeps the last finite results from overflowing.
     root = np.exp(abs(x) * 0.5)
     large = np.copysign(0.5 * root * root - 0.5 / (root * root), x)
@@ -139,54 +141,54 @@ def _sinh(x: Node) -> Value:
     return np.where(abs(x) < 1, series, large)
 
 
-def _cosh(x: Node) -> Value:
+def _cosh(x: Symbol) -> Value:
     root = np.exp(abs(x) * 0.5)
     return 0.5 * root * root + 0.5 / (root * root)
 
 
-def _tanh(x: Node) -> Value:
+def _tanh(x: Symbol) -> Value:
     grown = np.expm1(2 * np.minimum(abs(x), 20.0))
     return np.copysign(grown / (grown + 2), x)
 
 
-def _hypot(a: Node, b: Node) -> Value:
+def _hypot(a: Symbol, b: Symbol) -> Value:
     large, small = np.maximum(abs(a), abs(b)), np.minimum(abs(a), abs(b))
     length = np.where(large == 0, 0, large * np.sqrt(1 + (small / large) ** 2))
     return np.where(np.isinf(a) | np.isinf(b), _INF, length)
 
 
-def _fmod(a: Node, b: Node) -> Value:
-    def rest(a: Node, b: Node) -> Node:
+def _fmod(a: Symbol, b: Symbol) -> Value:
+    def rest(a: Symbol, b: Symbol) -> Symbol:
         return _wide("sub", a, _wide("mul", _wide("trunc", _wide("div", a, b)), b))
 
     return np.copysign(np.where(np.isinf(b) & np.isfinite(a), a, _in_float64(rest, a, b)), a)
 
 
-def _overshoots(a: Node, b: Node) -> Value:
+def _overshoots(a: Symbol, b: Symbol) -> Value:
     """Where truncating a / b rounds up and flooring does not."""
     rest = np.fmod(a, b)
     return (rest != 0) & ((rest < 0) ^ (b < 0))
 
 
-def _remainder(a: Node, b: Node) -> Value:
+def _remainder(a: Symbol, b: Symbol) -> Value:
     return np.copysign(np.fmod(a, b) + np.where(_overshoots(a, b), b, 0), b)
 
 
-def _floor_divide(a: Node, b: Node) -> Value:
+def _floor_divide(a: Symbol, b: Symbol) -> Value:
     return np.where(b == 0, a / b, np.rint((a - np.fmod(a, b)) / b) - _overshoots(a, b))
 
 
-def _copysign(size: Node, sign: Node) -> Node:
-    return apply("v128.or", abs(size), apply("v128.and", +sign, _bits(0x80000000)))
+def _copysign(size: Symbol, sign: Symbol) -> Symbol:
+    return primitive("v128.or", abs(size), primitive("v128.and", +sign, _bits(0x80000000)))
 
 
-def _noise(key: Node, salt: Node) -> Value:
-    bits = apply("v128.xor", apply("i32x4.mul", key, _bits(noise.SPREAD)), salt)
+def _noise(key: Symbol, salt: Symbol) -> Value:
+    bits = primitive("v128.xor", primitive("i32x4.mul", key, _bits(noise.SPREAD)), salt)
     for shift, factor in noise.ROUNDS:
-        folded = apply("v128.xor", bits, apply("i32x4.shr_u", bits, value=shift))
-        bits = apply("i32x4.mul", folded, _bits(factor))
-    kept = apply("i32x4.shr_u", bits, value=noise.SPARE_BITS)
-    return apply("f32x4.convert_i32x4_s", kept) * noise.UNIT
+        folded = primitive("v128.xor", bits, primitive("i32x4.shr_u", bits, value=shift))
+        bits = primitive("i32x4.mul", folded, _bits(factor))
+    kept = primitive("i32x4.shr_u", bits, value=noise.SPARE_BITS)
+    return primitive("f32x4.convert_i32x4_s", kept) * noise.UNIT
 
 
 EXPANSIONS: dict[str, Callable[..., Value]] = {

@@ -18,9 +18,10 @@ import numpy as np
 
 from . import assembler as asm
 from .assembler import SIMD, access, get, put
-from .graph import Node, as_node, in_order, variable
+from .graph import Node, in_order, variable
 from .lowering import lower
 from .stage import Recipe
+from .symbols import Symbol, column, node_of, number, trace
 
 HEADER_BYTES, VECTOR_BYTES, ADDRESS_BYTES = 16, 16, 4
 _RECORD, _CURSOR, _END = range(3)
@@ -40,19 +41,18 @@ class _Symbols:
     def __init__(self) -> None:
         self.columns: set[Node] = set()
 
-    def column(self, name: str) -> Node:
-        node = variable(name)
-        self.columns.add(node)
-        return node
+    def column(self, name: str) -> Symbol:
+        self.columns.add(variable(name))
+        return column(name)
 
-    def uniform(self, name: str) -> Node:
-        return variable(name)
+    def uniform(self, name: str) -> Symbol:
+        return number(name)
 
 
 def emit(recipe: Recipe) -> Emitted:
     symbols = _Symbols()
-    results = recipe(symbols)
-    roots = lower([as_node(value) for value in (*results.writes.values(), *results.sums.values())])
+    results = trace(recipe, symbols)
+    roots = lower([node_of(value) for value in (*results.writes.values(), *results.sums.values())])
     writes = dict(zip(results.writes, roots, strict=False))
     sums = dict(zip(results.sums, roots[len(writes) :], strict=True))
     return _Kernel(writes, sums, symbols.columns).emitted()

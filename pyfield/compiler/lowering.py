@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from .assembler import SIMD
 from .elementary import EXPANSIONS
-from .graph import Node, NotTraceable, apply, as_node, constant, in_order
+from .graph import Node, NotTraceable, apply, constant, in_order
+from .symbols import from_node, node_of
 
 _ARITHMETIC = {
     "add": "f32x4.add",
@@ -37,17 +38,6 @@ _LOGIC = {
     "logical_xor": "v128.xor",
     "logical_not": "v128.not",
 }
-# What these mean to numpy when every argument is boolean.
-_ON_BOOLEANS = {
-    "bitwise_and": "logical_and",
-    "bitwise_or": "logical_or",
-    "bitwise_xor": "logical_xor",
-    "invert": "logical_not",
-    "add": "logical_or",
-    "maximum": "logical_or",
-    "multiply": "logical_and",
-    "minimum": "logical_and",
-}
 _LEAVES = ("variable", "constant", "integer", "wide")
 # Marks a node whose lanes are all ones or all zeros instead of numbers.
 _MASK = "mask"
@@ -55,13 +45,14 @@ _ZERO, _ONE = constant(0), constant(1)
 
 
 def lower(roots: Sequence[Node]) -> list[Node]:
-    """The same values as float32 vectors, from instructions and leaves only."""
+    """The same values as float32 vectors, from instructions, gathers and leaves only."""
     lowered: dict[Node, Node] = {}
 
     def visit(node: Node) -> Node:
         if node not in lowered:
             if node.op in EXPANSIONS:
-                lowered[node] = visit(as_node(EXPANSIONS[node.op](*node.args)))
+                expanded = EXPANSIONS[node.op](*map(from_node, node.args))
+                lowered[node] = visit(node_of(expanded))
             else:
                 lowered[node] = _instruction(node, [visit(arg) for arg in node.args])
         return lowered[node]
@@ -79,8 +70,6 @@ def _instruction(node: Node, args: list[Node]) -> Node:
         return node
     if op in SIMD or op == "shuffle":
         return apply(op, *args, value=node.value)
-    if op in _ON_BOOLEANS and all(map(_is_mask, args)):
-        op = _ON_BOOLEANS[op]
     if op in _LOGIC:
         return apply(_LOGIC[op], *map(_mask, args), value=_MASK)
     if op == "where":
@@ -88,6 +77,8 @@ def _instruction(node: Node, args: list[Node]) -> Node:
     numbers = [_number(arg) for arg in args]
     if op == "positive":
         return numbers[0]
+    if op == "gather":
+        return apply(op, *numbers, value=node.value)
     if op in _COMPARISONS:
         return apply(_COMPARISONS[op], *numbers, value=_MASK)
     if op in _ARITHMETIC:
@@ -121,7 +112,7 @@ def _is_plain_constant(node: Node) -> bool:
 
 
 def _is_mask(node: Node) -> bool:
-    return node.op != "variable" and node.value == _MASK
+    return node.op not in ("variable", "gather") and node.value == _MASK
 
 
 def _mask(node: Node) -> Node:

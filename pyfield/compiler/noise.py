@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from .graph import Node, Value, apply
+from .graph import Value
+from .symbols import Symbol, primitive
 
 # Multiply-and-shift mixing, with the constants of Chris Wellons's lowbias32.
 SPREAD = 0x9E3779B1
@@ -15,8 +16,8 @@ SPARE_BITS, UNIT = 8, 2.0**-24
 
 def noise(key: Value, salt: Value) -> Value:
     """A number in [0, 1) that depends only on the bits of two float32 values."""
-    if isinstance(key, Node) or isinstance(salt, Node):
-        return apply("noise", key, salt)
+    if isinstance(key, Symbol) or isinstance(salt, Symbol):
+        return primitive("noise", key, salt)
     key_bits, salt_bits = (np.asarray(v, np.float32).view(np.uint32) for v in (key, salt))
     return _mixed(key_bits, salt_bits)
 

@@ -60,8 +60,7 @@ class Plan:
         """Whether a user's law no longer does what was compiled."""
         if not (self._watched and self._kernels and compiler.host):
             return False
-        uses = {(s.term, s.part.engaged) for s in self._watched}
-        return sum(has_changed(term, engaged=engaged) for term, engaged in uses) > 0
+        return sum(has_changed(site.declaration) for site in self._watched) > 0
 
     def stage(
         self,

@@ -11,7 +11,6 @@ from ..compiler.stage import Recipe, Uniforms
 from ..errors import Problem
 from ..forces.formations import FORMATIONS, Formation
 from ..laws.declarations import Declaration, registry
-from ..laws.purity import RECHECK_STEPS
 from ..laws.recipe import NOT_FINITE, LawError
 from ..markup.colors import Color
 from .grids import Grids
@@ -113,7 +112,7 @@ class World:
         now, uniforms = self.population.now, self.uniforms
         salt = (self.population.salt + now) % _SALTS
         uniforms.array[:4] = now / STEPS_PER_SECOND, salt, self.width, self.height
-        if now % RECHECK_STEPS == 0 and self.plan.laws_have_changed():
+        if self.plan.laws_have_changed():
             self.replan()
         for companion in self.plan.companions:
             companion.before_step()

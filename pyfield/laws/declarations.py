@@ -51,6 +51,10 @@ class Declaration:
     companion: type[Companion] | None
 
     @property
+    def __wrapped__(self) -> Law:
+        return self.law
+
+    @property
     def built_in(self) -> bool:
         return _is_ours(self.law)
 

@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..compiler.graph import Node, NotTraceable, Value, as_node
+from ..compiler.graph import Value
 from ..compiler.lowering import lower
 from ..compiler.stage import Results, Source
+from ..compiler.symbols import Symbol, node_of
 from ..limits import MAX_COORDINATE
 from .declarations import Declaration
 from .effect import Effect, Modulation, capped
+from .purity import inputs_of
 from .views import BodyView, Moment, ParticleView
 
 CONDITIONS: dict[str, Callable[[ParticleView], Value]] = {
@@ -73,8 +75,6 @@ class BodyRecipe:
     fickle: bool = False
 
     def __call__(self, source: Source) -> Results:
-        if self.fickle and isinstance(source.column("x"), Node):
-            raise NotTraceable("it reads something that changes, such as a global or a clock")
         moment = Moment(source, shaped=self.shaped)
         factor, allowed = self.modulation(moment)
         sums: dict[str, Value] = {}
@@ -105,6 +105,8 @@ class BodyRecipe:
             engaged=self.engaged,
             factor=factor,
         )
+        if not term.declaration.built_in and isinstance(moment.column("x"), Symbol):
+            return inputs_of(term.declaration).trace(p, body)
         return term.declaration.law(p, body)
 
     def modulation(self, moment: Moment) -> tuple[Value, Value]:
@@ -165,9 +167,9 @@ def _guarded(effect: Effect, moment: Moment) -> Effect:
 
     def sound(value: Value, instead: Value) -> Value:
         x = moment.column("x")
-        if isinstance(x, Node):
+        if isinstance(x, Symbol):
             # Fail here if the law cannot be compiled, while it is known whose law it is.
-            lower([as_node(value)])
+            lower([node_of(value)])
         else:
             value = np.broadcast_to(np.asarray(value, np.float32), x.shape)
         finite = abs(value) < np.inf
