@@ -10,6 +10,10 @@ settings.register_profile("repeatable", derandomize=True, deadline=None, databas
 settings.load_profile("repeatable")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "webkit: a browser test that also runs in WebKit")
+
+
 @pytest.fixture(scope="session")
 def dist(tmp_path_factory):
     """A fresh build of the site. Parallel workers each get their own."""

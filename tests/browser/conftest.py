@@ -1,6 +1,7 @@
 import itertools
+import os
 import re
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import cache
 from urllib.parse import urlsplit
 
@@ -8,6 +9,9 @@ import pytest
 
 from pyfield.testing.browsers import find_browser, launch
 from pyfield.testing.field_page import FieldPage
+from tests.browser.webkit.driver import find_webkit
+from tests.browser.webkit.page import Browser as WebKit
+from tests.browser.webkit.page import Page as WebKitPage
 from tests.hosting import Host
 
 page_numbers = itertools.count()
@@ -15,8 +19,8 @@ page_numbers = itertools.count()
 
 def pytest_generate_tests(metafunc):
     if "browser_name" in metafunc.fixturenames:
-        in_firefox = metafunc.definition.get_closest_marker("firefox")
-        names = ["chromium", "firefox"] if in_firefox else ["chromium"]
+        marked = filter(metafunc.definition.get_closest_marker, ["firefox", "webkit"])
+        names = os.environ.get("PYFIELD_BROWSERS", "").split() or ["chromium", *marked]
         metafunc.parametrize("browser_name", names, scope="session")
 
 
@@ -24,13 +28,20 @@ def pytest_generate_tests(metafunc):
 def launch_once(pyfield_playwright):
     """Each browser stays open for the session, however often the tests change between them."""
     with ExitStack() as browsers:
-        yield cache(lambda name: browsers.enter_context(launch(pyfield_playwright, name)))
+
+        def start(name):
+            browser = WebKit() if name == "webkit" else launch(pyfield_playwright, name)
+            return browsers.enter_context(closing(browser))
+
+        yield cache(start)
 
 
 @pytest.fixture(scope="session")
 def browser(pyfield_playwright, launch_once, browser_name):
     if browser_name == "firefox" and not find_browser(pyfield_playwright, "firefox"):
         pytest.skip("Firefox is not installed")
+    if browser_name == "webkit" and not find_webkit():
+        pytest.skip("WebKitGTK's driver or Xvfb is not installed")
     return launch_once(browser_name)
 
 
@@ -47,6 +58,8 @@ def stock_pyodide(server, tmp_path_factory):
 
 
 def complaints(tab, allowed_errors):
+    if isinstance(tab.page, WebKitPage) and not tab.page.is_closed():
+        tab.page.collect_messages()
     found = [
         f"console error: {error}"
         for error in tab.errors
