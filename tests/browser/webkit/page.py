@@ -127,7 +127,7 @@ class Page(Frame):
         return [self, *(Frame(self, index) for index in range(self.evaluate("frames.length")))]
 
     def set_viewport_size(self, size):
-        """The window also holds a toolbar, which needs 450 px of width."""
+        assert size["width"] >= 450, "The window's toolbar keeps it from being narrower."
         window = self.send("/window/rect", "GET")
         inner = self.evaluate("({ width: innerWidth, height: innerHeight })")
         self.send(
