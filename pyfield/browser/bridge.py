@@ -8,12 +8,14 @@ from typing import Any
 
 from js import Object
 from pyodide.code import eval_code_async
-from pyodide.ffi import to_js
+from pyodide.ffi import JsException, to_js
 
-from . import wasm
+from . import sibling_imports, wasm
 from .host import Host, Reply
 from .paint import paint
 from .programs import Write
+
+_DOWNLOAD_MS = 20_000
 
 
 def _for_js(reply: object) -> Any:
@@ -22,6 +24,20 @@ def _for_js(reply: object) -> Any:
 
 async def _evaluate(source: str, namespace: dict[str, Any], filename: str) -> object:
     return await eval_code_async(source, namespace, filename=filename, dont_inherit=True)
+
+
+def _download(url: str) -> str | None:
+    """An import cannot await, and a worker may block."""
+    from js import XMLHttpRequest  # Node has none.
+
+    request = XMLHttpRequest.new()
+    try:
+        request.open("GET", url, False)
+        request.timeout = _DOWNLOAD_MS
+        request.send()
+    except JsException:
+        return None
+    return str(request.responseText) if request.status == 200 else None
 
 
 class Bridge:
@@ -42,8 +58,18 @@ class Bridge:
         return _for_js(self.host.call(text))
 
     def run(
-        self, text: str, prepared: Awaitable[object], starting: Callable[[], object], write: Write
+        self,
+        text: str,
+        prepared: Awaitable[object],
+        starting: Callable[[], object],
+        write: Write,
+        program: Any = None,
     ) -> asyncio.Future[Any]:
+        given = program.to_py() if program else {}
+        is_module = bool(given.get("isModule"))
+        if is_module:
+            sibling_imports.enable(_download)
+
         async def turn() -> None:
             await prepared
             starting()
@@ -51,4 +77,5 @@ class Bridge:
         async def converted(running: Awaitable[Reply]) -> Any:
             return _for_js(await running)
 
-        return asyncio.ensure_future(converted(self.host.run(text, turn(), write)))
+        running = self.host.run(text, turn(), write, given.get("globals"), is_module=is_module)
+        return asyncio.ensure_future(converted(running))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Awaitable, Mapping
 from time import perf_counter
 from typing import Any
@@ -66,20 +67,31 @@ class Host:
         return outcome | {"reports": self._report(self.fields.get(update["field"]))}
 
     def run(
-        self, text: str, prepared: Awaitable[object], write: programs.Write
+        self,
+        text: str,
+        prepared: Awaitable[object],
+        write: programs.Write,
+        values: Mapping[str, object] | None = None,
+        *,
+        is_module: bool = False,
     ) -> Awaitable[Reply]:
         """Run a user's program. Its update is taken now, so that later ones cannot overtake it."""
         request = json.loads(text)
         number = request["update"]["field"]
         host = self._receive(request["update"]) if number in self.fields else None
         source, filename = request["args"]
-        return self._run(host, source, filename, prepared, write)
+        evaluate = self._evaluate
+        if is_module:
+            evaluate = programs.as_module(evaluate, lambda text: self._warn(number, text))
+        return self._run(host, evaluate, source, filename, values or {}, prepared, write)
 
     async def _run(
         self,
         host: FieldHost | None,
+        evaluate: programs.Evaluate,
         source: str,
         filename: str,
+        values: Mapping[str, object],
         prepared: Awaitable[object],
         write: programs.Write,
     ) -> Reply:
@@ -88,9 +100,10 @@ class Host:
         outcome: Reply = {}
         try:
             await prepared
+            programs.add_globals(namespace, values)
             before = host.outline() if host else None
             outcome["result"] = await programs.run(
-                self._evaluate, source, str(filename), namespace, write
+                evaluate, source, str(filename), namespace, write
             )
             if host and host.outline() != before:
                 host.draw()
@@ -99,6 +112,12 @@ class Host:
         for other in self.fields.values():
             other.elements.review_needs()
         return outcome | {"reports": self._report(host)}
+
+    def _warn(self, number: int, text: str) -> None:
+        if number in self.fields:
+            self.fields[number].warnings.append(text)
+        else:
+            print(f"pyfield: {text}", file=sys.stderr)
 
     def _receive(self, update: Mapping[str, Any]) -> FieldHost:
         if update["field"] not in self.fields:

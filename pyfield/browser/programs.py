@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import ast
+import asyncio
 import io
+import keyword
 import linecache
 import re
 import sys
@@ -16,6 +19,8 @@ import numpy as np
 
 import pyfield
 
+from ..errors import PyfieldError
+
 Write = Callable[[str, str], object]
 Evaluate = Callable[[str, dict[str, Any], str], Awaitable[object]]
 
@@ -24,7 +29,13 @@ MOST_OUTPUT_LINES = 2000
 MOST_OUTPUT_CHARACTERS = 200_000
 DEEPEST_RESULT = 32
 
+# What `__name__` is in a `data-python` file.
+MODULE_NAME = "data_python"
+
 _filenames: set[str] = set()
+_imported: set[str] = set()
+# The event loop holds its tasks only weakly.
+_loops: set[asyncio.Future[None]] = set()
 
 
 class Output:
@@ -86,14 +97,44 @@ def furnish(namespace: dict[str, Any], field: object) -> None:
     namespace.update(given | namespace | {"field": field})
 
 
-async def run(
-    evaluate: Evaluate, source: str, filename: str, namespace: dict[str, Any], write: Write
-) -> object:
-    """The value of the last expression, as plain data."""
+def add_globals(namespace: dict[str, Any], values: Mapping[str, object]) -> None:
+    for name in values:
+        if not name.isidentifier() or keyword.iskeyword(name):
+            raise PyfieldError(f'"{name}" in globals cannot be the name of a Python variable')
+        if name == "field":
+            raise PyfieldError('"field" in globals would hide the field; call it something else')
+    namespace.update(_with_arrays(values))
+
+
+def _with_arrays(value: Any) -> Any:
+    """Pyodide hands a typed array over as a memoryview."""
+    if isinstance(value, memoryview):
+        return np.array(value)
+    if isinstance(value, dict):
+        return {key: _with_arrays(item) for key, item in value.items()}
+    return [_with_arrays(item) for item in value] if isinstance(value, list) else value
+
+
+def register(source: str, filename: str, *, imported: bool = False) -> str:
+    """The source as Python wants it. From now on, errors point into this file."""
     source = textwrap.dedent(re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff")))
     # Tracebacks quote the source from here, also those of a force that fails much later.
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     _filenames.add(filename)
+    if imported:
+        _imported.add(filename)
+    return source
+
+
+def is_users(filename: str) -> bool:
+    return filename in _filenames
+
+
+async def run(
+    evaluate: Evaluate, source: str, filename: str, namespace: dict[str, Any], write: Write
+) -> object:
+    """The value of the last expression, as plain data."""
+    source = register(source, filename)
     for name in ("stdout", "stderr"):
         if not isinstance(getattr(sys, name), Router):
             setattr(sys, name, Router(name, getattr(sys, name)))
@@ -104,6 +145,50 @@ async def run(
     finally:
         _output.reset(token)
         output.close()
+
+
+class _Module:
+    """Shows a namespace in sys.modules, where dataclasses and pickle look for it."""
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self.__dict__ = namespace
+
+
+def as_module(evaluate: Evaluate, warn: Callable[[str], object]) -> Evaluate:
+    """Evaluates a `data-python` file. It is done when it ends or comes to an endless loop."""
+
+    async def go_on(loop: str, namespace: dict[str, Any], filename: str) -> None:
+        try:
+            await evaluate(loop, namespace, filename)
+        except (Exception, SystemExit) as error:
+            warn(f'data-python="{filename}" failed: {describe(error)["message"]}')
+
+    async def evaluate_module(source: str, namespace: dict[str, Any], filename: str) -> None:
+        start, loop = _split_at_endless_loop(source, filename)
+        sys.modules[MODULE_NAME] = _Module(namespace)  # type: ignore[assignment]
+        namespace["__name__"] = MODULE_NAME
+        try:
+            await evaluate(start, namespace, filename)
+        finally:
+            namespace["__name__"] = "__main__"
+        if loop:
+            task = asyncio.ensure_future(go_on(loop, namespace, filename))
+            _loops.add(task)
+            task.add_done_callback(_loops.discard)
+
+    return evaluate_module
+
+
+def _split_at_endless_loop(source: str, filename: str) -> tuple[str, str]:
+    """What comes before a top-level `while True` that awaits, and the rest on its own lines."""
+    for statement in ast.parse(source, filename).body:
+        match statement:
+            case ast.While(test=ast.Constant(value=always)) if always:
+                inside = set(map(type, ast.walk(statement)))
+                if ast.Await in inside and ast.Break not in inside:
+                    *start, loop = source.split("\n", statement.lineno - 1)
+                    return "\n".join(start), "\n" * len(start) + loop
+    return source, ""
 
 
 def plain(value: object, parents: tuple[int, ...] = ()) -> object:
@@ -128,15 +213,17 @@ def describe(error: BaseException) -> dict[str, object]:
     """An error as the page raises it, pointing at the user's own line."""
     report = traceback.TracebackException.from_exception(error)
     own = [frame for frame in report.stack if frame.filename in _filenames]
-    line, text = own[-1].lineno if own else None, str(report)  # with Python's "Did you mean"
+    file, line = (own[-1].filename, own[-1].lineno) if own else (None, None)
+    text = str(report)  # with Python's "Did you mean"
     if isinstance(error, SyntaxError) and error.filename in _filenames:
-        line, text = error.lineno, error.msg
+        file, line, text = error.filename, error.lineno, error.msg
     if line:
         report.stack[:] = own
     summary = f"{type(error).__name__}: {text}".removesuffix(": ")
+    place = f"line {line} of {file}" if file in _imported else f"line {line}"
     return {
         "name": "PythonError",
-        "message": f"{summary} (line {line})" if line else summary,
+        "message": f"{summary} ({place})" if line else summary,
         "line": line,
         "traceback": "".join(report.format()),
     }

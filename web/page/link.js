@@ -1,7 +1,7 @@
 // The page's end of the conversation with one session: its boot, its calls and its frames.
 
 /**
- * @import { Call, Channel, Connect, Reply, Report, Request, Update } from "./protocol.js"
+ * @import { Call, Channel, Connect, Program, Reply, Report, Request, Update } from "./protocol.js"
  * @typedef {import("../pyfield.js").RunOptions["onOutput"]} OnOutput
  *
  * @typedef {object} Listener
@@ -43,6 +43,8 @@ export class Link {
   #boot = { resolve() {}, reject() {} };
   /** Whether a frame is waiting for its reply. */
   busy = false;
+  /** @type {string | undefined} what Python's relative URLs resolve against, if not the page */
+  base;
 
   /**
    * @param {ReturnType<Connect>} connecting
@@ -97,14 +99,18 @@ export class Link {
   call(method, args, takeUpdate, onOutput) {
     return new Promise((resolve, reject) => {
       if (this.#closed) throw this.#closed;
+      // A program's options stay out of the JSON, so that typed arrays keep their type.
+      const isRun = method === "run";
+      const options = /** @type {Partial<Program> | undefined} */ (args[2]);
+      const program = isRun ? { base: this.base ?? document.baseURI, ...options } : undefined;
       // The arguments go first: if they cannot be sent, no update is taken and lost.
-      const plainArgs = JSON.parse(JSON.stringify(args, keepMistakes));
+      const plainArgs = JSON.parse(JSON.stringify(isRun ? args.slice(0, 2) : args, keepMistakes));
       /** @type {Call} */
       const request = { method, args: plainArgs, update: takeUpdate() };
       const call = ++this.#calls;
-      const source = method === "run" ? String(args[0]) : undefined;
+      const source = isRun ? String(args[0]) : undefined;
       this.#pending.set(call, { method, resolve, reject, onOutput });
-      this.send({ type: "call", call, text: JSON.stringify(request), source });
+      this.send({ type: "call", call, text: JSON.stringify(request), source, program });
     });
   }
 

@@ -10,6 +10,7 @@ import { Link } from "./link.js";
 
 const MOST_RECOVERIES = 2;
 const RECOVERIES_COUNT_FOR_MS = 120_000;
+const LONGEST_WAIT_FOR_MODULE_MS = 5000;
 
 /** @param {URL} url */
 async function fetchSource(url) {
@@ -18,7 +19,15 @@ async function fetchSource(url) {
   const source = await response.text();
   // No Python starts so. The host of a single-page app answers like this for a missing file.
   if (/^\s*</.test(source)) throw new Error("the server answered with an HTML page");
-  return source;
+  return { source, url: response.url };
+}
+
+/** @param {Promise<unknown>} work @param {number} ms @returns {Promise<boolean>} */
+function endsWithin(work, ms) {
+  return new Promise((resolve) => {
+    setTimeout(resolve, ms, false);
+    work.then(() => resolve(true));
+  });
 }
 
 export class Runtime {
@@ -60,13 +69,24 @@ export class Runtime {
     const { python } = this.#setup;
     if (!python) return undefined;
     const { path, base } = python;
-    const run = async () => {
-      const source = await fetchSource(new URL(path, base));
-      await link.call("run", [source, path], () => ({ field }));
+    /** @param {string} text */
+    const warn = (text) => {
+      if (!link.isClosed) this.#notices.warn(`data-python="${path}" ${text}`);
     };
-    this.#module ??= run().catch((error) => {
-      if (!link.isClosed) this.#notices.warn(`data-python="${path}" failed: ${error.message}`);
-    });
+    /** @param {Error} error */
+    const fail = (error) => warn(`failed: ${error.message}`);
+    const run = async () => {
+      const { source, url } = await fetchSource(new URL(path, base));
+      await link.up;
+      link.base = url;
+      const running = link.call("run", [source, path, { isModule: true }], () => ({ field }));
+      if (await endsWithin(running.catch(fail), LONGEST_WAIT_FOR_MODULE_MS)) return;
+      warn(
+        "is still running after five seconds, so the field starts without waiting for it. " +
+          "Start work that never ends with asyncio.create_task().",
+      );
+    };
+    this.#module ??= run().catch(fail);
     return this.#module;
   }
 
