@@ -1,20 +1,30 @@
-"""Replay the recorded scenes of Fundamental 0.10.1. Runs in CPython and in Pyodide."""
+"""Record scenes in Fundamental, and replay them here. Replaying also runs in Pyodide."""
 
 import json
-import os
-from pathlib import Path
+from functools import cache
 
 import numpy as np
 
 from pyfield import Field
 
-ABSENT = "the recorded scenes are not in this checkout; PYFIELD_REFERENCE may name their file"
+ABSENT = ""
+TOLERANCE = {"x": 0.05, "y": 0.05, "vx": 0.005, "vy": 0.005, "heat": 0.002}
 
 
+@cache
 def load():
-    found = (Path(__file__).resolve().parents[2] / "..").glob("*/reference/trajectories.json")
-    path = os.environ.get("PYFIELD_REFERENCE") or next(found, None)
-    return json.loads(Path(path).read_bytes()) if path else None
+    """The scenes, each with the particles that Fundamental ends it with."""
+    import subprocess
+
+    from tests.engine.peer_scenes import HEIGHT, WIDTH, scenes
+    from tests.hosting import ROOT
+
+    reference = {"width": WIDTH, "height": HEIGHT, "cases": scenes()}
+    command = ["node", ROOT / "tests/engine/record_peer.js"]
+    ends = subprocess.check_output(command, input=json.dumps(reference), text=True)
+    for case, after in zip(reference["cases"], json.loads(ends), strict=True):
+        case["after"] = after
+    return reference
 
 
 def replay(reference, case, **options):
@@ -28,4 +38,4 @@ def replay(reference, case, **options):
         name: float(np.abs(getattr(field.particles, name) - expected).max())
         for name, expected in case["after"].items()
     }
-    return field, {n: e for n, e in errors.items() if not e <= reference["tolerance"][n]}
+    return field, {name: error for name, error in errors.items() if not error <= TOLERANCE[name]}
