@@ -14,6 +14,7 @@ from ..errors import PyfieldError
 from ..limits import check_limit
 from ..markup.colors import read_color
 from ..markup.values import clean, quote, read_number, read_whole
+from .animation_file import AnimationFile
 from .raster import Canvas
 
 try:
@@ -22,6 +23,8 @@ except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         "Drawing a field outside the browser needs Pillow: pip install pillow", name="PIL"
     ) from error
+
+from .atlas import make_atlas
 
 if TYPE_CHECKING:
     from ..field import Field
@@ -53,6 +56,8 @@ def to_image(field: Field, scale: float = 1.0, background: object = None) -> Ima
             canvas.segments(segments)
         for points in picture.points:
             canvas.points(points)
+        for sprites in picture.sprites:
+            canvas.sprites(sprites, make_atlas(picture.shapes))
     image = Image.new("RGBA", size, (*paper, 0 if transparent else 255))
     if picture.image is not None:
         image.alpha_composite(
@@ -110,7 +115,7 @@ def animate(
     times = np.rint(np.arange(len(frames) + 1) * every * STEP_MS / tick).astype(int) * tick
     options = {"save_all": True, "append_images": frames[1:], "duration": np.diff(times).tolist()}
     target.write_bytes(_encode(frames[0], kind, loop=0, **options))
-    return target
+    return AnimationFile(target)
 
 
 def _is_transparent(background: object) -> bool:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .sketch import Points, Segments
+from .sketch import Points, Segments, Sprites
 
 Reals = NDArray[np.floating]
 Indices = NDArray[np.intp]
@@ -15,6 +16,27 @@ Indices = NDArray[np.intp]
 LEAST_FEATHER = 0.7
 LEAST_ALPHA = 1 / 255
 CELLS_AT_ONCE = 1_000_000
+TEXTURE_SIDE = 256
+
+
+class Cell(NamedTuple):
+    """One shape of an atlas, stretched to `extent` times the radius on either side."""
+
+    # A square of premultiplied RGBA from 0 to 1. A tinted cell uses only the alpha.
+    texels: Reals
+    extent: tuple[float, float]
+    tinted: bool
+
+    def sample(self, columns: int, rows: int, u: Reals, v: Reals) -> Reals:
+        """Shrink it to this size, and interpolate at `u` and `v`, which run from -1 to 1."""
+        blocks = self.texels.reshape(rows, TEXTURE_SIDE // rows, columns, -1, 4)
+        level = np.pad(blocks.mean(axis=(1, 3)), ((1, 2), (1, 2), (0, 0)))
+        x, right = np.divmod(np.clip((u + 1) * columns / 2 + 0.5, 0, columns + 1), 1)
+        y, below = np.divmod(np.clip((v + 1) * rows / 2 + 0.5, 0, rows + 1), 1)
+        i, j, right, below = y.astype(np.intp), x.astype(np.intp), right[:, None], below[:, None]
+        upper = level[i, j] * (1 - right) + level[i, j + 1] * right
+        lower = level[i + 1, j] * (1 - right) + level[i + 1, j + 1] * right
+        return np.asarray(upper * (1 - below) + lower * below)
 
 
 def _cells(columns: Reals, rows: Reals) -> Iterator[tuple[Indices, Indices, Indices]]:
@@ -34,6 +56,10 @@ def _span(low: Reals, high: Reals, size: int | Indices) -> tuple[Reals, Reals]:
     """The first pixel from `low` to `high` that is on the canvas, and how many there are."""
     first = np.maximum(0, np.ceil(low))
     return first, np.minimum(size - 1, np.floor(high)) - first + 1
+
+
+def _rgb(packed: Reals) -> Reals:
+    return np.asarray((packed.astype(np.intp)[:, None] >> [0, 8, 16] & 255) / 255)
 
 
 class Canvas:
@@ -60,7 +86,8 @@ class Canvas:
             across, down = left[i] + column, top[i] + row
             room = outer[i] ** 2 - (across - x[i]) ** 2 - (down - y[i]) ** 2
             cover = np.clip(room / (outer[i] ** 2 - inner[i] ** 2), 0, 1)
-            self._blend(across, down, points.color[i], cover**2 * np.minimum(1, points.alpha[i]))
+            alpha = cover**2 * np.minimum(1, points.alpha[i])
+            self._blend(across, down, _rgb(points.color[i]), alpha)
 
     def segments(self, segments: Segments) -> None:
         """Walks along each segment's longer axis, u, and covers the few pixels across it, in v."""
@@ -72,8 +99,13 @@ class Canvas:
         along_u, along_v = (u1 - u0) / length, (v1 - v0) / length
         thickness = segments.width * self.scale
         half = np.maximum(thickness, 1) / 2 + 0.5
-        overhang, spread = half * abs(along_v), half / abs(along_u)
-        alpha0, alpha1 = np.minimum(1, segments.alpha0), np.minimum(1, segments.alpha1)
+        alpha0, alpha1 = np.clip(segments.alpha0, 0, 1), np.clip(segments.alpha1, 0, 1)
+        # A hairline shares each stop's ink between two pixels, and its ends are cut along v.
+        ink = thickness / abs(along_u)
+        hairline = (thickness <= 1) & (ink * np.maximum(alpha0, alpha1) <= 1)
+        opacity = np.where(hairline, ink, np.minimum(thickness, 1))
+        overhang = np.where(hairline, 0, half * abs(along_v))
+        spread = np.where(hairline, 1, half / abs(along_u))
         u_size = np.where(steep, self.height, self.width)
         first, stops = _span(np.minimum(u0, u1) - overhang, np.maximum(u0, u1) + overhang, u_size)
         for i, stop, offset in _cells(stops, np.floor(2 * spread) + 1):
@@ -81,11 +113,46 @@ class Canvas:
             middle = v0[i] + (u - u0[i]) * along_v[i] / along_u[i]
             v = np.ceil(middle - spread[i]) + offset
             progress = ((u - u0[i]) * along_u[i] + (v - v0[i]) * along_v[i]) / length[i]
-            cover = np.clip(half[i] - abs((v - middle) * along_u[i]), 0, 1)
-            cover *= (progress >= 0) & (progress < 1)
-            alpha = (alpha0[i] + (alpha1[i] - alpha0[i]) * progress) * np.minimum(thickness[i], 1)
+            progress = np.where(hairline[i], (u - u0[i]) / (u1[i] - u0[i]), progress)
+            cover = np.clip(half[i] * (1 - abs(v - middle) / spread[i]), 0, 1)
+            before_end = u < np.maximum(u0[i], u1[i])
+            cover *= np.where(hairline[i], before_end, (progress >= 0) & (progress < 1))
+            alpha = (alpha0[i] + (alpha1[i] - alpha0[i]) * progress) * opacity[i]
             x, y = np.where(steep[i], [v, u], [u, v])
-            self._blend(x, y, segments.color[i], cover * alpha)
+            self._blend(x, y, _rgb(segments.color[i]), cover * alpha)
+
+    def sprites(self, sprites: Sprites, atlas: Sequence[Cell]) -> None:
+        """The last cell stands for any shape that the atlas lacks."""
+        known = (sprites.shape >= 0) & (sprites.shape < len(atlas))
+        shape = np.where(known, sprites.shape, len(atlas) - 1).astype(np.intp)
+        size = np.array([cell.extent for cell in atlas])[shape].T * sprites.radius * self.scale
+        size[1] *= abs(sprites.flip)
+        # What is thinner than a pixel is painted a pixel thick, and fainter.
+        half = np.maximum(size, 0.5)
+        alpha = np.minimum(1, sprites.alpha) * (size / half).prod(axis=0) * (size[0] > 0)
+        # The smallest power of two that gives each pixel a texel.
+        texels = 2 ** np.ceil(np.log2(np.minimum(2 * half, TEXTURE_SIDE)))
+        _, level = np.unique([shape, *np.nan_to_num(texels)], axis=1, return_inverse=True)
+        x, y = sprites.x * self.scale - 0.5, sprites.y * self.scale - 0.5
+        cos, sin = np.cos(sprites.angle), np.sin(sprites.angle)
+        wide, tall = half + half / texels
+        reach_x, reach_y = abs(cos) * wide + abs(sin) * tall, abs(sin) * wide + abs(cos) * tall
+        left, columns = _span(x - reach_x, x + reach_x, self.width)
+        top, rows = _span(y - reach_y, y + reach_y, self.height)
+        for i, column, row in _cells(columns, rows * (alpha > LEAST_ALPHA)):
+            across, down = left[i] + column, top[i] + row
+            dx, dy = across - x[i], down - y[i]
+            u = (dx * cos[i] + dy * sin[i]) / half[0, i]
+            v = (dy * cos[i] - dx * sin[i]) / np.copysign(half[1, i], sprites.flip[i])
+            color, cover, levels = _rgb(sprites.color[i]), np.zeros(len(i)), level.ravel()[i]
+            for each in np.unique(levels):
+                some = np.flatnonzero(levels == each)
+                cell, (level_columns, level_rows) = atlas[shape[i[some[0]]]], texels[:, i[some[0]]]
+                sample = cell.sample(int(level_columns), int(level_rows), u[some], v[some])
+                cover[some] = sample[:, 3]
+                if not cell.tinted:
+                    color[some] = sample[:, :3] / np.maximum(sample[:, 3:], 1e-6)
+            self._blend(across, down, color, cover * alpha[i])
 
     def _blend(self, x: Reals, y: Reals, color: Reals, alpha: Reals) -> None:
         """Lay fragments over the pixels as if one after another: later ones dim earlier ones."""
@@ -105,6 +172,6 @@ class Canvas:
         showing = opacity * np.exp(np.repeat(running[starts + counts - 1], counts) - running)
 
         ink = np.ones((kept.size, 4))
-        ink[:, :3] = (color[kept].astype(np.intp)[:, None] >> [0, 8, 16] & 255) / 255
+        ink[:, :3] = color[kept]
         under = self._pixels[pixel[starts]] * np.exp(np.add.reduceat(log_clear, starts))[:, None]
         self._pixels[pixel[starts]] = under + np.add.reduceat(ink * showing[:, None], starts)

@@ -1,7 +1,8 @@
-"""The three primitives that every look is made of, and that every painter can draw."""
+"""The four primitives that every look is made of, and that every painter can draw."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..compiler.graph import Value
 from ..compiler.stage import Floats
+from ..limits import check_limit
 from ..markup.colors import Color
+from ..markup.shapes import MAX_SHAPES, read_shapes
 
 
 class Points(NamedTuple):
@@ -39,6 +42,23 @@ class Segments(NamedTuple):
     alpha1: Floats
 
 
+class Sprites(NamedTuple):
+    """Shapes that turn. `shape` is an index into the picture's shapes; any other gives a dot.
+
+    `angle` is in radians, clockwise on the screen. `flip`, from -1 to 1, scales the sprite's own
+    y axis. Emoji and images ignore `color`.
+    """
+
+    x: Floats
+    y: Floats
+    radius: Floats
+    color: Floats
+    alpha: Floats
+    angle: Floats
+    flip: Floats
+    shape: Floats
+
+
 class Picture(NamedTuple):
     """Painted in this order. The arrays may be reused by the next `draw`."""
 
@@ -46,6 +66,9 @@ class Picture(NamedTuple):
     image: NDArray[np.uint8] | None
     segments: list[Segments]
     points: list[Points]
+    sprites: Sequence[Sprites] = ()
+    # As `read_shapes` gives them.
+    shapes: tuple[str, ...] = ()
 
 
 def pack(red: Value, green: Value, blue: Value) -> Value:
@@ -87,6 +110,29 @@ class Sketch:
         self.picture.segments.append(
             Segments(*columns(x0, y0, x1, y1, width, _packed(color), *ends))
         )
+
+    def sprites(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        radius: ArrayLike,
+        color: ArrayLike,
+        alpha: ArrayLike = 1.0,
+        angle: ArrayLike = 0.0,
+        flip: ArrayLike = 1.0,
+        shape: object = "circle",
+        index: ArrayLike | None = None,
+    ) -> None:
+        """`shape` is as the option. Of several, `index` picks one; without it they take turns."""
+        shapes = read_shapes(shape)
+        picks = 0 if index is None else index
+        batch = Sprites(*columns(x, y, radius, _packed(color), alpha, angle, flip, picks))
+        turns = np.arange(len(batch.x)) if index is None else batch.shape.astype(np.intp)
+        known = self.picture.shapes
+        known += tuple(name for name in dict.fromkeys(shapes) if name not in known)
+        check_limit(len(known), MAX_SHAPES, "shapes")
+        batch.shape[:] = np.take([known.index(name) for name in shapes], turns % len(shapes))
+        self.picture = self.picture._replace(sprites=[*self.picture.sprites, batch], shapes=known)
 
     def image(self, pixels: NDArray[np.uint8]) -> None:
         self.picture = self.picture._replace(image=np.ascontiguousarray(pixels))

@@ -2,20 +2,25 @@
 
 import base64
 import io
+import subprocess
+from functools import cache
 
 import numpy as np
 from PIL import Image
 
+from tests.hosting import ROOT
+
 PAINTERS = ("canvas2d", "webgl2")
 
-PAINT = """async ({ prefer, size, view, dim, frames }) => {
+PAINT = """async ({ prefer, size, view, dim, shapes, frames }) => {
   const { createPainter } = await import("/web/paint/index.js");
   const canvas = document.createElement("canvas");
   const painter = createPainter(canvas, { prefer });
   if (painter.name !== prefer) throw new Error(`There is no ${prefer}`);
   painter.resize(...size);
   if (view) painter.view(...view);
-  if (dim) painter.dim(dim);
+  if (dim) painter.dim(...dim);
+  if (shapes.length) painter.atlas(await makeAtlas(shapes, document.body, console.warn));
   for (const { image, batches } of frames) {
     painter.begin();
     if (image) painter.image(Uint8Array.from(image.flat(2)), 0, image[0].length, image.length);
@@ -31,6 +36,14 @@ PAINT = """async ({ prefer, size, view, dim, frames }) => {
 }"""
 
 
+@cache
+def atlas_script():
+    """Defines `makeAtlas`. It is bundled, since it imports a file from outside web/."""
+    flags = ["--bundle", "--global-name=atlas", "--footer:js=var { makeAtlas } = atlas;"]
+    command = [ROOT / "node_modules/.bin/esbuild", ROOT / "web/paint/atlas.js", *flags]
+    return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
+
+
 def premultiplied(image):
     pixels = np.asarray(image.convert("RGBA"), float)
     pixels[..., :3] *= pixels[..., 3:] / 255
@@ -40,11 +53,12 @@ def premultiplied(image):
 def _frame(picture):
     batches = [("segments", np.array(batch).tolist()) for batch in picture.segments]
     batches += [("points", np.array(p[:5]).tolist(), p.softness) for p in picture.points]
+    batches += [("sprites", np.array(batch).tolist()) for batch in picture.sprites]
     return {"image": None if picture.image is None else picture.image.tolist(), "batches": batches}
 
 
 def painted(page, painter, size, *pictures, view=None, dim=None):
     """Premultiplied RGBA after the last picture. `size` is width, height and scale."""
-    job = {"prefer": painter, "size": size, "view": view, "dim": dim}
+    job = {"prefer": painter, "size": size, "view": view, "dim": dim, "shapes": pictures[-1].shapes}
     png = page.evaluate(PAINT, {**job, "frames": [_frame(picture) for picture in pictures]})
     return premultiplied(Image.open(io.BytesIO(base64.b64decode(png))))

@@ -1,5 +1,6 @@
-// Each shape is a quad with one instance per element. The fades are those of raster.js.
+// Each shape is a quad with one instance per element. The fades are the pixel painter's.
 import { LEAST_ALPHA, LEAST_FEATHER } from "./shapes.js";
+import { TOP_LEVEL } from "./textures.js";
 
 const VERTEX = `#version 300 es
 uniform vec3 surface; // width, height, device pixels per CSS pixel
@@ -51,17 +52,71 @@ out vec4 ink;
 void main() {
   vec2 start = (vec2(x0, y0) - origin) * surface.z, run = vec2(x1 - x0, y1 - y0) * surface.z;
   float thickness = width * surface.z;
+  float alpha = min(max(alpha0, alpha1), 1.0);
+  float stop = thickness * length(run) / max(abs(run.x), abs(run.y));
+  bool isHairline = thickness <= 1.0 && stop * alpha <= 1.0;
+  vec2 side = abs(run.y) > abs(run.x) ? vec2(1, 0) : vec2(0, 1);
+  if (!isHairline) side = normalize(vec2(-run.y, run.x));
   rim = max(thickness, 1.0) / 2.0 + 0.5;
   across = (corner().y * 2.0 - 1.0) * rim;
-  ink = vec4(rgb(color), 1) * min(corner().x > 0.5 ? alpha1 : alpha0, 1.0) * min(thickness, 1.0);
-  vec2 spot = start + run * corner().x + normalize(vec2(-run.y, run.x)) * across;
-  gl_Position = max(alpha0, alpha1) > ${LEAST_ALPHA} && length(run) > 0.01 ? place(spot) : NOWHERE;
+  ink = vec4(rgb(color), 1) * clamp(corner().x > 0.5 ? alpha1 : alpha0, 0.0, 1.0);
+  ink *= isHairline ? stop : min(thickness, 1.0);
+  vec2 spot = start + run * corner().x + side * across;
+  gl_Position = alpha > ${LEAST_ALPHA} && thickness > 0.0 && length(run) > 0.01 ? place(spot) : NOWHERE;
 }`,
   `${FRAGMENT}
 in float across;
 flat in float rim;
 in vec4 ink;
 void main() { pixel = ink * clamp(rim - abs(across), 0.0, 1.0); }`,
+];
+
+/** The most shapes in an atlas, as in pyfield.markup.shapes, and the dot. */
+export const MOST_CELLS = 65;
+
+export const SPRITES = [
+  `${VERTEX}${inputs(["x", "y", "radius", "color", "alpha", "angle", "flip", "shape"])}
+uniform vec4 extra; // the number of cells
+uniform vec3 cells[${MOST_CELLS}]; // the extent, and whether it is tinted
+out vec2 spot;
+flat out vec2 levels;
+flat out vec2 cell;
+flat out vec4 ink;
+void main() {
+  float index = shape >= 0.0 && shape < extra.x ? floor(shape) : extra.x - 1.0;
+  cell = vec2(index, cells[int(index)].z);
+  vec2 size = radius * surface.z * cells[int(index)].xy * vec2(1, abs(flip));
+  vec2 drawn = max(size, 0.5);
+  ink = vec4(rgb(color), min(alpha, 1.0) * size.x / drawn.x * size.y / drawn.y);
+  levels = min(ceil(log2(ceil(2.0 * drawn) - 0.25)), ${TOP_LEVEL}.0);
+  vec2 local = (corner() * 2.0 - 1.0) * (1.0 + exp2(-levels));
+  spot = (local + 1.0) / 2.0;
+  local *= drawn * vec2(1, flip < 0.0 ? -1 : 1);
+  local = mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * local;
+  bool shows = ink.a > ${LEAST_ALPHA} && size.x > 0.0;
+  gl_Position = shows ? place((vec2(x, y) - origin) * surface.z + local) : NOWHERE;
+}`,
+  // A GPU has only square levels. The narrower axis is averaged here from the wider one's level.
+  `${FRAGMENT}
+uniform highp sampler2DArray atlas;
+in vec2 spot;
+flat in vec2 levels;
+flat in vec2 cell;
+flat in vec4 ink;
+void main() {
+  bool isWide = levels.x >= levels.y;
+  vec2 at = isWide ? spot : spot.yx;
+  float level = max(levels.x, levels.y), fine = exp2(level), coarse = exp2(min(levels.x, levels.y));
+  float taps = fine / coarse, first = floor(at.y * coarse - 0.5), share = at.y * coarse - 0.5 - first;
+  vec4 sum = vec4(0);
+  for (float tap = 0.0; tap < 2.0 * taps; tap++) {
+    vec2 where = vec2(at.x, (first * taps + tap + 0.5) / fine);
+    float weight = where.y < 0.0 || where.y > 1.0 ? 0.0 : tap < taps ? 1.0 - share : share;
+    sum += weight * textureLod(atlas, vec3(isWide ? where : where.yx, cell.x), ${TOP_LEVEL}.0 - level);
+  }
+  sum *= clamp(min(at.x, 1.0 - at.x) * fine + 0.5, 0.0, 1.0) / taps;
+  pixel = (cell.y > 0.5 ? vec4(ink.rgb, 1) * sum.a : sum) * ink.a;
+}`,
 ];
 
 export const IMAGE = [

@@ -6,6 +6,7 @@ export const MASK_CELL = 8;
 const MOST_ERASED = 178;
 /** How far outside a rectangle the ink takes to come back, in CSS pixels. */
 const FADE = 24;
+const HOLE_FADE = 4;
 
 export class View {
   /** The field coordinates of the canvas's top left. */
@@ -17,8 +18,8 @@ export class View {
   #height = 1;
   /** @type {(number | undefined)[]} */
   #fieldSize = [];
-  /** @type {ArrayLike<number>} */
-  #rects = [];
+  /** @type {{ rects: number[], most: number, fade: number }[]} */
+  #erasers = [];
   /** @type {ImageData | null | undefined} undefined when it is out of date */
   #mask;
 
@@ -28,15 +29,18 @@ export class View {
     this.#mask = undefined;
   }
 
-  /** @param {number} left @param {number} top @param {number[]} fieldSize */
+  /** @param {number} left @param {number} top @param {(number | undefined)[]} fieldSize */
   move(left, top, ...fieldSize) {
     if (left !== this.left || top !== this.top) this.#mask = undefined;
     [this.left, this.top, this.#fieldSize] = [left, top, fieldSize];
   }
 
-  /** @param {ArrayLike<number>} rects */
-  dim(rects) {
-    this.#rects = Array.from(rects);
+  /** @param {ArrayLike<number>} rects @param {ArrayLike<number>} holes */
+  dim(rects, holes = []) {
+    this.#erasers = [
+      { rects: Array.from(rects), most: MOST_ERASED, fade: FADE },
+      { rects: Array.from(holes), most: 255, fade: HOLE_FADE },
+    ];
     this.#mask = undefined;
   }
 
@@ -63,19 +67,21 @@ export class View {
   }
 
   #makeMask() {
-    const [columns, rows, rects] = [cells(this.#width), cells(this.#height), this.#rects];
+    const [columns, rows] = [cells(this.#width), cells(this.#height)];
     let mask = null;
-    for (let i = 0; i + 3 < rects.length; i += 4) {
-      const [firstRow, down] = profile(rects[i + 1] - this.top, rects[i + 3], rows);
-      const [firstColumn, across] = profile(rects[i] - this.left, rects[i + 2], columns);
-      if (!down.length || !across.length) continue;
-      mask ??= new ImageData(columns, rows);
-      const { data } = mask;
-      for (let row = 0; row < down.length; row++) {
-        let at = 4 * ((firstRow + row) * columns + firstColumn) + 3;
-        for (let column = 0; column < across.length; column++, at += 4) {
-          const erased = (MOST_ERASED * down[row] * across[column]) | 0;
-          if (erased > data[at]) data[at] = erased;
+    for (const { rects, most, fade } of this.#erasers) {
+      for (let i = 0; i + 3 < rects.length; i += 4) {
+        const [firstRow, down] = profile(rects[i + 1] - this.top, rects[i + 3], rows, fade);
+        const [firstColumn, across] = profile(rects[i] - this.left, rects[i + 2], columns, fade);
+        if (!down.length || !across.length) continue;
+        mask ??= new ImageData(columns, rows);
+        const { data } = mask;
+        for (let row = 0; row < down.length; row++) {
+          let at = 4 * ((firstRow + row) * columns + firstColumn) + 3;
+          for (let column = 0; column < across.length; column++, at += 4) {
+            const erased = (most * down[row] * across[column]) | 0;
+            if (erased > data[at]) data[at] = erased;
+          }
         }
       }
     }
@@ -89,16 +95,16 @@ const cells = (length) => Math.max(1, Math.ceil(length / MASK_CELL));
 /**
  * How strongly a rectangle dims each cell along one axis. Full strength reaches a cell past the
  * rectangle, so that interpolation cannot weaken it inside.
- * @param {number} start @param {number} length @param {number} count
+ * @param {number} start @param {number} length @param {number} count @param {number} fade
  * @returns {[number, number[]]} the first cell, and the strengths from there on
  */
-function profile(start, length, count) {
-  const [low, high] = [start - MASK_CELL - FADE, start + length + MASK_CELL + FADE];
+function profile(start, length, count, fade) {
+  const [low, high] = [start - MASK_CELL - fade, start + length + MASK_CELL + fade];
   const first = Math.max(0, Math.ceil(low / MASK_CELL - 0.5));
   const strengths = [];
   for (let cell = first; length > 0 && cell < count; cell++) {
     const middle = (cell + 0.5) * MASK_CELL;
-    const depth = Math.min(middle - low, high - middle, FADE) / FADE;
+    const depth = Math.min(middle - low, high - middle, fade) / fade;
     if (!(middle < high)) break;
     strengths.push(depth * depth * (3 - 2 * depth));
   }

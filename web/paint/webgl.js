@@ -1,6 +1,7 @@
 // The painter for machines with a GPU. Columns go from numpy's memory to buffers as they are.
-import { IMAGE, POINTS, SEGMENTS } from "./shaders.js";
+import { IMAGE, MOST_CELLS, POINTS, SEGMENTS, SPRITES } from "./shaders.js";
 import { columnsAt, sizeCanvas } from "./shapes.js";
+import { cellsOf, TEXTURE_SIDE, TOP_LEVEL } from "./textures.js";
 import { View } from "./view.js";
 
 // failIfMajorPerformanceCaveat lets these through; only the name gives them away.
@@ -33,8 +34,12 @@ export function createWebGLPainter(canvas, onLost) {
   canvas.addEventListener("webglcontextlost", onLost);
   const view = new View();
   const [drawImage, drawSegments, drawPoints] = [IMAGE, SEGMENTS, POINTS].map((sources) =>
-    createShape(gl, view, sources),
+    createShape(gl, view, link(gl, sources)),
   );
+  /** @type {import("./textures.js").Atlas} */
+  let atlas = [];
+  /** @type {ReturnType<typeof createSprites> | undefined} made when a sprite is first drawn */
+  let sprites;
 
   gl.enable(gl.BLEND);
   gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
@@ -52,6 +57,10 @@ export function createWebGLPainter(canvas, onLost) {
     },
     view: view.move.bind(view),
     dim: view.dim.bind(view),
+    atlas(given) {
+      atlas = given;
+      sprites?.load(atlas);
+    },
     begin() {
       gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
       gl.clear(gl.COLOR_BUFFER_BIT);
@@ -67,6 +76,13 @@ export function createWebGLPainter(canvas, onLost) {
     },
     points(memory, count, softness, ...addresses) {
       drawPoints(count, columnsAt(memory, count, addresses), [softness, 0, 0, 0]);
+    },
+    sprites(memory, count, ...addresses) {
+      if (!sprites) {
+        sprites = createSprites(gl, view);
+        sprites.load(atlas);
+      }
+      sprites.draw(count, columnsAt(memory, count, addresses));
     },
     end() {
       if (view.mask) {
@@ -84,13 +100,51 @@ export function createWebGLPainter(canvas, onLost) {
   };
 }
 
+/** @param {WebGL2RenderingContext} gl @param {View} view */
+function createSprites(gl, view) {
+  const program = link(gl, SPRITES);
+  const draw = createShape(gl, view, program);
+  const target = gl.TEXTURE_2D_ARRAY;
+  /** @type {WebGLTexture | null} */
+  let texture = null;
+  let cellCount = 0;
+  return {
+    /** @param {import("./textures.js").Atlas} atlas */
+    load(atlas) {
+      const cells = cellsOf(atlas.slice(0, MOST_CELLS - 1));
+      const side = TEXTURE_SIDE;
+      cellCount = cells.length;
+      gl.deleteTexture(texture);
+      texture = gl.createTexture();
+      gl.bindTexture(target, texture);
+      gl.texStorage3D(target, TOP_LEVEL + 1, gl.RGBA8, side, side, cellCount);
+      // WebGL refuses to premultiply the layers of an array itself.
+      gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
+      cells.forEach(({ image: { data } }, layer) => {
+        const bytes = data.slice();
+        for (let at = 0; at < data.length; at++) if (~at & 3) bytes[at] *= data[at | 3] / 255;
+        gl.texSubImage3D(target, 0, 0, 0, layer, side, side, 1, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+      });
+      gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
+      gl.generateMipmap(target);
+      gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_NEAREST);
+      gl.texParameteri(target, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
+      gl.texParameteri(target, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
+      const facts = cells.flatMap(({ extent, tinted }) => [...extent, Number(tinted)]);
+      // biome-ignore lint/correctness/useHookAtTopLevel: this is WebGL, not React
+      gl.useProgram(program);
+      gl.uniform3fv(gl.getUniformLocation(program, "cells"), facts);
+    },
+    /** @param {number} count @param {Float32Array[]} columns */
+    draw: (count, columns) => draw(count, columns, [cellCount, 0, 0, 0]),
+  };
+}
+
 /**
  * @param {WebGL2RenderingContext} gl
- * @param {View} view
  * @param {string[]} sources the vertex and the fragment shader
- * @returns {(count: number, columns: Float32Array[], extra?: number[]) => void}
  */
-function createShape(gl, view, sources) {
+function link(gl, sources) {
   const program = gl.createProgram();
   [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].forEach((type, index) => {
     const shader = /** @type {WebGLShader} */ (gl.createShader(type));
@@ -104,6 +158,16 @@ function createShape(gl, view, sources) {
       `WebGL refused a shader (${gl.getProgramInfoLog(program)}). Use painter="canvas2d".`,
     );
   }
+  return program;
+}
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {View} view
+ * @param {WebGLProgram} program
+ * @returns {(count: number, columns: Float32Array[], extra?: number[]) => void}
+ */
+function createShape(gl, view, program) {
   const surfaceAt = gl.getUniformLocation(program, "surface");
   const originAt = gl.getUniformLocation(program, "origin");
   const extraAt = gl.getUniformLocation(program, "extra");
