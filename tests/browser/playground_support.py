@@ -4,6 +4,7 @@ import base64
 import gzip
 import json
 import threading
+import zipfile
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -15,6 +16,7 @@ from tests.hosting import ROOT
 
 DESKTOP, PHONE = {"width": 1280, "height": 720}, {"width": 375, "height": 700}
 PATIENCE_MS = 60_000
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
 SNAPSHOT = """async () => {
   const field = await pyfield.mount(document.querySelector("[data-field]"));
   const { x, y, bodies } = await field.snapshot();
@@ -92,7 +94,7 @@ class Stage:
         return self.page.locator("iframe").element_handle().content_frame()
 
     def booted(self):
-        soon(self.page.locator("#field-title")).to_be_attached()
+        soon(self.page.locator("#stats")).to_contain_text("particles")
         return self
 
     def button(self, name):
@@ -134,6 +136,13 @@ class Stage:
         link = self.page.get_by_label("Link to this scene").input_value()
         self.page.keyboard.press("Escape")
         return link
+
+    def export(self, folder, *choices):
+        with self.page.expect_download(timeout=2 * PATIENCE_MS) as download:
+            self.press("Export", *choices)
+        with zipfile.ZipFile(download.value.path()) as archive:
+            archive.extractall(folder)
+        return folder
 
     def field(self, call):
         """Evaluate `field.CALL` in the frame."""

@@ -121,6 +121,50 @@ def test_an_edited_link_becomes_the_draft_and_survives_a_reload(open_page):
     assert stage.output.is_hidden()
 
 
+def listed(stage):
+    stage.press("Scenes")
+    names = stage.page.locator(".saved b").all_text_contents()
+    stage.page.keyboard.press("Escape")
+    return names
+
+
+def test_every_scene_is_kept_whichever_link_or_tab_comes_after_it(open_page):
+    stage = with_draft(open_page, f"stage.html#{LINK_V1}", DRAFT_V1.replace("true", "false"))
+    soon(stage.banner).to_contain_text("waits")
+    assert listed(stage) == ["Draft"]
+    stage.write("HTML", "<p>Edited link</p>")
+
+    other = Stage(stage.page.context.new_page())
+    other.page.goto(stage.page.url)
+    other.write("HTML", "<p>Other tab</p>")
+    other.page.close()
+    stage.write("HTML", "<p>This tab</p>")
+    assert listed(stage) == ["This tab", "Other tab", "Draft"]
+
+    stage.press("Scenes")
+    stage.page.get_by_label("This scene's name").fill("<b>Mine")
+    stage.press("Delete Other tab", "Restore", "Delete Other tab")
+    stage.page.locator(".saved", has_text="Draft").click()
+    stage.page.reload()
+    assert (stage.read("HTML"), stage.read("Python")) == (
+        "<p data-body=repel>Draft</p>",
+        "print(8)",
+    )
+    assert listed(stage) == ["<b>Mine", "Draft"]
+
+
+def test_a_reload_brings_back_the_force_that_ran_and_the_edit_that_did_not(stage):
+    source = "@force\ndef mine(p, body):\n    return 2 - p.vx, 0 * p.vy\n"
+    stage.write("HTML", '<p data-body="mine" data-range="0">Mine</p>')
+    stage.run(source)
+    stage.write("Python", f"{source}# A comment\n1 / 0")
+    stage.page.reload()
+    assert stage.read("Python") == f"{source}# A comment\n1 / 0"
+    soon(stage.output).to_contain_text("mine runs as")
+    soon(stage.page.get_by_text("The scene shows the last Run")).to_be_visible()
+    soon(stage.page.locator("#html-problems")).to_be_empty()
+
+
 def test_a_damaged_link_opens_the_draft(open_page):
     stage = with_draft(open_page, f"stage.html#{LINK_V1[:50]}")
     soon(stage.banner).to_contain_text("Your draft is as you left it")

@@ -1,7 +1,6 @@
 """From the first screen to a page of one's own, on a host that offers no help."""
 
 import json
-import zipfile
 
 import numpy as np
 
@@ -61,10 +60,7 @@ def test_a_newcomers_path(open_page, dist, tmp_path):
         assert visitor.snapshot()["bodies"] == bodies
         assert_on_the_hoop(visitor.distances_after(200))
 
-        with visitor.page.expect_download(timeout=120_000) as download:
-            visitor.press("Export")
-        with zipfile.ZipFile(download.value.path()) as archive:
-            archive.extractall(tmp_path / "export")
+        visitor.export(tmp_path / "export")
         visitor.page.close()
 
     folder = tmp_path / "export/pyfield"

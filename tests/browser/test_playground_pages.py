@@ -40,8 +40,9 @@ def visit(open_page, dist):
         for _ in each_look(tab.page):
             assert_usable(tab.page)
         assert tab.warnings == []
+        shared = (f"{site}pyfield/", f"{site}fonts/")
         fetched = {each for each in tab.requests if each.startswith("http")}
-        assert {each for each in fetched if not each.startswith(f"{site}pyfield/")} == {url}
+        assert {each for each in fetched if not each.startswith(shared)} == {url}
 
 
 def speeds(tab):

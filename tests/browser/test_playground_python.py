@@ -11,6 +11,7 @@ from tests.browser.playground_support import DESKTOP, Stage, soon
 SCENE = """<script src="pyfield/pyfield.js" defer data-count="300" data-formation="none"></script>
 <div class="piece card" style="left: 50%; top: 50%" data-body="mine" data-range="0">Mine</div>"""
 PUSH = "@force\ndef mine(p, body):\n    return {} - p.vx, 0 * p.vy\n"
+ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
 
 
 @pytest.fixture(scope="module")
@@ -32,8 +33,12 @@ def marked_line(stage):
 
 def test_a_force_acts_and_is_changed_with_no_restart(stage):
     warnings = stage.page.locator("#html-problems")
-    soon(warnings).to_contain_text("mine")
-    stage.run(PUSH.format(2))
+    soon(warnings).to_contain_text('"mine" is not a known force')
+    stage.write("Python", PUSH.format(2))
+    soon(warnings).to_have_text(
+        """Line 2: "mine" is in this scene's Python. Press Run to use it."""
+    )
+    stage.run()
     soon(warnings).to_be_empty()
     assert mean_vx(stage) == pytest.approx(2, rel=0.1)
     soon(stage.output).to_contain_text("mine runs as a WebAssembly SIMD kernel")
@@ -74,15 +79,39 @@ def test_an_error_points_at_its_line(stage, source, line, message):
     assert "".join(marked_line(stage).all_text_contents()) == line
 
 
-def test_a_wheel_installs_through_micropip(stage, server):
+def test_a_force_that_the_text_no_longer_declares_is_gone(stage):
+    stage.run(PUSH.format(1))
+    stage.run(PUSH.format(1).replace("mine", "renamed"))
+    soon(stage.page.locator("#html-problems")).to_contain_text('"mine" is not a known force')
+
+
+def add_wheel(server, name, source, requires=None):
     wheel = io.BytesIO()
     with zipfile.ZipFile(wheel, "w") as archive:
-        archive.writestr("breeze.py", "SPEED = 3")
-        metadata = "Metadata-Version: 2.1\nName: breeze\nVersion: 1.0\n"
-        archive.writestr("breeze-1.0.dist-info/METADATA", metadata)
-    headers = {"Access-Control-Allow-Origin": "*"}
-    url = server.add("breeze-1.0-py3-none-any.whl", wheel.getvalue(), headers)
+        archive.writestr(f"{name}.py", source)
+        metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n"
+        needs = f"Requires-Dist: {requires}\n" if requires else ""
+        archive.writestr(f"{name}-1.0.dist-info/METADATA", metadata + needs)
+    return server.add(f"{name}-1.0-py3-none-any.whl", wheel.getvalue(), ANY_ORIGIN)
 
+
+def test_micropip_finds_a_package_and_what_it_needs_in_an_index(stage, server):
+    for url in (
+        add_wheel(server, "gale", "from gust import SPEED", requires="gust>=1"),
+        add_wheel(server, "gust", "SPEED = 4"),
+    ):
+        file = url.rpartition("/")[2]
+        page = f'<!doctype html><a href="{url}">{file}</a>'
+        headers = {**ANY_ORIGIN, "Content-Type": "text/html"}
+        server.add(f"simple/{file.partition('-')[0]}/", page, headers)
+    install = f'import micropip\nawait micropip.install("gale", index_urls="{server.url}simple")\n'
+    stage.run(f"{install}import gale\n{PUSH.format('gale.SPEED')}")
+    soon(stage.output).to_contain_text("Finished")
+    assert mean_vx(stage) == pytest.approx(4, rel=0.1)
+
+
+def test_a_wheel_installs_through_micropip(stage, server):
+    url = add_wheel(server, "breeze", "SPEED = 3")
     stage.write("Python", "import breeze\n" + PUSH.format("breeze.SPEED"))
     stage.press("Package")
     box = stage.page.get_by_label("A pure-Python package")

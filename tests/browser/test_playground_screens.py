@@ -3,22 +3,28 @@
 import json
 import re
 import threading
+import zipfile
 
 import pytest
 
 import pyfield
+from pyfield.testing.field_page import START_PAUSED
 from tests.browser.playground_support import (
+    CLIPBOARD,
     DESKTOP,
+    PHONE,
     Stage,
     assert_usable,
     each_look,
+    plain_host,
     scene_in,
     soon,
 )
 from tests.hosting import ROOT, Host
 
 NINE = {"attract", "repel", "swirl", "stream", "viscosity", "jet", "tether", "wall", "sink"}
-CLIPBOARD = ["clipboard-read", "clipboard-write"]
+MOVED_PAST = "([element, x]) => element.getBoundingClientRect().x > x"
+SMALLEST_FONT = "(all) => Math.min(...all.map((one) => parseFloat(getComputedStyle(one).fontSize)))"
 STEPS_OF = """async (preview) => {
   const holder = preview.shadowRoot.querySelector("[data-field]");
   return holder ? (await (await pyfield.mount(holder)).stats()).steps : null;
@@ -57,10 +63,18 @@ def test_the_first_screen(open_page, dist):
         page.locator("#law-field").scroll_into_view_if_needed()
         tab.step(1)
         assert tab.stats()["kernels"]["rings"]["path"] == "kernel"
+        label = page.get_by_text("drag me", exact=True)
+        label.hover()
+        start = label.bounding_box()
+        page.mouse.down()
+        page.mouse.move(start["x"] + start["width"] / 2 + 60, start["y"], steps=3)
+        page.wait_for_function(MOVED_PAST, arg=[label.element_handle(), start["x"] + 40])
+        page.mouse.up()
         page.evaluate("scrollTo(0, 0)")
 
         for _ in each_look(page):
             assert_usable(page)
+            assert page.locator("pre").evaluate_all(SMALLEST_FONT) >= 12
         page.get_by_role("button", name="Switch between light and dark").click()
         soon(page.locator("html")).to_have_css("color-scheme", "dark")
         for link in page.locator("a[href]").all():
@@ -68,6 +82,40 @@ def test_the_first_screen(open_page, dist):
             assert not path or (dist / path).is_file()
         assert tab.warnings == []
         assert not any("stage" in url or "gallery" in url for url in tab.requests)
+
+
+def test_the_copied_lines_and_the_offered_folder_make_a_working_page(open_page, tmp_path):
+    page = open_page(url="index.html", permissions=CLIPBOARD, init_script=START_PAUSED).page
+    page.get_by_role("button", name="Copy the two lines").click()
+    (tmp_path / "index.html").write_text(page.evaluate("navigator.clipboard.readText()"))
+    with page.expect_download(timeout=120_000) as download:
+        page.get_by_role("button", name="Download the folder").click()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        archive.extractall(tmp_path)
+    page.close()
+    with plain_host(tmp_path) as host:
+        tab = open_page(url=host, viewport=PHONE, init_script=START_PAUSED, allow_errors=["404"])
+        tab.pause()
+        tab.step(1)
+        assert [body["forces"] for body in tab.snapshot()["bodies"]] == [["attract", "swirl"]]
+        assert tab.stats()["frames"] > 0
+        assert tab.warnings == []
+
+
+def test_the_manual_has_every_page_and_no_broken_link(open_page, dist):
+    pages = {path.name: path.read_text(encoding="utf-8") for path in dist.glob("manual/*.html")}
+    assert set(pages) == {"index.html", *(f"{path.stem}.html" for path in ROOT.glob("docs/*.md"))}
+    for name, text in pages.items():
+        for path, anchor in re.findall(r' (?:href|src)="([^":#]*)#?([^":]*)"', text):
+            assert (dist / "manual" / (path or name)).is_file(), f"{name} links to {path}"
+            if anchor and (path or name) in pages:
+                assert f'id="{anchor}"' in pages[path or name], f"{name} links to {path}#{anchor}"
+
+    page = open_page(url="manual/index.html").page
+    page.get_by_role("link", name="Getting started").first.click()
+    soon(page.locator("pre", has_text="<script src=").first).to_be_visible()
+    for _ in each_look(page):
+        assert_usable(page)
 
 
 @pytest.fixture(scope="module")
@@ -91,8 +139,15 @@ def test_there_is_a_card_for_every_force_preset_and_example(gallery):
     )
     assert sorted(cards) == sorted(names + [example["title"] for example in examples])
     for force in forces:
-        facts = [force["formula"], force["use"], *(param["name"] for param in force["params"])]
+        use = force["use"].replace("`", "")
+        facts = [force["formula"], use, *(param["name"] for param in force["params"])]
         assert all(fact in cards[force["name"]] for fact in facts)
+    assert not any("`" in text for text in cards.values())
+    links = {
+        name: card(gallery.page, name).locator("a[href*='stage.html']").get_attribute("href")
+        for name in ("gate", "propagate")
+    }
+    assert [name for name, link in links.items() if "panel" in scene_in(link)["html"]] == ["gate"]
 
     card(gallery.page, "swirl").get_by_role("button", name="Copy markup").click()
     copied = gallery.page.evaluate("navigator.clipboard.readText()")
@@ -124,6 +179,26 @@ def test_search_and_use_at_both_sizes_in_both_themes(gallery):
     for _ in each_look(gallery.page):
         assert_usable(gallery.page)
     search.fill("")
+
+
+def test_a_search_shows_its_first_result_and_a_return_shows_where_you_were(gallery):
+    page = gallery.page
+    card(page, "galaxy").scroll_into_view_if_needed()
+    page.get_by_role("searchbox").fill("e")
+    soon(page.locator("article").first).to_be_in_viewport()
+
+    page.get_by_role("searchbox").fill("mechanics")
+    last = page.locator("article").last
+    last.scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    page.reload()
+    page.wait_for_function("(place) => Math.abs(scrollY - place) < 2", arg=place)
+    page.evaluate("location.href = 'manual/index.html'")
+    page.wait_for_url("**/manual/*")
+    page.go_back()
+    page.wait_for_function("(place) => Math.abs(scrollY - place) < 2", arg=place)
+    soon(card(page, "attract")).to_have_count(0)
+    page.get_by_role("searchbox").fill("")
 
 
 def test_cards_open_in_the_stage(gallery):

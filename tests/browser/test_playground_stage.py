@@ -122,6 +122,72 @@ def test_the_keyboard_alone_adds_moves_resizes_removes_and_undoes(stage):
     soon(stage.page.get_by_role("textbox", name="HTML")).not_to_be_focused()
 
 
+def test_a_value_typed_without_enter_goes_to_its_own_element(stage):
+    other = '\n<div class="piece orb" style="left: 20%; top: 20%" data-body="repel"></div>'
+    stage.write("HTML", SCENE + other)
+    stage.page.locator(".pick").first.click()
+    stage.page.get_by_role("textbox", name="range").press_sequentially("77")
+    stage.frame.locator(".orb").click()
+    soon(stage.page.locator(".pick").last).to_have_attribute("aria-pressed", "true")
+    soon(stage.frame.locator(".card")).to_have_attribute("data-range", "77")
+    assert stage.read("HTML").endswith(other)
+
+
+def test_a_slip_moves_nothing_and_a_drag_changes_only_the_place(stage):
+    style = """position:sticky;top:0; font-family:"A B";height:60px"""
+    markup = f"{SCENE}\n<nav STYLE='{style}' data-body=wall>Bar</nav>"
+    stage.write("HTML", markup)
+    stage.page.locator(".pick").first.click()
+    drag(stage, box_of(stage, "nav"), 4, 3)
+    soon(stage.page.locator(".pick").last).to_have_attribute("aria-pressed", "true")
+    assert stage.read("HTML") == markup
+    for moved in ("10px 30px", "20px 60px"):
+        drag(stage, box_of(stage, "nav"), 10, 30)
+        soon(stage.editor("HTML")).to_contain_text(moved)
+        assert stage.read("HTML") == markup.replace(style, f"{style}; translate: {moved}")
+    stage.page.locator(".pick").first.click()
+    stage.choose("Add force", "repel")
+    assert "DATA-BODY='attract repel'" in stage.read("HTML")
+
+
+def test_the_selection_follows_its_element_and_goes_with_it(stage):
+    selected = stage.page.locator('.pick[aria-pressed="true"]')
+    stage.editor("HTML").press("ControlOrMeta+Home")
+    stage.page.keyboard.insert_text("<p>a</p><p>b</p>")
+    soon(stage.frame.locator("p")).to_have_count(2)
+    soon(selected).to_contain_text("One")
+    stage.write("HTML", "<html><head><title>T</title><style></style></head><body></body></html>")
+    soon(selected).to_have_count(0)
+    soon(stage.button("Add force")).to_have_count(0)
+
+
+def test_a_force_takes_with_it_the_attributes_that_only_it_read(stage):
+    def attributes():
+        return re.findall(r"data-([\w-]+)", stage.read("HTML").lower().split("-->")[1])
+
+    forces = '"attract swirl" data-spin=2 data-range=99 data-mine=1'
+    stage.write("HTML", SCENE.replace("'attract'", forces))
+    stage.choose("Add force", "formula")
+    stage.choose("Add force", "spawn")
+    stage.press("Remove force formula", "Remove force spawn", "Remove force swirl")
+    assert attributes() == ["body", "range", "mine"]
+    stage.press("Remove force attract")
+    assert attributes() == ["mine"]
+    stage.press("Undo")
+    assert attributes() == ["body", "range", "mine"]
+
+
+def test_the_keyboard_reaches_nested_and_untagged_elements(stage):
+    stage.write("HTML", "<section><p>Some <b>words</b></p></section>")
+    chooser = stage.page.get_by_label("any element")
+    for _ in range(3):
+        chooser.press("ArrowDown")
+    stage.choose("Add force", "tether")
+    # It is the last of its group, so choosing it takes its own button out of the menu.
+    soon(stage.page.get_by_role("dialog")).to_have_count(0)
+    assert stage.read("HTML") == '<section><p>Some <b data-body="tether">words</b></p></section>'
+
+
 def test_the_fields_options_are_written_on_the_tag_and_applied(stage):
     stage.page.get_by_role("textbox", name="count").fill("123")
     stage.page.keyboard.press("Enter")

@@ -58,5 +58,5 @@ await dropIn.write(join(options.out, "pyfield"));
 
 const site = new Folder();
 await addExamples(site);
-await addPlayground(site);
+await addPlayground(site, options.python);
 await site.write(options.out);

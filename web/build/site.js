@@ -1,10 +1,13 @@
 // The playground and the examples, which surround the drop-in folder.
 
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
-import { join, relative, sep } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import * as esbuild from "esbuild";
+import { addFonts } from "./fonts.js";
 import { packageLicenses } from "./licenses.js";
+import { addManual } from "./manual.js";
 import { COMMON, WEB } from "./scripts.js";
 
 const PLAYGROUND = join(WEB, "playground");
@@ -60,15 +63,41 @@ function bundledAsText(inputs) {
 }
 
 /**
+ * Makes `import ... from "playground:build"` give the catalog and the examples, so that a screen is
+ * whole before Python has loaded. @param {string} python @returns {Promise<esbuild.Plugin>}
+ */
+async function builtIn(python) {
+  const describe = "import json, pyfield; print(json.dumps(pyfield.describe()))";
+  const catalog = execFileSync(python, ["-c", describe], { cwd: join(WEB, "..") });
+  const examples = (await filesUnder(join(WEB, "examples")))
+    .filter((path) => /\.(html|css)$/.test(path))
+    .map((path) => [basename(path), readFileSync(path, "utf8")]);
+  const modules = `export const catalog = ${catalog};
+    export const examples = ${JSON.stringify(Object.fromEntries(examples))};`;
+  return {
+    name: "built-in",
+    setup(build) {
+      build.onResolve({ filter: /^playground:build$/ }, () => ({
+        path: "catalog",
+        namespace: "built",
+      }));
+      build.onLoad({ filter: /./, namespace: "built" }, () => ({ contents: modules }));
+    },
+  };
+}
+
+/**
  * A screen is NAME.html at the top of the playground. Its NAME.js and NAME.css are bundled with all
  * that they import. The finished pages are there to be read, so they are copied as they are.
- * @param {import("./folder.js").Folder} site
+ * @param {import("./folder.js").Folder} site @param {string} python
  */
-export async function addPlayground(site) {
+export async function addPlayground(site, python) {
   const names = (await filesUnder(PLAYGROUND)).map((path) => urlPath(PLAYGROUND, path));
   const screens = names.filter((name) => /^[^/]+\.html$/.test(name));
   for (const name of screens) {
-    site.add(name, withShell(await readFile(join(PLAYGROUND, name), "utf8"), name));
+    const page = await readFile(join(PLAYGROUND, name), "utf8");
+    if (name === "manual.html") await addManual(site, withShell(page, "manual/index.html"));
+    else site.add(name, withShell(page, name));
   }
   for (const name of names.filter((name) => /^pages\/|^[^/]+\.svg$/.test(name))) {
     site.add(name, await readFile(join(PLAYGROUND, name)));
@@ -77,7 +106,7 @@ export async function addPlayground(site) {
   const inputs = [];
   const { outputFiles = [], metafile } = await esbuild.build({
     ...COMMON,
-    plugins: [bundledAsText(inputs)],
+    plugins: [bundledAsText(inputs), await builtIn(python)],
     entryPoints: names
       .filter((name) => screens.includes(name.replace(/\.(js|css)$/, ".html")))
       .filter((name) => !screens.includes(name))
@@ -91,6 +120,6 @@ export async function addPlayground(site) {
     metafile: true,
   });
   for (const file of outputFiles) site.add(urlPath(PLAYGROUND, file.path), file.contents);
-  inputs.push(...Object.keys(metafile?.inputs ?? {}));
+  inputs.push(...Object.keys(metafile?.inputs ?? {}), ...(await addFonts(site)));
   site.add("licenses.txt", await packageLicenses(inputs));
 }

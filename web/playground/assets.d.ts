@@ -1,5 +1,17 @@
 // What the build makes of imports that are not scripts.
 
+declare module "playground:build" {
+  /** What `pyfield.describe()` gives before any Python of a visitor's has run. */
+  export const catalog: import("./scenes/types.js").Catalog;
+  /** The text of each file in examples/, by its name. */
+  export const examples: Record<string, string>;
+}
+
+declare module "*/LICENSE" {
+  const text: string;
+  export default text;
+}
+
 declare module "*?bundled" {
   const script: string;
   export default script;

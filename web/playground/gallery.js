@@ -1,19 +1,17 @@
 // The gallery: shelves of live cards, made from the catalog.
 
+import { catalog } from "playground:build";
 import { html, render } from "lit-html";
 import { repeat } from "lit-html/directives/repeat.js";
 import { cardView } from "./gallery/card.js";
 import { catalogEntries, exampleEntries } from "./gallery/entries.js";
 import { find } from "./shell/dom.js";
-import { failureView, showLoading } from "./shell/loading.js";
+import { showLoading } from "./shell/loading.js";
 import { pageTiles } from "./shell/page-tiles.js";
 import "./shell/theme.js";
 
-/** @import { Entry } from "./gallery/entries.js" */
-
 const search = /** @type {HTMLInputElement} */ (find("#search"));
-/** @type {Entry[]} */
-let entries = [];
+const entries = [...catalogEntries(catalog), ...exampleEntries()];
 
 /** @param {string} title */
 const anchorOf = (title) => title.toLowerCase().replaceAll(" ", "-");
@@ -60,23 +58,12 @@ function show() {
   find("#nothing").textContent = shelves.length ? "" : `Nothing matches "${search.value.trim()}".`;
 }
 
-/** A field is the way to Python, so one is borrowed for the question. */
-async function readCatalog() {
-  const field = await pyfield.mount(find("#nothing"), { count: 0 });
-  /** @type {import("./scenes/types.js").Catalog} */
-  const catalog = await field.runPython("pyfield.describe()");
-  field.destroy();
-  return catalog;
-}
-
-const examples = exampleEntries();
-await showLoading(find("#loading"));
-entries = catalogEntries(await readCatalog());
-try {
-  entries.push(...(await examples));
-} catch (error) {
-  render(failureView(/** @type {Error} */ (error).message), find("#loading"));
-}
+// The shelves are there before the page has loaded, so the browser restores its scroll position.
+search.value = history.state?.search ?? "";
 show();
-search.addEventListener("input", show);
-document.getElementById(location.hash.slice(1))?.scrollIntoView();
+search.addEventListener("input", () => {
+  history.replaceState({ search: search.value }, "", location.pathname);
+  show();
+  if (find("#shelves").getBoundingClientRect().top < 0) scrollTo(0, 0);
+});
+showLoading(find("#loading"));

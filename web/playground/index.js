@@ -1,7 +1,8 @@
 // The first screen. Its fields come from its markup; this script only reports on them.
 
 import { render } from "lit-html";
-import { copy, find } from "./shell/dom.js";
+import { folderFiles, showingProgress, zipOf } from "./scenes/archive.js";
+import { copy, download, find, toast } from "./shell/dom.js";
 import { showLoading } from "./shell/loading.js";
 import { pageTiles } from "./shell/page-tiles.js";
 import "./shell/theme.js";
@@ -42,8 +43,19 @@ async function runLaw() {
   find("#law-field .body").dataset.body = "rings";
 }
 
+/** @param {(share: number) => void} onProgress */
+async function downloadFolder(onProgress) {
+  try {
+    download("pyfield.zip", await zipOf(await folderFiles([], onProgress)));
+    toast("Unzip it beside your page");
+  } catch (error) {
+    toast(`The download failed: ${/** @type {Error} */ (error).message}.`);
+  }
+}
+
 render(pageTiles(), find("#page-tiles"));
 find("#copy").addEventListener("click", () => copy(find("#two-lines").textContent, "Two lines"));
+find("#folder").addEventListener("click", () => showingProgress(find("#folder"), downloadFolder));
 new ResizeObserver(fitToScreen).observe(hero);
 
 await showLoading(find("#loading"));

@@ -1,16 +1,18 @@
 // The stage: a scene, its controls and its source, each following the others.
 
-import { html, nothing, render } from "lit-html";
+import { nothing, render } from "lit-html";
 import { find } from "./shell/dom.js";
 import { failureView, progressView } from "./shell/loading.js";
 import { createHtmlPanel } from "./stage/code/html-panel.js";
 import { elementList } from "./stage/controls/element-list.js";
 import { elementSettings } from "./stage/controls/element-settings.js";
 import { fieldSettings } from "./stage/controls/field-settings.js";
-import { menu } from "./stage/controls/inputs.js";
+import { finishTyping, menu } from "./stage/controls/inputs.js";
 import { listenForKeys } from "./stage/controls/keys.js";
 import { Transport } from "./stage/controls/transport.js";
+import { Draft } from "./stage/drafts.js";
 import { Preview } from "./stage/preview.js";
+import { connectSceneList } from "./stage/scene-list.js";
 import { Session } from "./stage/session.js";
 import { EMPTY, WELCOME } from "./stage/starters.js";
 import { connectToolbar } from "./stage/toolbar.js";
@@ -25,40 +27,33 @@ const session = new Session(preview);
 const { state, python } = session;
 
 function showControls() {
-  const { catalog } = state;
-  const settings = catalog
-    ? [elementSettings(state, catalog), fieldSettings(state, catalog)]
-    : html`<section><p class="hint">The sliders come from Python's catalog, once it runs.</p></section>`;
-  render([elementList(state), settings], find("#controls"));
+  render([elementList(state), elementSettings(state), fieldSettings(state)], find("#controls"));
   preview.call("select", state.selected, state.arranging);
 }
 
 /** @param {string} chosen */
 function startFrom(chosen) {
-  for (const { name, scene } of STARTERS) if (name === chosen) session.startFrom(scene);
-}
-
-/** Every first answer of a new Python waits for its boot, and a restart may cut it off. */
-async function loadCatalog() {
-  const catalog = await preview.call("catalog").catch(() => undefined);
-  if (catalog) state.set({ catalog });
+  for (const { name, scene } of STARTERS) if (name === chosen) session.open(new Draft(scene));
 }
 
 createHtmlPanel(state);
-connectToolbar(state);
+connectToolbar(session);
+connectSceneList(session);
 listenForKeys(state, preview);
-render(menu("New", new Map([["Start again from", STARTERS]]), startFrom), find("#starters"));
+render(menu("New", new Map([["Start a scene from", STARTERS]]), startFrom), find("#starters"));
 state.on("view", showControls);
 
 const loading = find("#loading");
 render(progressView({ loaded: 0, total: 0, phase: "waiting" }), loading);
 preview.on("progress", (progress) => {
   render(progress.phase === "ready" ? nothing : progressView(progress), loading);
-  if (progress.phase === "ready" && !state.catalog) loadCatalog();
 });
 preview.on("failed", (message) => render(failureView(message), loading));
 preview.on("warnings", (warnings) => state.set({ warnings }));
-preview.on("picked", (selected) => state.set({ selected }));
+preview.on("picked", (selected) => {
+  finishTyping();
+  state.set({ selected });
+});
 preview.on("placed", ({ index, style }) => state.place(index, style));
 
 await session.start();

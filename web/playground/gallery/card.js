@@ -3,6 +3,7 @@
 import { html, nothing } from "lit-html";
 import { shareLink } from "../scenes/share-link.js";
 import { copy } from "../shell/dom.js";
+import { prose } from "../shell/prose.js";
 import "./live-preview.js";
 
 /** @param {import("../scenes/types.js").Param} param */
@@ -27,9 +28,9 @@ export function cardView({
     <live-preview .markup=${preview}></live-preview>
     <div class="about">
       <h3 class=${page ? "" : "code"}>${name}</h3>
-      <p>${summary}</p>
+      <p>${prose(summary)}</p>
       <dl>
-        ${use ? html`<dt>Use</dt><dd>${use}</dd>` : nothing}
+        ${use ? html`<dt>Use</dt><dd>${prose(use)}</dd>` : nothing}
         ${law ? html`<dt>Law</dt><dd><code>${law}</code></dd>` : nothing}
         ${params.length ? html`<dt>Takes</dt><dd><ul class="params">${params.map(paramView)}</ul></dd>` : nothing}
       </dl>

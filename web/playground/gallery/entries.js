@@ -50,20 +50,18 @@ export const catalogEntries = ({ forces, presets }) => [
   })),
 ];
 
-/** @returns {Promise<Entry[]>} */
+/** @returns {Entry[]} */
 export const exampleEntries = () =>
-  Promise.all(
-    EXAMPLES.map(async ({ file, title, description }) => {
-      const { markup, style } = await exampleMarkup(file);
-      const snippet = `${markup}\n\n${style}\n`;
-      return {
-        group: "Mechanics",
-        name: title,
-        summary: description,
-        page: `examples/${file}`,
-        snippet,
-        preview: snippet,
-        html: `${scriptTag({ "data-manual": "" })}\n\n${snippet}`,
-      };
-    }),
-  );
+  EXAMPLES.map(({ file, title, description }) => {
+    const { markup, style } = exampleMarkup(file);
+    const snippet = `${markup}\n\n${style}\n`;
+    return {
+      group: "Mechanics",
+      name: title,
+      summary: description,
+      page: `examples/${file}`,
+      snippet,
+      preview: snippet,
+      html: `${scriptTag({ "data-manual": "" })}\n\n${snippet}`,
+    };
+  });

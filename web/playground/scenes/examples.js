@@ -1,25 +1,15 @@
 // The mechanics examples, as markup that carries its own styles.
 
+import { examples } from "playground:build";
 import index from "../../examples/index.json" with { type: "json" };
 
 import { LINE_WIDTH } from "./markup.js";
 
 export const EXAMPLES = index;
 
-/** @param {string} file */
-async function fetchExample(file) {
-  const response = await fetch(`examples/${file}`);
-  if (!response.ok) throw new Error(`examples/${file} is missing (HTTP ${response.status}).`);
-  return response.text();
-}
-
-/** @type {Promise<string> | undefined} */
-let sheet;
-
 /** The rules of the examples' flat style sheet that this stage uses. @param {Element} stage */
-async function rulesFor(stage) {
-  sheet ??= fetchExample("examples.css");
-  const flat = (await sheet).replace(/\/\*.*?\*\//gs, "").replace(/^@.*?^}/gms, "");
+function rulesFor(stage) {
+  const flat = examples["examples.css"].replace(/\/\*.*?\*\//gs, "").replace(/^@.*?^}/gms, "");
   const rules = [...flat.matchAll(/([^{}]+){([^}]*)}/g)].map(([, selector, body]) => ({
     selector: selector.trim().replace(/\s+/g, " "),
     lines: body
@@ -57,12 +47,12 @@ function folded(line) {
 }
 
 /** @param {string} file */
-export async function exampleMarkup(file) {
-  const page = new DOMParser().parseFromString(await fetchExample(file), "text/html");
+export function exampleMarkup(file) {
+  const page = new DOMParser().parseFromString(examples[file], "text/html");
   const stage = /** @type {Element} */ (page.querySelector(".stage"));
   const markup = stage.outerHTML
     .replaceAll('=""', "")
     .replace(/^ {6}/gm, "")
     .replace(/.+/g, folded);
-  return { markup, style: `<style>\n${await rulesFor(stage)}</style>` };
+  return { markup, style: `<style>\n${rulesFor(stage)}</style>` };
 }

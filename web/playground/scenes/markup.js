@@ -5,9 +5,12 @@
 /** What fits the stage's editor on a laptop. */
 export const LINE_WIDTH = 50;
 
-/** @param {string} text */
-const escapeHtml = (text) =>
-  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
+/** @param {string} text @param {string} [quote] the one around it */
+export const escapeHtml = (text, quote = '"') =>
+  text
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(quote, quote === '"' ? "&quot;" : "&#39;");
 
 /** @param {string} name @param {string} value */
 export const attributeText = (name, value) => (value ? `${name}="${escapeHtml(value)}"` : name);
@@ -48,7 +51,7 @@ export function forcePieces({ name, example }) {
   const beside = example.slice(0, -1);
   const own = example[example.length - 1];
   const place = "data-pair" in own ? [72, 50] : [50, 50];
-  const actsByItsBox = /wall|gate/.test(own["data-body"]);
+  const actsByItsBox = own["data-body"].split(" ").some((one) => one === "wall" || one === "gate");
   return [
     ...beside.map((attributes) => piece("card", attributes["data-body"], attributes, [16, 16])),
     piece(actsByItsBox ? "panel" : "card", name, own, place),

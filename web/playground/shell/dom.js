@@ -23,11 +23,11 @@ export function toast(text) {
   toastTimer = window.setTimeout(() => toastBox.replaceChildren(), TOAST_MS);
 }
 
-/** @param {string} text @param {string} what such as "Markup" */
-export async function copy(text, what) {
+/** @param {string} text @param {string} what such as "Markup" @param {string} [advice] */
+export async function copy(text, what, advice) {
   try {
     await navigator.clipboard.writeText(text);
-    toast(`${what} copied`);
+    toast(advice ? `${what} copied. ${advice}` : `${what} copied`);
   } catch {
     toast("The browser refused the clipboard. Select the text and copy it.");
   }

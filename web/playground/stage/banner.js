@@ -5,12 +5,18 @@ import { find } from "../shell/dom.js";
 
 export const hideBanner = () => void render(nothing, find("#banner"));
 
-/** @param {string} text @param {{ bad?: boolean, action?: { label: string, act: () => void } }} [more] */
-export function showBanner(text, { bad = false, action } = {}) {
+/** @param {string} text @param {{ bad?: boolean, actions?: Record<string, () => void> }} [more] */
+export function showBanner(text, { bad = false, actions = {} } = {}) {
+  const buttons = Object.entries(actions).map(([label, act]) => {
+    const choose = () => {
+      hideBanner();
+      act();
+    };
+    return html`<button class="button" type="button" @click=${choose}>${label}</button>`;
+  });
   render(
     html`<div class="notice ${bad ? "bad" : ""}">
-      <p>${text}</p>
-      ${action && html`<button class="button" type="button" @click=${action.act}>${action.label}</button>`}
+      <div><p>${text}</p>${buttons}</div>
       <button class="button ghost square" type="button" aria-label="Dismiss" @click=${hideBanner}>
         <i class="icon close"></i>
       </button>

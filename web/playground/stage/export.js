@@ -1,34 +1,52 @@
-// The scene as a zip: a page, its Python and the drop-in folder.
+// The scene away from the stage: as markup to paste, and as the files of a page.
 
-import { strToU8, zip } from "fflate";
-import { SCENE_STYLES } from "../scenes/styles.js";
-import { FOLDER } from "./folder.js";
+import fontUrl from "@fontsource-variable/inter/files/inter-latin-opsz-normal.woff2";
+import fontLicence from "@fontsource-variable/inter/LICENSE" with { type: "text" };
+import { fetchBytes, folderFiles } from "../scenes/archive.js";
+import { PIECE_STYLES, sceneStyles } from "../scenes/styles.js";
+import { currentTheme } from "../shell/theme.js";
 import { PYTHON_FILE } from "./frame/protocol.js";
+import { attribute, Outline, words } from "./outline.js";
 
 /** @import { Scene } from "../scenes/types.js" */
 
-const COMPRESSED = /\.(gz|br|whl)$/;
 const README = `Upload this folder to any static host, or serve it here:
 
     python3 -m http.server
 
 and open the address that it prints. Browsers do not run pyfield from a file:// page.
 `;
+const FONT_FACE = `@font-face {
+  font-family: Inter;
+  font-weight: 100 900;
+  font-display: swap;
+  src: url("fonts/inter.woff2");
+}
+
+`;
+
+/** The HTML with a script tag that names its Python. @param {Scene} scene @param {Record<string, string>} [more] */
+function withLoader({ html, python }, more) {
+  const outline = new Outline(new Outline(html).withLoader());
+  return outline.withAttributes(outline.loader, {
+    "data-python": python.trim() ? PYTHON_FILE : null,
+    ...more,
+  });
+}
+
+/** With all that it needs in another page: the script tag and the pieces' styles. @param {Scene} scene */
+export function markupToPaste(scene) {
+  const outline = new Outline(withLoader(scene));
+  const hasPieces = outline.tags.some((tag) => words(attribute(tag, "class")).includes("piece"));
+  return hasPieces ? outline.withStyleSheet(PIECE_STYLES) : outline.html;
+}
 
 /** Completes the HTML, be it a fragment or a whole page. @param {Scene} scene */
-function pageOf({ html, python }) {
+function pageOf(scene) {
+  const html = withLoader(scene, { src: "pyfield/pyfield.js" });
   // Trimmed, because the parser would take a byte-order mark for the start of the body.
   const page = new DOMParser().parseFromString(html.trimStart(), "text/html");
   const { head, documentElement: root } = page;
-  let loader = page.querySelector('script[src*="pyfield.js"]');
-  if (!loader) {
-    loader = head.appendChild(Object.assign(page.createElement("script"), { defer: true }));
-    loader.toggleAttribute("data-manual", page.querySelector("[data-field]:not(body)") !== null);
-  }
-  loader.setAttribute("src", "pyfield/pyfield.js");
-  if (python.trim()) loader.setAttribute("data-python", PYTHON_FILE);
-  else loader.removeAttribute("data-python");
-
   for (const declared of page.querySelectorAll("meta[charset]")) declared.remove();
   const lines = [
     '<meta charset="utf-8">',
@@ -44,49 +62,25 @@ function pageOf({ html, python }) {
   return `<!doctype html>\n${root.outerHTML}\n`;
 }
 
-/** @param {Blob | Response} source */
-const bytesOf = async (source) => new Uint8Array(await source.arrayBuffer());
-
-/** @param {string} name */
-async function fetchFile(name) {
-  const response = await fetch(FOLDER + name);
-  if (!response.ok) throw new Error(`pyfield/${name} is missing (HTTP ${response.status})`);
-  return response;
-}
-
-/** @param {Scene} scene @param {(share: number) => void} onProgress @returns {Promise<Blob>} */
-export async function exportZip(scene, onProgress) {
-  /** @type {import("fflate").AsyncZippable} */
-  const files = {
-    "index.html": strToU8(pageOf(scene)),
-    "style.css": strToU8(SCENE_STYLES),
-    "README.txt": strToU8(README),
-    ...(scene.python.trim() && { [PYTHON_FILE]: strToU8(scene.python) }),
-  };
-  /** @type {{ files: string[] }} */
-  const manifest = await (await fetchFile("manifest.json")).json();
-  // Brotli copies would add half to the download, and only a host set up for them sends them.
-  const names = manifest.files.filter((name) => !name.endsWith(".br"));
-  let done = 0;
-  await Promise.all(
-    names.map(async (name) => {
-      // The gzip copies are made again here, to spare their download.
-      if (name.endsWith(".gz")) return;
-      const blob = await (await fetchFile(name)).blob();
-      files[`pyfield/${name}`] = [await bytesOf(blob), { level: COMPRESSED.test(name) ? 0 : 1 }];
-      if (names.includes(`${name}.gz`)) {
-        const copy = new Response(blob.stream().pipeThrough(new CompressionStream("gzip")));
-        files[`pyfield/${name}.gz`] = [await bytesOf(copy), { level: 0 }];
-        done++;
-      }
-      onProgress(++done / names.length);
+/**
+ * @param {Scene} scene @param {(share: number) => void} onProgress
+ * @returns {Promise<import("../scenes/archive.js").Files>}
+ */
+export async function pageFiles(scene, onProgress) {
+  const { html, python } = scene;
+  const styles = sceneStyles(html, currentTheme());
+  const usesInter = /\bInter\b/i.test(styles + html);
+  // A script of the page's own may run Python too.
+  const mayImport = python.trim() || new Outline(html).scripts.length > 0;
+  return {
+    "index.html": pageOf(scene),
+    "style.css": usesInter ? FONT_FACE + styles : styles,
+    "README.txt": README,
+    ...(python.trim() && { [PYTHON_FILE]: python }),
+    ...(usesInter && {
+      "fonts/inter.woff2": await fetchBytes(fontUrl),
+      "fonts/LICENSE.txt": fontLicence,
     }),
-  );
-  files["pyfield/manifest.json"] = strToU8(JSON.stringify({ ...manifest, files: names }, null, 2));
-  return new Promise((resolve, reject) => {
-    zip(files, { consume: true }, (error, bytes) => {
-      if (error) reject(error);
-      else resolve(new Blob([/** @type {BlobPart} */ (bytes)], { type: "application/zip" }));
-    });
-  });
+    ...(await folderFiles(mayImport ? ["tools"] : ["tools", "lazy"], onProgress)),
+  };
 }

@@ -1,8 +1,8 @@
-// The drop-in folder beside the playground, and the stage's end of the frame's relay.
+// The stage's end of the frame's relay, which fetches the drop-in folder's files for it.
+
+import { FOLDER } from "../scenes/archive.js";
 
 /** @import { FilePart, FileRequest } from "./frame/protocol.js" */
-
-export const FOLDER = new URL("pyfield/", location.href).href;
 
 // The folder is flat. The frame gets nothing else from this origin.
 const FILE_NAME = /^\w[\w.-]*$/;

@@ -1,6 +1,6 @@
 // The scene and its past. Controls and both editors share it, so one Undo serves them all.
 
-/** @import { Scene } from "../scenes/types.js" */
+/** @typedef {import("../scenes/types.js").Scene & { draft: import("./drafts.js").Draft }} Scene */
 
 const MOST_STEPS = 200;
 // Typing, or one pull on a slider, is one step until it rests for this long.
@@ -31,7 +31,8 @@ export class SceneHistory {
   /** @param {Partial<Scene>} changes @param {string} [gesture] what is making a run of changes */
   edit(changes, gesture = "") {
     const next = { ...this.scene, ...changes };
-    if (next.html === this.scene.html && next.python === this.scene.python) return;
+    const { html, python, draft } = this.scene;
+    if (next.html === html && next.python === python && next.draft === draft) return;
     const time = performance.now();
     const goesOn =
       gesture && gesture === this.#gesture.name && time - this.#gesture.time < GESTURE_REST_MS;

@@ -1,17 +1,21 @@
 // The elements of the scene's HTML, and edits to them that leave the rest of the text as it is.
 
 import { parser } from "@lezer/html";
-import { attributeText, LINE_WIDTH, scriptTag } from "../scenes/markup.js";
+import { attributeText, escapeHtml, LINE_WIDTH, scriptTag } from "../scenes/markup.js";
+import { difference } from "./difference.js";
 import { INDEX } from "./frame/protocol.js";
 
 /**
  * @typedef {{ from: number, to: number }} Span
- * @typedef {Span & { value: string }} Attribute
+ * @typedef {Span & { key: string, quote: string, raw: string, value: string }} Attribute
+ *   `key` and `raw` are its name and its value as written
  * @typedef {Span & { index: number, name: string, nameEnd: number, tagEnd: number, text: string,
+ *   depth: number, isShown: boolean,
  *   attributes: Map<string, Attribute> }} Tag
  */
 
-const ACTING = ["body", "preset", "move", "mover", "scene", "balls", "burst"];
+const ACTING = ["body", "preset", "move", "mover", "scene", "balls", "burst", "confetti"];
+const UNSEEN = /^(html|head|body|title|meta|link|base|style|script|noscript|template|br)$/;
 
 /** @param {string} text */
 function decode(text) {
@@ -20,8 +24,11 @@ function decode(text) {
   return new DOMParser().parseFromString(source, "text/html").querySelector("i")?.title ?? "";
 }
 
-/** @param {string} html @param {import("@lezer/common").SyntaxNode} element @param {number} index */
-function readTag(html, element, index) {
+/**
+ * @param {string} html @param {import("@lezer/common").SyntaxNode} element
+ * @param {Tag[]} earlier @returns {Tag | null}
+ */
+function readTag(html, element, earlier) {
   /** @param {Span | null} span */
   const textOf = (span) => (span ? html.slice(span.from, span.to) : "");
   const opening = element.getChild("OpenTag") ?? element.getChild("SelfClosingTag");
@@ -30,14 +37,26 @@ function readTag(html, element, index) {
   /** @type {Tag["attributes"]} */
   const attributes = new Map();
   for (const node of opening.getChildren("Attribute")) {
-    const key = textOf(node.firstChild).toLowerCase();
-    const quoted = textOf(node.getChild("AttributeValue")).slice(1, -1);
-    const value = decode(quoted || textOf(node.getChild("UnquotedAttributeValue")));
-    if (!attributes.has(key)) attributes.set(key, { from: node.from, to: node.to, value });
+    const key = textOf(node.firstChild);
+    const quoted = textOf(node.getChild("AttributeValue"));
+    const raw = quoted.slice(1, -1) || textOf(node.getChild("UnquotedAttributeValue"));
+    const { from, to } = node;
+    if (attributes.has(key.toLowerCase())) continue;
+    attributes.set(key.toLowerCase(), {
+      from,
+      to,
+      key,
+      quote: quoted[0] ?? '"',
+      raw,
+      value: decode(raw),
+    });
   }
+  const parent = earlier.findLast(({ to }) => to > element.from);
   return {
-    index,
+    index: earlier.length,
     name: textOf(name).toLowerCase(),
+    depth: parent ? parent.depth + Number(parent.isShown) : 0,
+    isShown: !UNSEEN.test(textOf(name).toLowerCase()),
     from: element.from,
     to: element.to,
     nameEnd: name.to,
@@ -62,19 +81,37 @@ export class Outline {
     this.html = html;
     parser.parse(html).iterate({
       enter: (node) => {
-        const tag = node.name === "Element" && readTag(html, node.node, this.tags.length);
+        const tag = node.name === "Element" && readTag(html, node.node, this.tags);
         if (tag) this.tags.push(tag);
       },
     });
   }
 
+  /** The elements that can be selected. */
+  get shown() {
+    return this.tags.filter(({ isShown }) => isShown);
+  }
+
   /** The elements that the stage lists. */
   get pieces() {
-    return this.tags.filter(
+    return this.shown.filter(
       (tag) =>
         ACTING.some((name) => tag.attributes.has(`data-${name}`)) ||
         words(attribute(tag, "class")).includes("piece"),
     );
+  }
+
+  /** The name of every force and preset in use. */
+  get forces() {
+    const lists = ["data-body", "data-preset", "data-pointer"];
+    const names = this.tags.flatMap((tag) => lists.flatMap((list) => words(attribute(tag, list))));
+    return [...new Set(names)];
+  }
+
+  /** The scene's own scripts. */
+  get scripts() {
+    const { loader } = this;
+    return this.tags.filter((tag) => tag.name === "script" && tag !== loader);
   }
 
   /** pyfield's own script tag. */
@@ -101,39 +138,54 @@ export class Outline {
     return parts.join("") + this.html.slice(this.tags.at(-1)?.nameEnd);
   }
 
-  /** @param {Tag} tag @param {string} name @param {string | null} value null removes it */
-  withAttribute(tag, name, value) {
-    const old = tag.attributes.get(name);
-    if (value === null) {
-      return old ? this.html.slice(0, old.from).trimEnd() + this.html.slice(old.to) : this.html;
-    }
-    const text = attributeText(name, value);
-    if (old) return this.#splice(old, text);
-    const end = [...tag.attributes.values()].at(-1)?.to ?? tag.nameEnd;
-    const fits = this.#lineUpTo(end).length + text.length < LINE_WIDTH;
-    const gap = fits ? " " : `\n${this.#indentAt(tag.from)}  `;
-    return this.#splice({ from: end, to: end }, gap + text);
+  /** The same element in an edited text, unless the edit replaced it. @param {Tag} tag @param {Outline} edited */
+  follow(tag, edited) {
+    const { from, to } = difference(this.html, edited.html);
+    if (from < tag.nameEnd && to > tag.from) return undefined;
+    const place = to <= tag.from ? tag.from + edited.html.length - this.html.length : tag.from;
+    return edited.shown.find((other) => other.from === place);
+  }
+
+  /** @param {Tag | undefined} tag @param {Record<string, string | null>} attributes null removes one */
+  withAttributes(tag, attributes) {
+    if (!tag) return this.html;
+    return Object.entries(attributes).reduce((html, [name, value]) => {
+      const outline = html === this.html ? this : new Outline(html);
+      return outline.#withAttribute(outline.tags[tag.index], name, value);
+    }, this.html);
   }
 
   /** @param {string} name @param {string | null} value */
   withOption(name, value) {
-    const holder = this.optionHolder;
-    if (holder) return this.withAttribute(holder, `data-${name}`, value);
-    if (value === null) return this.html;
-    return this.#withChild(scriptTag({ [`data-${name}`]: value }));
+    const outline = this.optionHolder || value === null ? this : new Outline(this.withLoader());
+    return outline.withAttributes(outline.optionHolder, { [`data-${name}`]: value });
   }
 
-  /** @param {Tag} tag @param {Record<string, string>} properties */
+  /** With pyfield's script tag, if it has none, making the fields that the stage shows. */
+  withLoader() {
+    if (this.loader) return this.html;
+    const isInElement = this.optionHolder && this.optionHolder.name !== "body";
+    return this.#withChild(scriptTag(isInElement ? { "data-manual": "" } : undefined));
+  }
+
+  /** First, so that the scene's own rules win. @param {string} rules */
+  withStyleSheet(rules) {
+    const head = this.tags.find(({ name }) => name === "head");
+    const at = head?.tagEnd ?? this.tags.find(({ name }) => name !== "html")?.from ?? 0;
+    return this.#splice({ from: at, to: at }, `<style>\n${rules}</style>\n\n`);
+  }
+
+  /** Changes these declarations, and leaves the others as written. @param {Tag} tag @param {Record<string, string>} properties */
   withStyle(tag, properties) {
-    const written = (attribute(tag, "style") ?? "").split(/;(?![^(]*\))/).map((one) => one.trim());
-    const declarations = written.filter(Boolean);
+    const old = tag.attributes.get("style");
+    let raw = old?.raw ?? "";
     for (const [name, value] of Object.entries(properties)) {
-      const place = declarations.findIndex(
-        (one) => one.split(":")[0].trim().toLowerCase() === name,
-      );
-      declarations[place < 0 ? declarations.length : place] = `${name}: ${value}`;
+      const declaration = new RegExp(`(?<=(?:^|;)\\s*${name}\\s*:\\s*)[^;\\s][^;]*`, "gi");
+      if (declaration.test(raw)) raw = raw.replace(declaration, () => value);
+      else raw += `${raw && (/;\s*$/.test(decode(raw)) ? " " : "; ")}${name}: ${value}`;
     }
-    return this.withAttribute(tag, "style", declarations.join("; "));
+    if (!old) return this.#withAttribute(tag, "style", raw);
+    return this.#splice(old, `${old.key}=${old.quote}${raw}${old.quote}`);
   }
 
   /** Adds an element where the first field will own it. @param {string} markup */
@@ -145,6 +197,22 @@ export class Outline {
   /** @param {Tag} tag */
   without(tag) {
     return this.html.slice(0, tag.from).trimEnd() + this.html.slice(tag.to);
+  }
+
+  /** @param {Tag} tag @param {string} name @param {string | null} value */
+  #withAttribute(tag, name, value) {
+    const old = tag.attributes.get(name);
+    if (value === (old?.value ?? null)) return this.html;
+    if (old) {
+      const { key, quote, from, to } = old;
+      if (value === null) return this.html.slice(0, from).trimEnd() + this.html.slice(to);
+      return this.#splice(old, value ? `${key}=${quote}${escapeHtml(value, quote)}${quote}` : key);
+    }
+    const text = attributeText(name, value ?? "");
+    const end = [...tag.attributes.values()].at(-1)?.to ?? tag.nameEnd;
+    const fits = this.#lineUpTo(end).length + text.length < LINE_WIDTH;
+    const gap = fits ? " " : `\n${this.#indentAt(tag.from)}  `;
+    return this.#splice({ from: end, to: end }, gap + text);
   }
 
   /** @param {string} markup @param {Tag} [parent] */

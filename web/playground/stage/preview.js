@@ -1,14 +1,16 @@
 // The sandboxed frame that shows the scene, as the stage sees it.
 
 import fontUrl from "@fontsource-variable/inter/files/inter-latin-opsz-normal.woff2";
-import { SCENE_STYLES } from "../scenes/styles.js";
+import { FOLDER } from "../scenes/archive.js";
+import { sceneStyles } from "../scenes/styles.js";
 import { currentTheme, onThemeChange } from "../shell/theme.js";
-import { FOLDER, serveFile } from "./folder.js";
+import { serveFile } from "./folder.js";
 import arrangerStyles from "./frame/arranger.css" with { type: "text" };
 import frameScript from "./frame/main.js?bundled";
 
 /**
  * @import { Methods } from "./frame/main.js"
+ * @import { Outline } from "./outline.js"
  * @import { Reports } from "./frame/protocol.js"
  */
 
@@ -17,10 +19,11 @@ const POLICY = "script-src data: blob: 'wasm-unsafe-eval'; frame-src 'none'; obj
 
 // The frame's page is no file, because a file could be opened outside the sandbox.
 const framePage = () => `<!doctype html>
-<html lang="en" style="color-scheme: ${currentTheme()}">
+<html lang="en">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <title>The scene</title>
-<style>${SCENE_STYLES}${arrangerStyles} html:has(.piece) { overflow-x: hidden; }</style>
+<style>${sceneStyles("", currentTheme())}</style>
+<style>${arrangerStyles} html:has(.piece) { overflow-x: hidden; }</style>
 <script type="module" src="data:text/javascript,${encodeURIComponent(frameScript)}"></script>
 <body>`;
 
@@ -30,6 +33,7 @@ export class Preview {
   /** @type {Map<number, { resolve: (result: any) => void, reject: (error: Error) => void }>} */
   #pending = new Map();
   #reports = new EventTarget();
+  #html = "";
 
   /** @param {HTMLElement} box */
   constructor(box) {
@@ -41,15 +45,33 @@ export class Preview {
     frame.title = "The scene";
     frame.sandbox.add("allow-scripts");
     frame.srcdoc = framePage();
-    const ports = [this.#calls.port2, files.port2];
-    const connect = () => frame.contentWindow?.postMessage({ folder: FOLDER }, "*", ports);
-    frame.addEventListener("load", connect, { once: true });
+    // The frame says when it listens. In WebKit, its load event can come before its script has run.
+    const connected = new AbortController();
+    /** @param {MessageEvent} event */
+    const connect = ({ source }) => {
+      if (source !== frame.contentWindow) return;
+      connected.abort();
+      frame.contentWindow?.postMessage({ folder: FOLDER }, "*", [this.#calls.port2, files.port2]);
+    };
+    addEventListener("message", connect, { signal: connected.signal });
     box.prepend(frame);
 
-    onThemeChange(() => this.call("setTheme", currentTheme()));
+    onThemeChange(() => this.#restyle(this.#html));
     fetch(fontUrl)
       .then((response) => response.arrayBuffer())
       .then((bytes) => this.call("addFont", bytes));
+  }
+
+  /** @param {Outline} outline */
+  show({ html, numbered }) {
+    this.#restyle(html);
+    return this.call("show", numbered);
+  }
+
+  /** With new fields, from their first step. @param {Outline} outline */
+  showAfresh({ html, numbered }) {
+    this.#restyle(html);
+    return this.call("showAfresh", numbered);
   }
 
   /**
@@ -74,6 +96,12 @@ export class Preview {
     this.#reports.addEventListener(kind, (event) =>
       listener(/** @type {CustomEvent} */ (event).detail),
     );
+  }
+
+  /** @param {string} html */
+  #restyle(html) {
+    this.#html = html;
+    this.call("setStyles", sceneStyles(html, currentTheme()));
   }
 
   /** @param {any} message */

@@ -1,132 +1,141 @@
-// Where the scene comes from and is kept: a link, the draft, or a starter.
+// Which scene is on the stage: a link, a starter or one of the visitor's own, kept as it is edited.
 
 import { readLink } from "../scenes/share-link.js";
 import { hideBanner, showBanner, showFailure } from "./banner.js";
 import { PythonPanel } from "./code/python-panel.js";
+import { finishTyping } from "./controls/inputs.js";
 import { shownTab, showTab } from "./controls/tabs.js";
-import { loadDraft, saveDraft } from "./draft.js";
-import { LAWS, WELCOME } from "./starters.js";
+import { checkDrafts, Draft, listDrafts } from "./drafts.js";
+import { isExample, WELCOME } from "./starters.js";
 import { StageState } from "./state.js";
 
 /** @import { Scene } from "../scenes/types.js" @import { Preview } from "./preview.js" */
 
-/** The editors count a line end as one character. @param {Scene} scene @returns {Scene} */
-function withPlainLineEnds({ html, python }) {
-  /** @param {string} text */
-  const plain = (text) => text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
-  return { html: plain(html), python: plain(python) };
-}
+/** The editors count a line end as one character. @param {string} text */
+const plain = (text) => text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
 
-function draftOrNone() {
-  try {
-    return loadDraft();
-  } catch (error) {
-    showFailure(error);
-    return null;
-  }
-}
+/** @param {Draft} draft */
+const sceneOf = (draft) => ({
+  html: plain(draft.scene.html),
+  python: plain(draft.scene.python),
+  draft,
+});
+
+/** This tab's scene if it has one, as after a reload, or else the one last edited. */
+const draftToResume = () =>
+  Draft.read(history.state?.draft) ?? listDrafts()[0] ?? new Draft(WELCOME);
 
 export class Session {
-  /** Whether the scene is the visitor's own. A link's becomes so at its first edit. */
-  #isDraft = false;
-  #isOpening = false;
-  #draft = draftOrNone();
+  /** The fragment of each link that has been opened. @type {WeakMap<Draft, string>} */
+  #links = new WeakMap();
   #preview;
 
   /** @param {Preview} preview */
   constructor(preview) {
     this.#preview = preview;
-    const state = new StageState(withPlainLineEnds(this.#draft ?? WELCOME));
+    const state = new StageState(sceneOf(draftToResume()));
     this.state = state;
-    this.python = new PythonPanel(state, preview, () => this.#save());
+    this.python = new PythonPanel(state, preview, (ran) => {
+      this.draft.ran = ran;
+      if (this.draft.isStored) this.save();
+    });
     state.on("scene", ({ before, travelled }) => {
-      if (this.#isOpening) return;
-      if (before.html !== state.scene.html) preview.call("show", state.outline.numbered);
+      if (before.draft !== this.draft) return this.#enter();
+      if (before.html !== state.scene.html) preview.show(state.outline);
       else if (travelled) showTab("python");
       if (travelled && before.python === state.scene.python && shownTab() === "python")
         showTab("html");
-      this.#adopt();
+      this.save();
     });
-    addEventListener("hashchange", () => this.#followLink());
+    addEventListener("hashchange", () => this.#followAddress());
+    addEventListener("beforeunload", finishTyping);
+    document.addEventListener("visibilitychange", finishTyping);
+  }
+
+  get draft() {
+    return this.state.scene.draft;
   }
 
   async start() {
-    if (await this.#followLink()) return;
-    this.#isDraft = this.#draft !== null;
-    this.state.present();
-    this.#preview.call("show", this.state.outline.numbered);
-    if (this.#draft?.ran) this.python.run();
+    try {
+      checkDrafts();
+    } catch (error) {
+      showFailure(error);
+    }
+    if (!(await this.#followAddress())) this.#enter();
   }
 
   /** The same scene from its first step, with the Python that had been run in it. */
   async reset() {
-    await this.#preview.call("showAfresh", this.state.outline.numbered);
-    if (this.python.ran === this.state.scene.python) this.python.run();
+    await this.#preview.showAfresh(this.state.outline);
+    if (this.state.ran) this.python.run(this.state.ran);
   }
 
-  /** Undo brings back the scene before it. @param {Scene} scene */
-  startFrom(scene) {
+  /** Undo leads back to the scene before it. @param {Draft} draft */
+  open(draft) {
+    finishTyping();
     hideBanner();
-    this.#open(scene);
-    this.#adopt();
+    this.state.history.edit(sceneOf(draft));
   }
 
-  /** @param {Scene} scene */
-  #open(scene) {
-    this.#isDraft = false;
-    this.#isOpening = true;
-    this.state.history.edit(withPlainLineEnds(scene));
-    this.#isOpening = false;
-    this.state.present();
-    this.python.leaveScene();
-    this.#preview.call("showAfresh", this.state.outline.numbered);
+  /** @param {Draft} draft */
+  remove(draft) {
+    draft.remove();
+    if (draft.key === this.draft.key) this.open(listDrafts()[0] ?? new Draft(WELCOME));
   }
 
-  /** @returns {Promise<boolean>} whether the address held a scene */
-  async #followLink() {
-    const fragment = location.hash.slice(1);
-    if (fragment === "python") showTab("python");
-    if (["", "main", "python"].includes(fragment)) return false;
+  save() {
     try {
-      this.#open(await readLink(fragment));
-    } catch (error) {
-      showFailure(error, this.#draft ? "Your draft is as you left it." : "");
-      return false;
-    }
-    this.#explainLink();
-    return true;
-  }
-
-  #explainLink() {
-    const { html, python } = this.state.scene;
-    const isUnusedExample = Object.entries(LAWS).some(
-      ([name, law]) => law === python && !html.includes(name),
-    );
-    const draftNote = this.#draft ? "An edit makes it your draft; Undo goes back to yours." : "";
-    hideBanner();
-    if (python.trim() && !isUnusedExample) {
-      showTab("python");
-      showBanner(`This link has Python. It waits for you to read it and press Run. ${draftNote}`);
-    } else if (draftNote) {
-      showBanner(`This scene came from a link. ${draftNote}`);
-    }
-  }
-
-  #adopt() {
-    this.#isDraft = true;
-    // Or a reload would show the link, and not what has been made of it.
-    if (location.hash) history.replaceState(null, "", location.pathname + location.search);
-    this.#save();
-  }
-
-  #save() {
-    if (!this.#isDraft) return;
-    const { scene } = this.state;
-    this.#draft = { ...scene, ran: this.python.ran === scene.python };
-    if (!saveDraft(this.#draft)) {
-      showFailure(
-        new Error("This browser cannot keep your draft. Share or export it before you leave."),
+      this.draft.save(this.state.scene);
+      this.#writeAddress();
+    } catch {
+      showBanner(
+        "This browser cannot keep the scene. Delete some under Scenes, or share or export it before you leave.",
+        { bad: true },
       );
     }
+  }
+
+  async #enter() {
+    const { state, draft } = this;
+    state.present();
+    this.#writeAddress();
+    // Our own examples need no reading before they run.
+    if (isExample(state.scene.python) && state.usesItsPython) draft.ran = state.scene.python;
+    await Promise.all([this.python.leaveScene(), this.#preview.showAfresh(state.outline)]);
+    if (draft.ran && draft === this.draft) this.python.run(draft.ran);
+  }
+
+  /** So that a reload, or Back from another page, shows this scene. */
+  #writeAddress() {
+    const { isStored, key } = this.draft;
+    const fragment = (!isStored && this.#links.get(this.draft)) || "";
+    if (history.state?.draft === key && location.hash === fragment) return;
+    history.replaceState({ draft: key }, "", location.pathname + location.search + fragment);
+  }
+
+  /** @returns {Promise<boolean>} whether it led to another scene */
+  async #followAddress() {
+    const { hash } = location;
+    if (hash === "#python") showTab("python");
+    if (["", "#main", "#python"].includes(hash)) {
+      const earlier = Draft.read(history.state?.draft);
+      if (!earlier || earlier.key === this.draft.key) return false;
+      this.open(earlier);
+      return true;
+    }
+    try {
+      const draft = new Draft(await readLink(hash.slice(1)));
+      this.#links.set(draft, hash);
+      this.open(draft);
+    } catch (error) {
+      showFailure(error, this.draft.isStored ? "Your draft is as you left it." : "");
+      return false;
+    }
+    if (this.state.scene.python.trim() && !isExample(this.state.scene.python)) {
+      showTab("python");
+      showBanner("This link has Python. It waits for you to read it and press Run.");
+    }
+    return true;
   }
 }

@@ -9,4 +9,8 @@ import welcome from "./welcome.html";
 /** @type {Record<string, string>} */
 export const LAWS = { rings, flower, chladni };
 export const WELCOME = { html: welcome, python: rings };
+
+/** @param {string} python */
+export const isExample = (python) => Object.values(LAWS).includes(python);
+
 export const EMPTY = { html: `${scriptTag()}\n`, python: "" };

@@ -1,11 +1,14 @@
 // The stage's state, and the edits that controls make to it.
 
+import { catalog } from "playground:build";
 import { piece } from "../scenes/markup.js";
+import { changeForces, declares } from "./forces.js";
 import { SceneHistory } from "./history.js";
-import { Outline } from "./outline.js";
+import { attribute, Outline, words } from "./outline.js";
 
 /**
- * @import { Attributes, Catalog, Scene } from "../scenes/types.js"
+ * @import { Attributes } from "../scenes/types.js"
+ * @import { Scene } from "./history.js"
  * @import { Warning } from "./frame/protocol.js"
  *
  * @typedef {object} Changes
@@ -28,8 +31,11 @@ const PLACES = [
 const NEAREST_NEIGHBOUR = 14;
 
 export class StageState {
-  /** @type {Catalog | undefined} there once Python runs */
-  catalog;
+  /** The built-in forces and, once the Python has run, the scene's own. */
+  catalog = catalog;
+  /** The source that last ran to its end in this Python. */
+  ran = "";
+  running = false;
   /** @type {Warning[]} */
   warnings = [];
   /** The selected element's place in the outline, or -1. */
@@ -42,7 +48,7 @@ export class StageState {
   constructor(scene) {
     this.outline = new Outline(scene.html);
     this.history = new SceneHistory(scene, (before, travelled) => {
-      if (before.html !== this.scene.html) this.#reread(travelled);
+      if (before.html !== this.scene.html) this.#reread();
       this.#emit("scene", { before, travelled });
       this.#emit("view", null);
     });
@@ -57,6 +63,31 @@ export class StageState {
     return this.outline.tags[this.selected];
   }
 
+  /** Whether an element names a force that the scene's Python declares. */
+  get usesItsPython() {
+    return this.outline.forces.some((name) => declares(this.scene.python, name));
+  }
+
+  /** The warnings, except that a force which only waits for Run is no mistake. @returns {Warning[]} */
+  get problems() {
+    const { python } = this.scene;
+    /** @param {string} name */
+    const waits = (name) =>
+      !this.catalog.forces.some((force) => force.name === name) && declares(python, name);
+    return this.warnings.flatMap((warning) => {
+      const tag = this.outline.tags[warning.index] ?? this.outline.optionHolder;
+      const list = warning.attribute === "data-pointer" ? "data-pointer" : "data-body";
+      const waiting = python !== this.ran && words(attribute(tag, list)).find(waits);
+      if (!waiting) return warning;
+      // The element's other attributes may be the parameters of that force.
+      if (this.running || warning.attribute !== list) return [];
+      return {
+        ...warning,
+        message: `"${waiting}" is in this scene's Python. Press Run to use it.`,
+      };
+    });
+  }
+
   /**
    * @template {keyof Changes} Kind
    * @param {Kind} kind @param {(change: Changes[Kind]) => void} listener
@@ -67,7 +98,7 @@ export class StageState {
     );
   }
 
-  /** @param {Partial<Pick<StageState, "catalog" | "warnings" | "selected" | "arranging">>} changes */
+  /** @param {Partial<Pick<StageState, "catalog" | "ran" | "running" | "warnings" | "selected" | "arranging">>} changes */
   set(changes) {
     Object.assign(this, changes);
     this.#emit("view", null);
@@ -75,17 +106,18 @@ export class StageState {
 
   /** Select the first element, and let a scene that moves by itself be played with. */
   present() {
-    const plays = /\bdata-(move|burst|scene|balls|click)\b/i.test(this.scene.html);
+    const plays = /\bdata-(move|burst|confetti|scene|balls|click)\b/i.test(this.scene.html);
     this.set({ selected: this.outline.pieces[0]?.index ?? -1, arranging: !plays });
   }
 
-  /** @param {string} name without "data-" @param {string | null} value @param {string} [gesture] */
-  setAttribute(name, value, gesture) {
-    if (!this.tag) return;
-    this.history.edit(
-      { html: this.outline.withAttribute(this.tag, `data-${name}`, value) },
-      gesture,
-    );
+  /** On the selected element. @param {Record<string, string | null>} attributes @param {string} [gesture] */
+  setAttributes(attributes, gesture) {
+    this.history.edit({ html: this.outline.withAttributes(this.tag, attributes) }, gesture);
+  }
+
+  /** @param {Partial<import("./forces.js").Acting>} change */
+  setForces(change) {
+    if (this.tag) this.setAttributes(changeForces(this.catalog, this.tag, change));
   }
 
   /** @param {string} name @param {string | null} value @param {string} [gesture] */
@@ -125,11 +157,10 @@ export class StageState {
     return PLACES.find(isFree) ?? PLACES[taken.length % PLACES.length];
   }
 
-  /** @param {boolean} travelled */
-  #reread(travelled) {
-    const count = this.outline.tags.length;
-    this.outline = new Outline(this.scene.html);
-    if (travelled && count !== this.outline.tags.length) this.selected = -1;
+  #reread() {
+    const edited = new Outline(this.scene.html);
+    this.selected = (this.tag && this.outline.follow(this.tag, edited))?.index ?? -1;
+    this.outline = edited;
   }
 
   /** @template {keyof Changes} Kind @param {Kind} kind @param {Changes[Kind]} detail */

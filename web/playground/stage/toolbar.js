@@ -1,11 +1,15 @@
-// Undo, share and export.
+// Undo, share, copy and export.
 
+import { showingProgress, zipOf } from "../scenes/archive.js";
 import { shareLink } from "../scenes/share-link.js";
 import { copy, download, find, toast } from "../shell/dom.js";
-import { showFailure } from "./banner.js";
-import { exportZip } from "./export.js";
+import { showBanner, showFailure } from "./banner.js";
+import { showTab } from "./controls/tabs.js";
+import { markupToPaste, pageFiles } from "./export.js";
+import { PYTHON_FILE } from "./frame/protocol.js";
+import { isExample } from "./starters.js";
 
-/** @import { StageState } from "./state.js" */
+/** @import { Session } from "./session.js" @import { StageState } from "./state.js" */
 
 /** @param {StageState} state */
 function share(state) {
@@ -24,27 +28,41 @@ function share(state) {
 }
 
 /** @param {StageState} state */
-async function takeHome(state) {
-  const button = find("#export");
-  const label = find("span", button);
-  if (button.ariaDisabled === "true") return;
-  button.ariaDisabled = "true";
+function copyMarkup({ scene, ran, usesItsPython }) {
+  const python = usesItsPython ? scene.python : ran;
+  const more = python.trim() && `Save the Python beside it as ${PYTHON_FILE}.`;
+  copy(markupToPaste({ html: scene.html, python }), "HTML", more);
+}
+
+/** What the stage shows: its HTML, and the Python that has run. @param {StageState} state */
+async function takeHome({ scene, ran }) {
   try {
-    const archive = await exportZip(state.scene, (share) => {
-      label.textContent = share < 1 ? `${Math.round(100 * share)}%` : "Zipping";
+    await showingProgress(find("#export"), async (onProgress) => {
+      const files = await pageFiles({ html: scene.html, python: ran }, onProgress);
+      download("pyfield-page.zip", await zipOf(files));
+      toast("Unzip it, and serve the folder");
     });
-    download("pyfield-page.zip", archive);
-    toast("Unzip it, and serve the folder");
   } catch (error) {
     showFailure(new Error(`The export failed: ${/** @type {Error} */ (error).message}.`));
-  } finally {
-    button.ariaDisabled = "false";
-    label.textContent = "Export";
   }
 }
 
-/** @param {StageState} state */
-export function connectToolbar(state) {
+/** @param {Session} session */
+function offerExport({ state, python }) {
+  const text = state.scene.python;
+  const isIdleExample = isExample(text) && !state.ran && !state.usesItsPython;
+  if (text.trim() === state.ran.trim() || isIdleExample) return takeHome(state);
+  showBanner("The Python has not been run as it now stands, so the stage does not show it.", {
+    actions: {
+      "Run, then export": async () => ((await python.run()) ? takeHome(state) : showTab("python")),
+      "Export what is shown": () => takeHome(state),
+    },
+  });
+}
+
+/** @param {Session} session */
+export function connectToolbar(session) {
+  const { state } = session;
   /** @param {string} selector @param {() => unknown} act */
   const onClick = (selector, act) => find(selector).addEventListener("click", act);
   onClick("#undo", () => state.history.undo());
@@ -52,7 +70,8 @@ export function connectToolbar(state) {
   onClick("#arrange", () => state.set({ arranging: true }));
   onClick("#try", () => state.set({ arranging: false }));
   onClick("#share", () => share(state));
-  onClick("#export", () => takeHome(state));
+  onClick("#copy-html", () => copyMarkup(state));
+  onClick("#export", () => offerExport(session));
   state.on("view", () => {
     find("#undo").ariaDisabled = String(!state.history.canUndo);
     find("#redo").ariaDisabled = String(!state.history.canRedo);

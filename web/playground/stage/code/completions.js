@@ -20,13 +20,13 @@ const choicesOf = ({ forces, presets, looks, formations, conditions }) =>
   );
 
 /**
- * @param {() => Catalog | undefined} currentCatalog
+ * @param {() => Catalog} currentCatalog
  * @returns {import("@codemirror/autocomplete").CompletionSource}
  */
 export const catalogCompletions = (currentCatalog) => (context) => {
   const catalog = currentCatalog();
   const word = context.matchBefore(/[\w-]*/);
-  if (!catalog || !word) return null;
+  if (!word) return null;
   const choices = choicesOf(catalog);
   const found = { from: word.from, validFor: /^[\w-]*$/ };
 

@@ -12,6 +12,7 @@ import { setDiagnostics } from "@codemirror/lint";
 import { Annotation } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { difference } from "../difference.js";
 
 /** @import { Extension } from "@codemirror/state" */
 
@@ -28,15 +29,6 @@ const COLORS = HighlightStyle.define([
 ]);
 
 const fromStage = Annotation.define();
-
-/** The smallest one change that turns one text into another. @param {string} before @param {string} after */
-function difference(before, after) {
-  const shorter = Math.min(before.length, after.length);
-  let [start, end] = [0, 0];
-  while (start < shorter && before[start] === after[start]) start++;
-  while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++;
-  return { from: start, to: before.length - end, insert: after.slice(start, after.length - end) };
-}
 
 export class Editor {
   /**

@@ -4,7 +4,7 @@ import { htmlLanguage, html as htmlSupport } from "@codemirror/lang-html";
 import { Compartment } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
 import { html, render } from "lit-html";
-import { copy, find } from "../../shell/dom.js";
+import { find } from "../../shell/dom.js";
 import { catalogCompletions } from "./completions.js";
 import { Editor } from "./editor.js";
 
@@ -14,15 +14,14 @@ const SELECTED = Decoration.mark({ class: "cm-selected-element" });
 const MOST_LISTED = 20;
 
 /** @param {StageState} state @returns {Diagnostic[]} */
-function diagnose({ outline, warnings }) {
-  const scripts = outline.tags.filter((tag) => tag.name === "script" && tag !== outline.loader);
+function diagnose({ outline, problems }) {
   return [
-    ...warnings.flatMap(({ index, attribute = "", message }) => {
+    ...problems.flatMap(({ index, attribute = "", message }) => {
       const tag = index < 0 ? outline.optionHolder : outline.tags[index];
       const { from, to } = tag?.attributes.get(attribute) ?? { from: 0, to: 0 };
       return to ? [{ from, to, message, severity: /** @type {const} */ ("warning") }] : [];
     }),
-    ...scripts.map(({ from, tagEnd }) => ({
+    ...outline.scripts.map(({ from, tagEnd }) => ({
       from,
       to: tagEnd,
       message: "Scripts do not run on the stage. They do in the exported page.",
@@ -40,7 +39,10 @@ export function createHtmlPanel(state) {
     const { head } = selection.main;
     // After the edit itself has reached the outline.
     queueMicrotask(() => {
-      const tag = state.outline.pieces.findLast(({ from, to }) => from <= head && head <= to);
+      const { shown, pieces } = state.outline;
+      const tag =
+        shown.find(({ from, tagEnd }) => from < head && head < tagEnd) ??
+        pieces.findLast(({ from, to }) => from <= head && head <= to);
       if (tag && tag.index !== state.selected) state.set({ selected: tag.index });
     });
   });
@@ -57,7 +59,6 @@ export function createHtmlPanel(state) {
       followCursor,
     ],
   );
-  find("#copy-html").addEventListener("click", () => copy(state.scene.html, "HTML"));
 
   state.on("scene", ({ travelled }) => editor.show(state.scene.html, travelled));
   state.on("view", () => {

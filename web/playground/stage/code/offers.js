@@ -3,7 +3,6 @@
 import { html, nothing, render } from "lit-html";
 import { find } from "../../shell/dom.js";
 import { menu } from "../controls/inputs.js";
-import { attribute, words } from "../outline.js";
 import { LAWS } from "../starters.js";
 
 /** @import { StageState } from "../state.js" @import { Force } from "../../scenes/types.js" */
@@ -26,7 +25,7 @@ export function offerExamples(state) {
 function offer(state, { name, example }) {
   const attributes = example[example.length - 1];
   const add = () => state.add("card", name, attributes);
-  const replace = () => (state.tag ? state.setAttribute("body", name) : add());
+  const replace = () => (state.tag ? state.setForces({ body: [name] }) : add());
   const onSelection = html`<button class="button primary" type="button" @click=${replace}>Try ${name} on the selection</button>`;
   return html`${state.tag ? onSelection : nothing}
     <button class="button" type="button" aria-label="Add an element with ${name}" @click=${add}>
@@ -35,12 +34,10 @@ function offer(state, { name, example }) {
 }
 
 /**
- * For each force of this source that no element uses yet.
- * @param {StageState} state @param {Force[]} forces @param {string} source
+ * For each of these forces that no element uses yet.
+ * @param {StageState} state @param {Force[]} forces
  */
-export function offers(state, forces, source) {
-  const inUse = state.outline.tags.flatMap((tag) => words(attribute(tag, "data-body")));
-  return forces
-    .filter(({ name }) => !inUse.includes(name) && source.toLowerCase().includes(name))
-    .map((force) => offer(state, force));
+export function offers(state, forces) {
+  const inUse = state.outline.forces;
+  return forces.filter(({ name }) => !inUse.includes(name)).map((force) => offer(state, force));
 }

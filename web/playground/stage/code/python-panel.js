@@ -1,10 +1,12 @@
 // The Python editor: run, stop, and errors at their lines.
 
+import { catalog } from "playground:build";
 import { python } from "@codemirror/lang-python";
 import { indentUnit } from "@codemirror/language";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { find } from "../../shell/dom.js";
 import { folderAllowsFrames } from "../folder.js";
+import { declares } from "../forces.js";
 import { Editor } from "./editor.js";
 import { offerExamples, offers } from "./offers.js";
 import { Output } from "./output.js";
@@ -22,20 +24,17 @@ const FETCH_THE_REST = "import statistics as _, numpy.fft as _";
 const LONGEST_RESULT = 2000;
 
 export class PythonPanel {
-  /** @type {string | null} the source that last ran to its end in this Python */
-  ran = null;
   /** Whether any of the scene's Python has been started in this Python. */
   #isUsed = false;
   #output = new Output(find("#python-output"));
   /** @type {Map<string, string>} how each of the user's forces was last said to run */
   #paths = new Map();
-  #running = false;
   #state;
   #preview;
   #editor;
   #onRun;
 
-  /** @param {StageState} state @param {Preview} preview @param {() => void} onRun after `ran` changes */
+  /** @param {StageState} state @param {Preview} preview @param {(source: string) => void} onRun told what has run, or "" at Stop */
   constructor(state, preview, onRun) {
     this.#state = state;
     this.#preview = preview;
@@ -57,6 +56,12 @@ export class PythonPanel {
       this.#editor.show(state.scene.python, travelled);
       this.#editor.mark([]);
     });
+    state.on("view", () => {
+      const { running, ran, scene } = state;
+      find("#run").ariaDisabled = String(running);
+      find("#running").hidden = !running;
+      find("#edited").hidden = running || !ran || ran === scene.python;
+    });
     preview.on("output", ({ text, stream }) => this.#output.add(text.trimEnd(), stream));
     preview.on("restarted", () => this.#forget());
     find("#run").addEventListener("click", () => this.run());
@@ -65,76 +70,81 @@ export class PythonPanel {
     offerPackages(state, () => this.#output.add("Run installs the package.", "info"));
   }
 
-  async run() {
-    if (this.#running) return;
-    const source = this.#state.scene.python;
-    this.#setRunning(true);
+  /** @returns {Promise<boolean>} whether it ran to its end */
+  async run(source = this.#state.scene.python) {
+    const state = this.#state;
+    if (state.running) return false;
+    const { draft } = state.scene;
+    state.set({ running: true });
     this.#output.clear();
     this.#editor.mark([]);
-    this.#setRan(null);
     try {
+      // A force that the text no longer declares would work here, and nowhere else.
+      if (this.#yours().some(({ name }) => !declares(source, name))) await this.#restart();
       const isFirst = !this.#isUsed;
       this.#isUsed = true;
       if (isFirst && !(await folderAllowsFrames())) await this.#preview.call("run", FETCH_THE_REST);
-      const result = await this.#preview.call("run", source);
-      if (result !== undefined && result !== null) {
-        this.#output.add(
-          JSON.stringify(result, (_, v) => (typeof v === "bigint" ? `${v}` : v)).slice(
-            0,
-            LONGEST_RESULT,
-          ),
-        );
-      }
-      this.#state.set({ catalog: await this.#preview.call("catalog") });
+      if (draft !== state.scene.draft) return false;
+      this.#showResult(await this.#preview.call("run", source));
+      state.set({ ran: source, catalog: await this.#preview.call("catalog") });
+      this.#onRun(source);
       this.#output.add("Finished.", "info");
-      for (const offer of offers(this.#state, this.#yours(), source))
-        this.#output.add(offer, "offer");
-      this.#setRan(source);
+      for (const offer of offers(state, this.#yours())) this.#output.add(offer, "offer");
+      return true;
     } catch (caught) {
       const error = /** @type {PythonError | Error} */ (caught);
       if (error.name !== "AbortError")
-        this.#fail(error.message, "line" in error ? error.line : undefined);
+        this.#fail(error.message, source, "line" in error ? error.line : undefined);
+      return false;
     } finally {
       this.#paths.clear();
-      this.#setRunning(false);
+      state.set({ running: false });
     }
   }
 
   /** Ends whatever Python is doing, and forgets the forces that it declared. */
   async stop() {
-    this.#isUsed = false;
-    this.#setRan(null);
-    await this.#preview.call("restart").catch(() => {}); // A second Stop overtakes the first.
+    this.#onRun("");
+    await this.#restart();
+    this.#output.add("Python has started afresh. Run brings your forces back.", "info");
   }
 
   /** The forces of one scene must not stand in for those of the next. */
-  leaveScene() {
+  async leaveScene() {
     this.#output.clear();
-    if (this.#isUsed) this.stop();
+    if (this.#isUsed) await this.#restart();
   }
 
   /** Say how the user's forces run, whenever that changes. @param {Stats} stats */
   follow({ kernels }) {
-    if (this.#running) return;
+    const { running, ran } = this.#state;
+    if (running) return;
     for (const { name } of this.#yours()) {
       const { path, reason } = kernels[name] ?? {};
       if (!path || this.#paths.get(name) === path) continue;
       this.#paths.set(name, path);
       if (path === "kernel") this.#output.add(`${name} runs as a WebAssembly SIMD kernel.`, "good");
       else if (path === "numpy") this.#output.add(`${name} runs in numpy: ${reason}`, "info");
-      else this.#fail(`${name} is off. ${reason}`, Number(/line (\d+)/.exec(reason)?.[1]));
+      else this.#fail(`${name} is off. ${reason}`, ran, Number(/line (\d+)/.exec(reason)?.[1]));
     }
   }
 
   #yours() {
-    return this.#state.catalog?.forces.filter(({ group }) => group === "Yours") ?? [];
+    return this.#state.catalog.forces.filter(({ group }) => group === "Yours");
   }
 
-  /** @param {string} message @param {number} [line] */
-  #fail(message, line) {
+  /** @param {unknown} result */
+  #showResult(result) {
+    if (result === undefined || result === null) return;
+    const text = JSON.stringify(result, (_, v) => (typeof v === "bigint" ? `${v}` : v));
+    this.#output.add(text.slice(0, LONGEST_RESULT));
+  }
+
+  /** @param {string} message @param {string} source the text that the line is of @param {number} [line] */
+  #fail(message, source, line) {
     this.#output.add(message, "stderr");
     const { view } = this.#editor;
-    if (!line || line > view.state.doc.lines) return;
+    if (!line || line > view.state.doc.lines || source !== this.#state.scene.python) return;
     const { from, to, text } = view.state.doc.line(line);
     this.#editor.mark([
       { from: from + Math.max(0, text.search(/\S/)), to, message, severity: "error" },
@@ -142,24 +152,13 @@ export class PythonPanel {
     view.dispatch({ effects: EditorView.scrollIntoView(from) });
   }
 
-  async #forget() {
+  async #restart() {
+    this.#forget();
+    await this.#preview.call("restart").catch(() => {}); // A second restart overtakes the first.
+  }
+
+  #forget() {
     this.#isUsed = false;
-    this.#setRan(null);
-    this.#output.add("Python has started afresh. Run brings your forces back.", "info");
-    const catalog = await this.#preview.call("catalog").catch(() => this.#state.catalog);
-    this.#state.set({ catalog });
-  }
-
-  /** @param {string | null} source */
-  #setRan(source) {
-    this.ran = source;
-    this.#onRun();
-  }
-
-  /** @param {boolean} running */
-  #setRunning(running) {
-    this.#running = running;
-    find("#run").ariaDisabled = String(running);
-    find("#running").hidden = !running;
+    this.#state.set({ ran: "", catalog });
   }
 }

@@ -6,7 +6,7 @@ import { attribute } from "../outline.js";
 
 /** @param {StageState} state @param {(number | undefined)[]} indices @param {string} name */
 function problemWith(state, indices, name) {
-  const found = state.warnings.find(
+  const found = state.problems.find(
     ({ index, attribute }) => indices.includes(index) && attribute === `data-${name}`,
   );
   return found?.message.replace(/^data-[\w-]+=".*?": /s, "");
@@ -16,7 +16,7 @@ function problemWith(state, indices, name) {
 export const attributeBinding = (state, name) => ({
   id: `element-${state.selected}-${name}`,
   value: attribute(state.tag, `data-${name}`),
-  write: (value, gesture) => state.setAttribute(name, value, gesture),
+  write: (value, gesture) => state.setAttributes({ [`data-${name}`]: value }, gesture),
   problem: problemWith(state, [state.selected], name),
 });
 

@@ -1,9 +1,10 @@
 // The scene's elements: add, select and remove.
 
-import { html } from "lit-html";
+import { html, nothing } from "lit-html";
+import { live } from "lit-html/directives/live.js";
 import { find } from "../../shell/dom.js";
 import { attribute, words } from "../outline.js";
-import { menu } from "./inputs.js";
+import { menu, typed } from "./inputs.js";
 
 /** @import { StageState } from "../state.js" @import { Tag } from "../outline.js" */
 
@@ -46,9 +47,26 @@ function row(state, tag) {
   </li>`;
 }
 
+/** Every element of the HTML, nested as it is there. @param {StageState} state */
+function anyElement(state) {
+  /** @param {Tag} tag */
+  const option = ({ index, depth, name, text }) =>
+    html`<option value=${index} .selected=${live(index === state.selected)}>${"\u2003".repeat(depth)}${`<${name}>`} ${text}</option>`;
+  /** @param {Event} event */
+  const choose = (event) => state.set({ selected: Number(typed(event)) });
+  return html`<div class="setting">
+    <label for="any-element">any element</label>
+    <select class="input" id="any-element" @change=${choose}>
+      <option value="-1" .selected=${live(!state.tag)}>none</option>
+      ${state.outline.shown.map(option)}
+    </select>
+  </div>`;
+}
+
 /** @param {StageState} state */
 export function elementList(state) {
-  const { pieces } = state.outline;
+  const { pieces, shown } = state.outline;
+  const listed = new Set([...pieces.slice(0, MOST_LISTED), state.tag]);
   /** @param {string} chosen */
   const add = (chosen) => {
     for (const { name, text, force } of KINDS) {
@@ -60,9 +78,10 @@ export function elementList(state) {
       <h2 class="eyebrow" id="elements-title">Elements</h2>
       ${menu("Add element", new Map([["Elements", KINDS]]), add)}
     </header>
-    <ul class="elements">${pieces.slice(0, MOST_LISTED).map((tag) => row(state, tag))}</ul>
+    ${shown.length > Math.min(pieces.length, MOST_LISTED) ? anyElement(state) : nothing}
+    <ul class="elements">${shown.filter((tag) => listed.has(tag)).map((tag) => row(state, tag))}</ul>
     <p class="hint" id="arrange-hint">
-      ${pieces.length ? "Arrow keys move an element, and resize it with Shift." : "Add an element, or write one in the HTML."}
+      ${shown.length ? "Arrow keys move an element, and resize it with Shift." : "Add an element, or write one in the HTML."}
     </p>
   </section>`;
 }

@@ -4,7 +4,7 @@ import { html } from "lit-html";
 import { optionBinding } from "./bindings.js";
 import { choice, flag, named, slider, textInput } from "./inputs.js";
 
-/** @import { StageState } from "../state.js" @import { Catalog, Param } from "../../scenes/types.js" */
+/** @import { StageState } from "../state.js" @import { Param } from "../../scenes/types.js" */
 
 /** @type {Param} */
 const COUNT = {
@@ -17,8 +17,9 @@ const COUNT = {
 };
 const POINTER_FORCES = ["none", "repel", "attract", "swirl", "attract swirl", "thermal"];
 
-/** @param {StageState} state @param {Catalog} catalog */
-export function fieldSettings(state, catalog) {
+/** @param {StageState} state */
+export function fieldSettings(state) {
+  const { catalog } = state;
   /** @param {string} name */
   const bind = (name) => optionBinding(state, name);
   return html`<section aria-labelledby="field-title">

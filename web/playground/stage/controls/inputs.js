@@ -2,6 +2,8 @@
 
 import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
+import { find } from "../../shell/dom.js";
+import { prose } from "../../shell/prose.js";
 
 /**
  * @import { Named, Param } from "../../scenes/types.js"
@@ -20,6 +22,11 @@ const stretched = /** @type {Map<string, number[]>} */ (new Map());
 
 /** @param {Event} event */
 export const typed = (event) => /** @type {HTMLInputElement} */ (event.target).value;
+
+/** A box writes its text when it is left, which must be before it comes to stand for something else. */
+export function finishTyping() {
+  /** @type {HTMLElement | null} */ (document.querySelector("#controls input:focus"))?.blur();
+}
 
 /** @param {Binding} binding */
 const problemView = ({ id, problem }) =>
@@ -98,9 +105,15 @@ export function flag(label, { value, write }, on = "") {
  */
 export function menu(label, groups, act) {
   const id = label.toLowerCase().replace(/\W+/g, "-");
+  /** @param {string} name */
+  function choose(name) {
+    // First, because acting may take the pressed button away.
+    find(`#${id}`).hidePopover();
+    act(name);
+  }
   /** @param {Named} entry */
-  const item = ({ name, summary }) => html`<button type="button" popovertarget=${id}
-    popovertargetaction="hide" @click=${() => act(name)}><b>${name}</b><span>${summary}</span></button>`;
+  const item = ({ name, summary }) => html`<button type="button" @click=${() => choose(name)}>
+    <b>${name}</b><span>${prose(summary)}</span></button>`;
   return html`<button class="button small" type="button" popovertarget=${id}>
       <i class="icon plus"></i>${label}
     </button>

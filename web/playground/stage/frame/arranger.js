@@ -7,7 +7,8 @@ import { INDEX } from "./protocol.js";
 /** @import { Report } from "./protocol.js" */
 
 const PIECE = ".piece, [data-body], [data-preset], [data-move], [data-scene], [data-balls]";
-const SHORTEST_DRAG = 3;
+// A hand slips as it clicks, and a finger more so.
+const SHORTEST_DRAG = { mouse: 8, touch: 14 };
 
 export class Arranger {
   #box = Object.assign(document.createElement("div"), { id: "stage-selection", hidden: true });
@@ -32,7 +33,7 @@ export class Arranger {
   select(index, isOn) {
     this.#selected = index;
     this.#isOn = isOn;
-    document.documentElement.classList.toggle("arranging", isOn);
+    this.#box.toggleAttribute("stage-arranging", isOn);
     this.#follow();
   }
 
@@ -69,6 +70,7 @@ export class Arranger {
     const styleAt = placer(element, how);
     const released = new AbortController();
     const options = { signal: released.signal };
+    const shortest = SHORTEST_DRAG[press.pointerType === "mouse" ? "mouse" : "touch"];
     let isDragging = false;
     target.setPointerCapture(press.pointerId);
     addEventListener("lostpointercapture", () => released.abort(), options);
@@ -77,7 +79,7 @@ export class Arranger {
       "pointermove",
       ({ clientX, clientY }) => {
         const [dx, dy] = [clientX - press.clientX, clientY - press.clientY];
-        isDragging ||= Math.hypot(dx, dy) >= SHORTEST_DRAG;
+        isDragging ||= Math.hypot(dx, dy) >= shortest;
         if (isDragging) this.#place(element, styleAt(dx, dy));
       },
       options,

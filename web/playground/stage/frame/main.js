@@ -40,9 +40,10 @@ function createMethods(pyfield, report) {
       show(html);
       await fields.all();
     },
-    /** @param {string} theme */
-    setTheme(theme) {
-      document.documentElement.style.colorScheme = theme;
+    /** @param {string} rules */
+    setStyles(rules) {
+      const sheet = /** @type {Element} */ (document.querySelector("style"));
+      if (sheet.textContent !== rules) sheet.textContent = rules;
     },
     /** @param {ArrayBuffer} bytes */
     addFont(bytes) {
@@ -79,7 +80,7 @@ async function connect({ data, ports: [stage, files] }) {
   const report = (kind, detail) => stage.postMessage({ kind, detail });
   addEventListener("keydown", (event) => {
     if (/** @type {Element} */ (event.target).matches(":read-write, input, select")) return;
-    if (event.key.startsWith("Arrow") && document.querySelector(".arranging"))
+    if (event.key.startsWith("Arrow") && document.querySelector("[stage-arranging]"))
       event.preventDefault();
     report("key", keyOf(event));
   });
@@ -106,3 +107,4 @@ addEventListener("message", function listen(event) {
   removeEventListener("message", listen);
   connect(event);
 });
+parent.postMessage("listening", "*");

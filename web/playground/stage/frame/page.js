@@ -4,11 +4,22 @@ import morphdom from "morphdom";
 import { INDEX } from "./protocol.js";
 
 // What could run code, or take the frame somewhere else. Its policy refuses inline handlers.
-const LEFT_OUT = "script, iframe, frame, object, embed, meta, base, title";
-const TAG_ONLY = ["data-manual", "data-python"];
+const LEFT_OUT = "script, iframe, frame, object, embed, meta[http-equiv], base, title";
+const TAG_ONLY = ["data-manual", "data-python", "data-runtime"];
 
 /** @param {Node} node */
 const isFieldCanvas = (node) => node instanceof Element && node.matches("canvas[data-pyfield]");
+
+/** @param {Element} element @param {Element} model */
+function copyAttributes(element, model) {
+  for (const name of element.getAttributeNames()) {
+    if (!model.hasAttribute(name)) element.removeAttribute(name);
+  }
+  for (const attribute of model.attributes) {
+    if (element.getAttribute(attribute.name) === attribute.value) continue;
+    element.setAttributeNode(/** @type {Attr} */ (attribute.cloneNode()));
+  }
+}
 
 /** @param {string} html */
 export function showPage(html) {
@@ -23,6 +34,8 @@ export function showPage(html) {
       if (isOption && !body.hasAttribute(name)) body.setAttribute(name, value);
     }
   }
+  page.documentElement.lang ||= "en";
+  copyAttributes(document.documentElement, page.documentElement);
   body.append(...head.children);
   for (const element of body.querySelectorAll(LEFT_OUT)) element.remove();
   morphdom(document.body, body, {

@@ -30,12 +30,23 @@ export function placer(element, how) {
       height: grown(start[1], dy),
     });
   }
-  if (!isFree) {
+  if (position === "static" || position === "relative") {
+    const [x, y] = position === "static" ? [0, 0] : [left, top];
     return (dx, dy) => ({
       position: "relative",
-      left: `${rounded(left + dx)}px`,
-      top: `${rounded(top + dy)}px`,
+      left: `${rounded(x + dx)}px`,
+      top: `${rounded(y + dy)}px`,
     });
+  }
+  // A sticky bar, or a box that a style sheet pins to an edge, needs its offsets as they are.
+  if (!isFree || !element.style.left || !element.style.top) {
+    const [x = "0px", y = "0px"] = style.translate.match(/calc\(.*?\)|[-\d.]+(px|%)/g) ?? [];
+    /** @param {string} length @param {number} by */
+    const plus = (length, by) =>
+      length.endsWith("px")
+        ? `${rounded(Number.parseFloat(length) + by)}px`
+        : `calc(${length.replace("calc", "")} + ${rounded(by)}px)`;
+    return (dx, dy) => ({ translate: `${plus(x, dx)} ${plus(y, dy)}` });
   }
   // Percentages keep a scene together on a screen of another size.
   const parent = element.offsetParent;

@@ -45,14 +45,17 @@ async function localCopy(url) {
     /** @type {(from: number, to: number, text: string) => string} */
     const splice = (from, to, text) => source.slice(0, from) + text + source.slice(to);
     if (kind === 1) source = splice(start, end, await localCopy(new URL(name ?? "", url).href));
-    else if (kind === 2) source = splice(statement, statement + "import".length, "importRelayed");
+    else if (kind === 2)
+      source = splice(statement, start, `importRelayed(${JSON.stringify(url)}, `);
     else source = splice(start, end, `(${JSON.stringify({ url })})`);
   }
-  return URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  // Not a blob, which WebKit does not import in a worker that has no origin.
+  return asDataUrl(`${source}\n//# sourceURL=${url}`);
 }
 
-/** @param {string} url */
-export const importRelayed = async (url) => import(await localCopy(url));
+/** @param {string} importer the URL that a relative name starts from @param {string} name */
+export const importRelayed = async (importer, name) =>
+  import(await localCopy(new URL(name, importer).href));
 
 /** Send requests for the drop-in folder to the stage. @param {MessagePort} stage @param {string} folder */
 export function relayFolder(stage, folder) {

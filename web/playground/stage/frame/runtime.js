@@ -18,5 +18,5 @@ export async function loadRuntime(stage, folder) {
       this.postMessage({ folder, url: String(url) }, [port2]);
     }
   };
-  return (await importRelayed(`${folder}pyfield.mjs`)).default;
+  return (await importRelayed(folder, "pyfield.mjs")).default;
 }

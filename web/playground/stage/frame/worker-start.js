@@ -6,7 +6,7 @@ addEventListener(
   "message",
   ({ data: { folder, url }, ports: [stage] }) => {
     relayFolder(stage, folder);
-    importRelayed(url).catch(reportError);
+    importRelayed(folder, url).catch(reportError);
   },
   { once: true },
 );
