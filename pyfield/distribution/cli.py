@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import io
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -9,16 +10,24 @@ from urllib.parse import quote
 
 from pyfield.distribution.built import drop_in_folder, site_folder
 from pyfield.distribution.bundle import bundle
+from pyfield.distribution.manifest import Manifest
 from pyfield.distribution.server import Mount, Server, page_mounts
 from pyfield.errors import PyfieldError
 
 USUAL_PORT = 8000
+INTERRUPTED = 130  # what a shell gives for Ctrl+C
 
 
 def typed_path(text: str) -> Path:
     if not text.strip():
         raise argparse.ArgumentTypeError("the path is empty")
-    return Path(text).expanduser()
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:
+        home = Path(text).parts[0]
+        raise argparse.ArgumentTypeError(
+            f"{home} is nobody's home folder. For a folder with that name, write ./{text}"
+        ) from None
 
 
 def port_number(text: str) -> int:
@@ -27,11 +36,19 @@ def port_number(text: str) -> int:
     return int(text)
 
 
+def url_path(name: str) -> str:
+    """A file's name need not be valid Unicode."""
+    return quote(name, errors="surrogateescape")
+
+
 def run_bundle(options: argparse.Namespace) -> None:
-    count = bundle(drop_in_folder(), options.folder)
-    name = quote(options.folder.resolve().name)
-    print(f"Wrote {count} files to {options.folder}. In a page beside that folder, add:")
-    print(f'  <script src="{name}/pyfield.js" defer></script>')
+    folder = options.folder
+    had_copies = Manifest.read(folder).has_precompressed
+    count = bundle(drop_in_folder(), folder, precompressed=options.precompressed)
+    print(f"Wrote {count} files to {folder}. In a page beside that folder, add:")
+    print(f'  <script src="{url_path(folder.resolve().name)}/pyfield.js" defer></script>')
+    if had_copies and not options.precompressed:
+        print("The .br and .gz copies are gone. If your host sends them, add --precompressed.")
 
 
 def listen(mounts: dict[str, Mount], host: str, port: int | None) -> Server:
@@ -65,7 +82,7 @@ def run_serve(options: argparse.Namespace) -> None:
     if not server.loopback:
         print(f"Other machines can now read {mounts['/'].folder}", file=sys.stderr)
     for page in pages:
-        print(f"Serving {server.url}{quote(page)}")
+        print(f"Serving {server.url}{url_path(page)}")
     print("Press Ctrl+C to stop.", flush=True)
     try:
         server.serve_forever()
@@ -81,6 +98,11 @@ def make_parser() -> argparse.ArgumentParser:
     summary = "write the drop-in folder, or update it"
     command = commands.add_parser("bundle", help=summary, description=summary)
     command.add_argument("folder", type=typed_path, metavar="DIR", help="such as site/pyfield")
+    command.add_argument(
+        "--precompressed",
+        action="store_true",
+        help="also write .br and .gz copies, for a host that is set up to send them",
+    )
     command.set_defaults(run=run_bundle)
 
     summary = "serve a page or folder with /pyfield/ beside it, or else the playground"
@@ -93,8 +115,14 @@ def make_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # A name that the terminal's encoding lacks must not fail a command that has done its work.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     options = make_parser().parse_args(arguments)
     try:
         options.run(options)
     except (PyfieldError, OSError) as error:
         sys.exit(f"pyfield: {error}")
+    except KeyboardInterrupt:
+        print("pyfield: interrupted", file=sys.stderr)
+        sys.exit(INTERRUPTED)

@@ -1,5 +1,6 @@
 """A static file server for development, with the headers a good host would send."""
 
+import io
 import ipaddress
 import mimetypes
 import re
@@ -10,10 +11,12 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 from urllib.parse import quote, unquote, urlsplit
 
 from pyfield.distribution.built import drop_in_folder, read_built
+from pyfield.distribution.headers import accepted_encodings, requested_range
+from pyfield.distribution.manifest import Manifest
 from pyfield.errors import PyfieldError
 
 CONTENT_HASH = re.compile(r"\.[0-9a-f]{12}\.[\w.]+$")
@@ -47,9 +50,13 @@ class Mount:
             return None
         return path if path.is_relative_to(root) else None
 
+    def shares(self, path: Path) -> bool:
+        """What `pyfield bundle` wrote among a user's files is public too."""
+        return self.public or path.name in Manifest.read(path.parent).files
+
 
 def page_mounts(path: Path) -> dict[str, Mount]:
-    """A user's folder, or the folder of a user's page, with the drop-in folder at /pyfield/."""
+    """A user's folder, or the folder of a user's page, with the drop-in folder behind /pyfield/."""
     if not path.exists():
         raise PyfieldError(f"{path} does not exist. Name an HTML file or a folder.")
     return {
@@ -81,51 +88,68 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         if self.server.loopback and not is_local_name(self.headers.get("Host", "localhost")):
-            self.refuse(HTTPStatus.FORBIDDEN, f"Open this server as {self.server.url}")
-            return
-        path = unquote(self.path.partition("?")[0])
-        prefixes = [prefix for prefix in self.server.mounts if path.startswith(prefix)]
-        if not prefixes:
-            self.refuse(HTTPStatus.NOT_FOUND, "No such file")
-            return
-        prefix = max(prefixes, key=len)
-        mount, relative = self.server.mounts[prefix], path.removeprefix(prefix)
-        if path.endswith("/"):
-            relative += "index.html"
-        found = mount.find(relative)
-        if found and found.is_file():
-            self.send_file(mount, relative, found)
-        elif mount.public and (copy := mount.find(f"{relative}.gz")):
-            self.send_file(mount, relative, copy.with_suffix(""))
-        elif found and found.is_dir():
-            self.reply(HTTPStatus.FOUND, b"", {"Location": quote(f"/{path.strip('/')}/")})
-        elif path == "/favicon.ico":
-            self.reply(HTTPStatus.NO_CONTENT, b"", {})  # keeps a 404 out of every console
-        else:
-            self.refuse(HTTPStatus.NOT_FOUND, "No such file", mount.public)
+            return self.refuse(HTTPStatus.FORBIDDEN, f"Open this server as {self.server.url}")
+        quoted, mark, query = self.path.partition("?")
+        path = unquote(quoted, errors="surrogateescape")
+        wanted = f"{path}index.html" if path.endswith("/") else path
+        # The outer mount comes first, so that no file of the user's is hidden by one of ours.
+        mounts = [item for item in sorted(self.server.mounts.items()) if path.startswith(item[0])]
+        for prefix, mount in mounts:
+            relative = wanted.removeprefix(prefix)
+            found = mount.find(relative)
+            if found and found.is_file():
+                return self.send_file(mount, relative, found)
+            if mount.public and (copy := mount.find(f"{relative}.gz")):
+                return self.send_file(mount, relative, copy.with_suffix(""))
+            if found and found.is_dir():
+                folder = quote(f"/{path.strip('/')}/", errors="surrogateescape")
+                return self.reply(HTTPStatus.FOUND, b"", {"Location": folder + mark + query})
+        if path == "/favicon.ico":
+            return self.reply(HTTPStatus.NO_CONTENT, b"", {})  # keeps a 404 out of every console
+        public = any(mount.public for _, mount in mounts)
+        return self.refuse(HTTPStatus.NOT_FOUND, "No such file", public)
 
     def do_HEAD(self) -> None:
         self.do_GET()
 
     def send_file(self, mount: Mount, relative: str, path: Path) -> None:
-        forever = mount.public and CONTENT_HASH.search(relative)
+        public = mount.shares(path)
+        forever = public and CONTENT_HASH.search(relative)
         headers = {
             "Content-Type": content_type(relative),
             "Cache-Control": "max-age=31536000, immutable" if forever else "no-cache",
+            "Accept-Ranges": "bytes",
         }
-        if mount.public:
+        if public:
             headers |= {"Access-Control-Allow-Origin": "*", "Vary": "Accept-Encoding"}
-            accepted = re.findall(r"\w+", self.headers.get("Accept-Encoding", ""))
-            for encoding, suffix in ENCODINGS.items():
-                if encoding in accepted and (copy := mount.find(relative + suffix)):
+            for encoding in accepted_encodings(self.headers.get("Accept-Encoding", ""), ENCODINGS):
+                if copy := mount.find(relative + ENCODINGS[encoding]):
                     path, headers["Content-Encoding"] = copy, encoding
                     break
         try:
-            body = read_built(path)
+            file = path.open("rb") if path.exists() else io.BytesIO(read_built(path))
         except OSError as error:
             self.refuse(HTTPStatus.FORBIDDEN, f"Cannot read this file: {error.strerror}")
+            return
+        with file:
+            self.send_range(file, headers)
+
+    def send_range(self, file: BinaryIO, headers: dict[str, str]) -> None:
+        """Browsers need ranges to seek in a video, and Safari to play one at all."""
+        size = file.seek(0, io.SEEK_END)
+        # No reply carries a validator, so no If-Range can match.
+        heeded = self.command == "GET" and "If-Range" not in self.headers
+        part = requested_range(self.headers.get("Range", ""), size) if heeded else None
+        if part is None:
+            file.seek(0)
+            self.reply(HTTPStatus.OK, file.read(), headers)
+        elif part:
+            file.seek(part.start)
+            headers["Content-Range"] = f"bytes {part[0]}-{part[-1]}/{size}"
+            self.reply(HTTPStatus.PARTIAL_CONTENT, file.read(len(part)), headers)
         else:
-            self.reply(HTTPStatus.OK, body, headers)
+            status = HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE
+            self.reply(status, b"", {"Content-Range": f"bytes */{size}"})
 
     def refuse(self, status: HTTPStatus, reason: str, public: bool = False) -> None:
         headers = {"Content-Type": "text/plain; charset=utf-8"}

@@ -2,6 +2,16 @@
 
 OUTCOME = "() => pyfield.ready.then(() => null, (error) => error.message)"
 
+KEPT_FILES = """async () => {
+  const keys = await (await caches.open("pyfield")).keys();
+  return keys.map(({ url }) => url).filter((url) => url.includes("/files/"));
+}"""
+
+
+def wait_until_kept(tab, count):
+    while len(tab.page.evaluate(KEPT_FILES)) != count:
+        tab.page.wait_for_timeout(20)
+
 
 def page_with(loader="pyfield/pyfield.js"):
     return f"""<!doctype html><meta charset="utf-8"><link rel="icon" href="/favicon.ico">
@@ -11,7 +21,7 @@ def page_with(loader="pyfield/pyfield.js"):
 
 def strict_policy(host):
     policy = f"script-src {host} 'wasm-unsafe-eval'; worker-src blob: {host}; connect-src {host}"
-    return {"Content-Security-Policy": f"default-src 'none'; img-src 'self'; {policy}"}
+    return {"Content-Security-Policy": f"default-src 'none'; img-src 'self' data:; {policy}"}
 
 
 def assert_field_runs(tab):

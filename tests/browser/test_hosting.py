@@ -2,19 +2,21 @@
 
 import threading
 from functools import partial
+from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from pyfield.distribution.bundle import bundle
 from pyfield.distribution.server import Mount
-from tests.browser.hosting_support import assert_field_runs, page_with, strict_policy
+from tests.browser.hosting_support import (
+    KEPT_FILES,
+    assert_field_runs,
+    page_with,
+    strict_policy,
+    wait_until_kept,
+)
 from tests.hosting import Host
-
-RUNTIME_IS_KEPT = """async () => {
-  const store = await caches.open((await caches.keys())[0]);
-  while ((await store.keys()).length < 4) await new Promise((go) => setTimeout(go, 20));
-}"""
 
 
 @pytest.fixture
@@ -49,7 +51,7 @@ def test_a_plain_server_sends_gzip_sizes_and_only_once(open_page, plain_host):
     assert_field_runs(tab)
     runtime = [size for path, size in plain_host.sent.items() if not path.endswith(".js")]
     assert 5e6 < sum(runtime) < 7e6
-    tab.page.evaluate(RUNTIME_IS_KEPT)
+    wait_until_kept(tab, 4)
     plain_host.sent.clear()
     tab.page.goto(f"{plain_host.url}?again")
     assert_field_runs(tab)
@@ -67,7 +69,7 @@ def test_under_a_sub_path_and_a_strict_policy_a_second_visit_asks_only_for_the_l
     url = host.add("my%20site/v2/index.html", page_with("fx/pyfield.js"))
     tab = open_page(url=url)
     assert_field_runs(tab)
-    tab.page.evaluate(RUNTIME_IS_KEPT)
+    wait_until_kept(tab, 4)
     host.sent.clear()
     tab.page.goto(f"{url}?again")
     assert_field_runs(tab)
@@ -79,14 +81,16 @@ def test_under_a_sub_path_and_a_strict_policy_a_second_visit_asks_only_for_the_l
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_from_a_second_origin_under_a_strict_policy(open_page, host):
     tab = open_page(page_with(f"{host.url}pyfield/pyfield.js"), headers=strict_policy(host.url))
     assert_field_runs(tab)
     assert tab.run_python("import statistics; statistics.mean([1, 5])") == 3
-    assert any(".wasm" in sent.path for sent in host.sent)
+    assert any(".bin" in sent.path for sent in host.sent)
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_in_a_sandboxed_frame(open_page, server):
     inner = server.add("sandboxed.html", page_with())
     tab = open_page(f'<iframe sandbox="allow-scripts" src="{inner}"></iframe>')
@@ -94,11 +98,56 @@ def test_in_a_sandboxed_frame(open_page, server):
     assert tab.page.frames[1].evaluate(script) == ["null", 42]
 
 
+def test_a_second_origin_that_labels_gzip_files_sends_each_once(open_page, host, dist):
+    def label(request):
+        if request.path.endswith(".bin"):
+            headers = {"Content-Encoding": "gzip", "Access-Control-Allow-Origin": "*"}
+            request.reply(HTTPStatus.OK, (dist / request.path[1:]).read_bytes(), headers)
+            return True
+        return False
+
+    host.intercept = label
+    assert_field_runs(open_page(page_with(f"{host.url}pyfield/pyfield.js")))
+    sent = [sent for sent in host.sent if sent.path.endswith(".bin")]
+    assert len(sent) == 4
+    assert sum(size for _, _, size in sent) < 7e6
+
+
+EARLIER_VISITS = """async () => {
+  await (await caches.open(`pyfield ${origin}/v0/`)).put("/v0/numpy.bin", new Response("old"));
+  await caches.open("pyfield docs");
+  const cache = await caches.open("pyfield");
+  for (const [name, days] of [["recent", 1], ["older", 2]]) {
+    const files = [`${origin}/pyfield/files/${name}`];
+    await cache.put(files[0], new Response(name));
+    const visit = { usedAt: Date.now() - days * 86400e3, files };
+    await cache.put(`/pyfield/visits/${name}`, Response.json(visit));
+  }
+}"""
+
+
+def test_folders_share_their_files_and_those_of_earlier_folders_go(open_page, host, dist):
+    host.mounts |= {f"/{name}/": Mount(dist / "pyfield", public=True) for name in ("v1", "v2")}
+    tab = open_page(url=host.add("blank.html", "<!doctype html>"))
+    tab.page.evaluate(EARLIER_VISITS)
+    tab.page.goto(host.add("one.html", page_with("v1/pyfield.js")))
+    tab.pause()
+    wait_until_kept(tab, 4 + 1)
+    assert f"{host.url}pyfield/files/recent" in tab.page.evaluate(KEPT_FILES)
+    assert sorted(tab.page.evaluate("caches.keys()")) == ["pyfield", "pyfield docs"]
+
+    host.sent.clear()
+    tab.page.goto(host.add("two.html", page_with("v2/pyfield.js")))
+    assert_field_runs(tab)
+    wait_until_kept(tab, 4)
+    assert not [sent for sent in host.sent if sent.path.endswith(".bin")]
+
+
 def test_downloads_start_after_the_load_run_in_parallel_and_report_progress(open_page, host):
     arrivals = threading.Barrier(4, timeout=10)
 
     def wait_for_the_others(request):
-        if request.command == "GET" and request.path.endswith((".wasm", ".bin")):
+        if request.command == "GET" and request.path.endswith(".bin"):
             arrivals.wait()
 
     host.intercept = wait_for_the_others

@@ -1,5 +1,6 @@
 """Whatever a host gets wrong ends in a working field, or in one error with cause and cure."""
 
+import gzip
 import re
 import threading
 from contextlib import ExitStack
@@ -12,7 +13,7 @@ from tests.browser.hosting_support import OUTCOME, assert_field_runs, page_with
 from tests.hosting import Host
 
 WORKER, OBSERVER, GLUE = r"worker\.\w+\.js", r"site\.\w+\.js", r"pyodide\.\w+\.js"
-WASM, STDLIB, NUMPY = r"pyodide\.\w+\.wasm", r"stdlib\.\w+\.bin", r"numpy\.\w+\.bin"
+WASM, STDLIB, NUMPY = r"pyodide\.\w+\.bin", r"stdlib\.\w+\.bin", r"numpy\.\w+\.bin"
 HTML = {"Content-Type": "text/html"}
 
 
@@ -115,19 +116,18 @@ def test_a_bad_file_is_named(open_faulty, file, fault, cause_and_cure):
     assert_one_error(open_faulty(file, fault), f"{file}.* {cause_and_cure}")
 
 
-def test_types_and_compressed_copies_of_the_large_files_do_not_matter(open_faulty):
+def test_head_requests_and_the_labels_of_the_large_files_do_not_matter(open_faulty):
     def careless(request, content, headers):
-        if request.path.endswith(".wasm.gz"):
+        if request.command == "HEAD":
+            request.close_connection = True
+        elif re.search(WASM, request.path):
             request.reply(HTTPStatus.OK, content, {"Content-Encoding": "gzip"})
-        elif request.path.endswith(".gz") or (request.command, request.path[-5:]) == (
-            "GET",
-            ".wasm",
-        ):
-            missing(request, content, headers)
+        elif re.search(NUMPY, request.path):
+            request.reply(HTTPStatus.OK, gzip.compress(content, 1), {"Content-Encoding": "gzip"})
         else:
-            mistyped(request, content, headers)
+            request.reply(HTTPStatus.OK, content, HTML)
 
-    tab = open_faulty(r"\.(wasm|bin)", careless)
+    tab = open_faulty(r"\.bin", careless)
     assert_field_runs(tab)
     tab.close()
 

@@ -8,7 +8,9 @@ from http import HTTPStatus
 import pytest
 from playwright.sync_api import Error
 
-from tests.browser.hosting_support import assert_field_runs, page_with
+from pyfield.distribution.bundle import bundle
+from pyfield.distribution.server import Mount
+from tests.browser.hosting_support import assert_field_runs, page_with, wait_until_kept
 from tests.hosting import Host
 
 EVERYTHING = """
@@ -57,6 +59,7 @@ def test_the_engine_and_its_error_reports_need_no_further_download(tab, host):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_the_rest_arrives_when_it_is_used(tab, host):
     assert tab.run_python("import statistics\nstatistics.median([1, 9, 4])") == 4
     assert packs_fetched(host) == {"stdlib-rest"}
@@ -71,6 +74,29 @@ def test_the_rest_arrives_when_it_is_used(tab, host):
     assert packs_fetched(host) == {"stdlib-rest", "numpy-rest"}
     with pytest.raises(Error, match="No module named 'nonesuch'"):
         tab.run_python("import nonesuch")
+
+
+def test_a_blocking_import_is_gzipped_and_kept_for_the_next_visit(open_page, host, dist, tmp_path):
+    bundle(dist / "pyfield", tmp_path / "pyfield")
+    host.mounts["/"] = Mount(tmp_path)
+    host.headers = {"Cache-Control": "no-store"}
+    tab = open_page(url=host.add("index.html", page_with()))
+    unforeseen = "__import__('stat' + 'istics').mean([1, 3])"
+    assert tab.run_python(unforeseen) == 2
+    (size,) = [sent.size for sent in host.sent if "stdlib-rest" in sent.path]
+    assert size < 3e6
+    wait_until_kept(tab, 5)
+    host.sent.clear()
+    tab.page.reload()
+    assert tab.run_python(unforeseen) == 2
+    assert packs_fetched(host) == set()
+
+
+def test_star_imports_work_and_are_fetched_ahead(tab):
+    tab.run_python("import js\njs.XMLHttpRequest = None")  # as in a frame that cannot block
+    assert tab.run_python("from numpy import *\nfft.fft(ones(2)).real") == [2, 0]
+    for package in ("ma", "linalg", "random", "polynomial", "testing", "lib", "char", "typing"):
+        tab.run_python(f"exec('from numpy.{package} import *', {{}})")
 
 
 def test_micropip_installs_a_wheel_that_needs_numpy_without_asking_another_host(tab, host):

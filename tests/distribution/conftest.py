@@ -10,8 +10,9 @@ def make_build(tmp_path):
     def make(name, files):
         folder = tmp_path / name
         folder.mkdir()
-        manifest = {"generator": "pyfield", "files": [*files, "manifest.json"]}
-        for file, text in {**files, "manifest.json": json.dumps(manifest)}.items():
+        manifest = {"generator": "pyfield", "files": sorted([*files, "manifest.json"]), "parts": {}}
+        listing = json.dumps(manifest, indent=2) + "\n"
+        for file, text in {**files, "manifest.json": listing}.items():
             (folder / file).write_text(text)
         return folder
 

@@ -24,8 +24,13 @@ def originals(folder):
 
 
 def test_the_manifest_lists_exactly_the_folder(folder):
-    listed = json.loads((folder / "manifest.json").read_text())["files"]
-    assert listed == sorted(path.name for path in folder.iterdir())
+    manifest = json.loads((folder / "manifest.json").read_text())
+    assert manifest["files"] == sorted(path.name for path in folder.iterdir())
+    parts = manifest["parts"]
+    assert sorted(name for part in parts.values() for name in part) == manifest["files"]
+    assert parts["lazy"] == [name for name in parts["lazy"] if name.startswith(LAZY)] != []
+    assert "pyfield.js" in parts["core"]
+    assert not [name for name in parts["core"] if name.startswith(("pyodide.", "numpy"))]
 
 
 def test_runtime_files_are_named_by_their_content_and_have_compressed_copies(folder):
@@ -34,12 +39,17 @@ def test_runtime_files_are_named_by_their_content_and_have_compressed_copies(fol
     for path in hashed:
         content = path.read_bytes()
         assert path.name.split(".")[-2] == hashlib.sha256(content).hexdigest()[:12]
-        assert gzip.decompress((folder / f"{path.name}.gz").read_bytes()) == content
+        if path.suffix == ".bin":
+            content = gzip.decompress(content)
+        else:
+            assert gzip.decompress((folder / f"{path.name}.gz").read_bytes()) == content
         assert (folder / f"{path.name}.br").stat().st_size < len(content)
 
 
 def test_the_download_is_within_its_gzip_budget(folder):
-    sizes = {path.name: path.stat().st_size for path in folder.glob("*.gz")}
+    sizes = {
+        path.name: path.stat().st_size for path in [*folder.glob("*.gz"), *folder.glob("*.bin")]
+    }
     assert sizes["pyfield.js.gz"] <= 15_000
     assert sum(size for name, size in sizes.items() if not name.startswith(LAZY)) <= 7_500_000
 

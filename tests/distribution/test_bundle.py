@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -28,9 +31,56 @@ def new(make_build):
 def test_the_command_writes_the_built_folder(dist, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("PYFIELD_DIST", str(dist))
     target = tmp_path / "my sité" / "fx"
-    main(["bundle", f"{target}/"])
+    main(["bundle", f"{target}/", "--precompressed"])
     assert contents(target) == contents(dist / "pyfield")
     assert '<script src="fx/pyfield.js" defer>' in capsys.readouterr().out
+
+
+def test_the_default_folder_holds_each_file_once_in_15_mb(dist, tmp_path):
+    bundle(dist / "pyfield", tmp_path)
+    written = contents(tmp_path)
+    manifest = json.loads(written["manifest.json"])
+    assert sum(map(len, written.values())) <= 15e6
+    assert set(written) == {
+        name for name in contents(dist / "pyfield") if not name.endswith((".br", ".gz"))
+    }
+    assert manifest["files"] == sorted(written)
+    assert sorted(name for part in manifest["parts"].values() for name in part) == sorted(written)
+
+
+def test_a_folder_of_version_0_1_0_is_updated_and_loses_its_copies(
+    dist, tmp_path, monkeypatch, capsys
+):
+    names = ["manifest.json", "pyfield.js", "pyfield.js.br", "pyodide.e14d49ceca9b.wasm.gz"]
+    for name in names:
+        (tmp_path / name).write_text(json.dumps({"generator": "pyfield", "files": names}))
+    monkeypatch.setenv("PYFIELD_DIST", str(dist))
+    main(["bundle", str(tmp_path)])
+    assert not [name for name in contents(tmp_path) if name.endswith((".br", ".gz"))]
+    assert (tmp_path / "pyfield.js").read_bytes() == (dist / "pyfield/pyfield.js").read_bytes()
+    assert "--precompressed" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["сайт", os.fsdecode(b"caf\xe9")], ids=["Cyrillic", "Latin-1"])
+def test_a_name_that_the_terminal_cannot_show_is_no_error(dist, tmp_path, name):
+    environment = {**os.environ, "PYFIELD_DIST": str(dist), "PYTHONIOENCODING": "cp1252"}
+    command = [sys.executable, "-m", "pyfield", "bundle", tmp_path / name]
+    result = subprocess.run(command, env=environment, capture_output=True)
+    assert (result.returncode, result.stderr) == (0, b"")
+    assert (tmp_path / name / "pyfield.js").exists()
+
+
+def test_ctrl_c_and_an_unknown_home_end_in_a_message(dist, tmp_path, monkeypatch, capsys):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setenv("PYFIELD_DIST", str(dist))
+    monkeypatch.setattr(Path, "write_bytes", interrupt)
+    for folder, status, message in [(tmp_path, 130, "interrupted"), ("~nouser/x", 2, "~nouser is")]:
+        with pytest.raises(SystemExit) as ending:
+            main(["bundle", str(folder)])
+        assert ending.value.code == status
+        assert message in capsys.readouterr().err
 
 
 def test_an_update_removes_our_old_files_and_keeps_the_users(old, new):

@@ -14,6 +14,7 @@ from pyfield.distribution.server import Mount, Server
 from pyfield.errors import PyfieldError
 
 SECRET = b"not to be served"
+CLIP = bytes(range(100))
 HASHED = "numpy.0123456789ab.bin"
 
 
@@ -28,6 +29,11 @@ def served(tmp_path_factory):
         "site/index.html": b"home",
         "site/my päge.html": b"page",
         "site/blog/index.html": b"blog",
+        "site/clip.mp4": CLIP,
+        "site/pyfield/forces.py": b"mine",
+        "site/pyfield/manifest.json": b'{"generator": "pyfield", "files": ["pyfield.mjs"]}',
+        "site/pyfield/pyfield.mjs": b"bundled",
+        "built/pyfield.mjs": b"installed",
         "built/pyfield.js": b"loader",
         f"built/{HASHED}.gz": gzip.compress(b"numpy"),
         f"built/{HASHED}.br": b"brotli",
@@ -55,6 +61,7 @@ def test_pages_and_folders_are_served(served):
     assert get(served, "/").body == b"home"
     assert get(served, "/my%20p%C3%A4ge.html?x=1").body == b"page"
     assert get(served, "/blog").headers["Location"] == "/blog/"
+    assert get(served, "/blog?tag=a%20b&page=2").headers["Location"] == "/blog/?tag=a%20b&page=2"
     assert get(served, "/blog/").body == b"blog"
 
 
@@ -100,6 +107,57 @@ def test_the_smallest_accepted_copy_is_sent(served):
     assert get(served, path, Accept_Encoding="gzip, br").body == b"brotli"
     assert gzip.decompress(get(served, path, Accept_Encoding="gzip").body) == b"numpy"
     assert get(served, path).body == b"numpy"
+
+
+@pytest.mark.parametrize(
+    ("accepted", "sent"),
+    [
+        ("gzip, br;q=0", "gzip"),
+        ("GZIP ; Q=1.0, BR ; q=0.000", "gzip"),
+        ("br;q=0.2, gzip;q=0.8", "gzip"),
+        ("*", "br"),
+        ("*, br;q=0", "gzip"),
+        ("gzip;q=0, br;q=0", None),
+        ("identity, *;q=0", None),
+        ("br;q=high, x-br", None),
+    ],
+)
+def test_weights_choose_the_encoding(served, accepted, sent):
+    response = get(served, f"/pyfield/{HASHED}", Accept_Encoding=accepted)
+    assert response.headers["Content-Encoding"] == sent
+
+
+@given(st.integers(0, 120), st.integers(0, 120))
+def test_a_range_gives_those_bytes(served, first, extra):
+    for asked, expected in [
+        (f"{first}-{first + extra}", CLIP[first : first + extra + 1]),
+        (f"{first}-", CLIP[first:]),
+        (f"-{extra}", CLIP[::-1][:extra][::-1]),
+    ]:
+        response = get(served, "/clip.mp4", Range=f"bytes={asked}")
+        span = f"{expected[0]}-{expected[-1]}" if expected else "*"
+        assert (response.status, response.body) == (206 if expected else 416, expected)
+        assert response.headers["Content-Range"] == f"bytes {span}/100"
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        *({"Range": text} for text in ("bytes=9-2", "bytes=-", "lines=0-1", "bytes=0-1,5-6")),
+        {"Range": "bytes=0-1", "If-Range": '"old"'},
+    ],
+)
+def test_a_range_that_cannot_be_used_gives_the_whole_file(served, headers):
+    response = get(served, "/clip.mp4", **headers)
+    assert (response.status, response.body) == (200, CLIP)
+    assert response.headers["Accept-Ranges"] == "bytes"
+
+
+def test_the_users_own_pyfield_folder_comes_first_and_only_its_runtime_is_public(served):
+    own, bundled = get(served, "/pyfield/forces.py"), get(served, "/pyfield/pyfield.mjs")
+    assert (own.body, bundled.body) == (b"mine", b"bundled")
+    assert "Access-Control-Allow-Origin" not in own.headers
+    assert bundled.headers["Access-Control-Allow-Origin"] == "*"
 
 
 def test_only_hashed_files_are_cached_for_good(served):

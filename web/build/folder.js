@@ -6,59 +6,87 @@ import { promisify } from "node:util";
 import zlib from "node:zlib";
 import { cached, sha256 } from "./cache.js";
 
-const COMPRESSIBLE = /\.(m?js|wasm|bin|css)$/;
+/**
+ * Who needs a file. docs/hosting.md describes the parts.
+ * @typedef {"core" | "python" | "lazy" | "tools" | "notices" | "precompressed"} Part
+ */
+
+const SCRIPT = /\.m?js$/;
 const BEST_QUALITY = Number(process.env.PYFIELD_BROTLI_QUALITY ?? 11);
-const brotli = promisify(zlib.brotliCompress);
-const gzip = promisify(zlib.gzip);
+
+/** @param {Uint8Array} bytes */
+const gzip = (bytes) => cached("gz", [bytes], () => promisify(zlib.gzip)(bytes, { level: 9 }));
+
+/** @param {Uint8Array} bytes @param {number} quality */
+function brotli(bytes, quality) {
+  const params = {
+    [zlib.constants.BROTLI_PARAM_QUALITY]: quality,
+    [zlib.constants.BROTLI_PARAM_LGWIN]: 24,
+  };
+  return cached(`br${quality}`, [bytes], () => promisify(zlib.brotliCompress)(bytes, { params }));
+}
 
 export class Folder {
   /** @type {Map<string, Uint8Array>} */
   files = new Map();
-  /** Files that no first frame waits for, so not worth the slowest compression. */
-  lazy = new Set();
+  /** @type {Map<string, Part>} */
+  #parts = new Map();
+  /** What the gzipped files hold. @type {Map<string, Uint8Array>} */
+  #unpacked = new Map();
 
-  /** @param {string} name @param {string | Uint8Array} content */
-  add(name, content) {
+  /** @param {string} name @param {string | Uint8Array} content @param {Part} [part] */
+  add(name, content, part = "core") {
     this.files.set(name, Buffer.from(content));
+    this.#parts.set(name, part);
   }
 
   /**
    * Add a file with its hash before its extension.
-   * @param {string} name @param {Uint8Array} content
-   * @returns {import("pyfield:build").Asset}
+   * @param {string} name @param {Uint8Array} content @param {Part} [part]
+   * @returns {import("pyfield:build").Script}
    */
-  addHashed(name, content) {
-    const hash = sha256(content);
-    const file = name.replace(/\.\w+$/, (extension) => `.${hash.slice(0, 12)}${extension}`);
-    this.add(file, content);
-    return { file, size: content.length, sha256: hash };
+  addHashed(name, content, part) {
+    const hash = sha256(content).slice(0, 12);
+    const file = name.replace(/\.\w+$/, (extension) => `.${hash}${extension}`);
+    this.add(file, content, part);
+    return { file, size: content.length };
   }
 
+  /**
+   * Add a large file, gzipped, for the runtime's downloader. It is named .bin because some hosts
+   * refuse or relabel a .gz.
+   * @param {string} stem @param {Uint8Array} content @param {Part} part
+   * @returns {Promise<import("pyfield:build").Asset>}
+   */
+  async addGzipped(stem, content, part) {
+    const { file, size } = this.addHashed(`${stem}.bin`, await gzip(content), part);
+    this.#unpacked.set(file, content);
+    return { file, size: content.length, gzipSize: size, sha256: sha256(content) };
+  }
+
+  /** Gzipped bytes do not shrink again, so such a file's Brotli copy is made from what it holds. */
   async addCompressedCopies() {
-    const originals = [...this.files].filter(([name]) => COMPRESSIBLE.test(name));
-    const jobs = originals.map(async ([name, bytes]) => {
-      const quality = Math.min(BEST_QUALITY, this.lazy.has(name) ? 9 : 11);
-      const params = {
-        [zlib.constants.BROTLI_PARAM_QUALITY]: quality,
-        [zlib.constants.BROTLI_PARAM_LGWIN]: 24,
-      };
-      const [smallest, common] = await Promise.all([
-        cached(`br${quality}`, [bytes], () => brotli(bytes, { params })),
-        cached("gz", [bytes], () => gzip(bytes, { level: 9 })),
-      ]);
-      this.add(`${name}.br`, smallest);
-      this.add(`${name}.gz`, common);
+    const scripts = [...this.files].filter(([name]) => SCRIPT.test(name));
+    const jobs = [...scripts, ...this.#unpacked].map(async ([name, bytes]) => {
+      // No first frame waits for a lazy file, so it is not worth the slowest compression.
+      const quality = Math.min(BEST_QUALITY, this.#parts.get(name) === "lazy" ? 9 : 11);
+      this.add(`${name}.br`, await brotli(bytes, quality), "precompressed");
+      if (SCRIPT.test(name)) this.add(`${name}.gz`, await gzip(bytes), "precompressed");
     });
     await Promise.all(jobs);
   }
 
-  /** List the files, for `pyfield bundle` and for the playground's export. */
+  /** List the files, for whatever copies the folder or some parts of it. */
   addManifest() {
-    const names = [...this.files.keys(), "manifest.json"].sort();
-    this.add(
-      "manifest.json",
-      `${JSON.stringify({ generator: "pyfield", files: names }, null, 2)}\n`,
+    this.#parts.set("manifest.json", "notices");
+    const files = [...this.#parts.keys()].sort();
+    /** @type {Part[]} */
+    const names = ["core", "python", "lazy", "tools", "notices", "precompressed"];
+    const parts = Object.fromEntries(
+      names.map((part) => [part, files.filter((file) => this.#parts.get(file) === part)]),
     );
+    const manifest = JSON.stringify({ generator: "pyfield", files, parts }, null, 2);
+    this.add("manifest.json", `${manifest}\n`, "notices");
   }
 
   /** @param {string} path */

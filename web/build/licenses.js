@@ -19,7 +19,7 @@ export async function runtimeLicenses(wheelLicenses) {
     const title = path.replace(/.*site-packages\//, "").replace(".dist-info/licenses/", ": ");
     sections.push(section(title, new TextDecoder().decode(bytes)));
   }
-  return sections.join("");
+  return sections.join("") + (await packageLicenses(["node_modules/fflate/"]));
 }
 
 /** The licences of the npm packages that a bundle's source files belong to. @param {string[]} inputs */

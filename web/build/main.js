@@ -16,21 +16,20 @@ import { addExamples, addPlayground } from "./site.js";
  */
 async function addRuntime(folder, wheel, python) {
   const plan = await planPacks(wheel, python);
-  folder.add("LICENSES.txt", await runtimeLicenses(plan.licenses));
+  folder.add("LICENSES.txt", await runtimeLicenses(plan.licenses), "notices");
   const packs = [];
   for (const [name, files] of Object.entries(plan.eager)) {
-    packs.push(folder.addHashed(`${name}.bin`, await pack(files)));
+    packs.push(await folder.addGzipped(name, await pack(files), "python"));
   }
   const lazyPacks = [];
   for (const [name, files] of Object.entries(plan.lazy)) {
-    const asset = folder.addHashed(`${name}.bin`, await pack(files));
-    folder.lazy.add(asset.file);
+    const asset = await folder.addGzipped(name, await pack(files), "lazy");
     lazyPacks.push({ ...asset, modules: moduleNames(files) });
   }
   return {
     // Named .js because many hosts do not know that .mjs is JavaScript.
-    glue: folder.addHashed("pyodide.js", await pyodideFile("pyodide.asm.mjs")),
-    wasm: folder.addHashed("pyodide.wasm", await pyodideFile("pyodide.asm.wasm")),
+    glue: folder.addHashed("pyodide.js", await pyodideFile("pyodide.asm.mjs"), "python"),
+    wasm: await folder.addGzipped("pyodide", await pyodideFile("pyodide.asm.wasm"), "python"),
     lockInfo: JSON.parse(String(await pyodideFile("pyodide-lock.json"))).info,
     library: LIBRARY,
     packs,
@@ -49,7 +48,7 @@ const options = /** @type {Required<typeof values>} */ (values);
 
 const dropIn = new Folder();
 const wheel = await readFile(options.wheel);
-dropIn.add(basename(options.wheel), wheel);
+dropIn.add(basename(options.wheel), wheel, "tools");
 addTypes(dropIn);
 await addScripts(dropIn, await addRuntime(dropIn, wheel, options.python));
 await dropIn.addCompressedCopies();

@@ -8,7 +8,7 @@ import zipfile
 
 # Nothing in a browser can use these.
 LEFT_OUT = re.compile(
-    r"/(tests|include|f2py|_pyinstaller|_examples)/"
+    r"/(tests|include|_pyinstaller|_examples)/"
     r"|\.(pyi|pxd|a|h|c|ini|pc|build)$"
     r"|(?<!_multiarray)_tests\.cpython"
     r"|/(RECORD|in-place\.js)$"

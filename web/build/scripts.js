@@ -97,6 +97,6 @@ export function addTypes(folder) {
   const types = read("pyfield").replace(/^import type .* from "(.*)\.js";$/gm, (_, name) =>
     read(name),
   );
-  folder.add("pyfield.d.ts", types);
-  folder.add("pyfield.d.mts", types);
+  folder.add("pyfield.d.ts", types, "tools");
+  folder.add("pyfield.d.mts", types, "tools");
 }

@@ -73,7 +73,7 @@ export interface Failure {
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
 export type Request =
-  | { type: "boot"; base: string }
+  | { type: "boot"; base: string; renamed: Record<string, string> }
   | { type: "canvas"; field: number; canvas: Canvas; prefer: Settings["painter"] }
   | { type: "close"; field: number }
   | { type: "frame"; text: string }

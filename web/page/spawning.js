@@ -1,5 +1,6 @@
 // The channel to a session in a worker.
 
+import { renamedFiles } from "../runtime/locations.js";
 import { spawnWorker } from "../runtime/spawn.js";
 
 /**
@@ -13,7 +14,7 @@ export function inWorker(locate) {
     }
     const base = locate();
     const worker = await spawnWorker(base);
-    worker.postMessage({ type: "boot", base });
+    worker.postMessage({ type: "boot", base, renamed: renamedFiles() });
 
     // The boot runs while the observer is still being fetched, so early replies wait here.
     /** @type {import("./protocol.js").Reply[]} */

@@ -1,10 +1,12 @@
 // Boots the lean runtime in the worker: Pyodide, with numpy and pyfield imported.
 
+import "./wasm-gc.js";
 import { runtime } from "pyfield:build";
 import { loadPyodide } from "pyodide";
 import { Downloader } from "./download.js";
 import { HostingError, refusedByPolicy } from "./failures.js";
 import { addPacks, enableLazyPacks } from "./lazy-packs.js";
+import { fileUrl } from "./locations.js";
 import { install, unpack } from "./pack.js";
 import { importScript } from "./scripts.js";
 
@@ -45,7 +47,7 @@ function downloadAll(downloader, assets, onProgress) {
   onProgress({ loaded: 0, total, phase: "download" });
   return assets.map((asset, index) =>
     downloader.get(asset, (bytes) => {
-      received[index] = bytes;
+      received[index] = Math.max(received[index], bytes); // A second attempt starts from 0.
       const loaded = received.reduce((sum, size) => sum + size);
       if (bytes === asset.size || performance.now() - reportedAt > PROGRESS_EVERY_MS) {
         reportedAt = performance.now();
@@ -127,7 +129,7 @@ export async function bootRuntime({ base, onProgress }) {
   compiling.catch(() => {});
   const extensions = packages.map((download) => download.then(compileExtensions, () => []));
   const starting = importScript(
-    base + runtime.glue.file,
+    fileUrl(base, runtime.glue.file),
     runtime.glue,
     Promise.all(downloads),
   ).then((glue) =>
@@ -140,6 +142,6 @@ export async function bootRuntime({ base, onProgress }) {
   const prepareFor = enableLazyPacks(pyodide, downloader);
   pyodide.pyimport("sitecustomize").finish();
   extensions.length = 0; // They had to be held until now.
-  downloader.startKeeping([...assets, ...runtime.lazyPacks]);
+  downloader.store.startWriting(base, [...assets, ...runtime.lazyPacks]);
   return { bridge, prepareFor };
 }

@@ -4,11 +4,13 @@ declare module "pyfield:build" {
     file: string;
     size: number;
   }
+  /** A gzipped file. Its size and hash are those of what it holds. */
   export interface Asset extends Script {
+    gzipSize: number;
     sha256: string;
   }
   export interface Runtime {
-    glue: Asset;
+    glue: Script;
     wasm: Asset;
     lockInfo: import("pyodide").Lockfile["info"];
     /** Where the packs put the standard library. */

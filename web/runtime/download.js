@@ -1,11 +1,30 @@
 // Fetches the runtime's large files: checked, compressed on any host, and kept for the next visit.
 
+import { gunzipSync } from "fflate";
 import * as failures from "./failures.js";
+import { fileUrl } from "./locations.js";
+import { Store } from "./store.js";
 
 /** @typedef {import("pyfield:build").Asset} Asset */
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 
-const KEEPING_DELAY_MS = 400;
+const GZIP_SIGNATURE = [0x1f, 0x8b, 0x08];
+
+/**
+ * A file is gzipped on disk, but one that was sent from its Brotli copy arrives unpacked. Only its
+ * first bytes can tell, as Content-Encoding is not readable across origins.
+ * @param {Bytes} bytes
+ */
+const isGzipped = (bytes) => GZIP_SIGNATURE.every((byte, index) => bytes[index] === byte);
+
+/** The length that a download with this start should reach. @param {Bytes} start @param {Asset} asset */
+const fullLength = (start, asset) => (isGzipped(start) ? asset.gzipSize : asset.size);
+
+/** @param {Bytes} bytes */
+function gunzip(bytes) {
+  const body = /** @type {ReadableStream<Bytes>} */ (new Response(bytes).body);
+  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
 
 /** @param {Bytes} bytes @param {Asset} asset */
 async function isIntact(bytes, asset) {
@@ -15,56 +34,39 @@ async function isIntact(bytes, asset) {
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") === asset.sha256;
 }
 
+/** @param {string} url @param {Bytes} received @param {Asset} asset @param {string | null} type */
+function badContent(url, received, asset, type) {
+  if (type?.includes("html") && !isGzipped(received)) return failures.replacedByPage(url);
+  return failures.damaged(url, received.length, fullLength(received, asset));
+}
+
 export class Downloader {
+  store = new Store();
   /** Counted over all files: on a slow line, one may wait for the others without having stalled. */
   #received = 0;
-  /** @type {(value?: unknown) => void} */
-  #allowKeeping = () => {};
-  /** Storing a file copies it, which the first frame should not wait for. */
-  #keeping = new Promise((resolve) => (this.#allowKeeping = resolve));
 
   /** @param {string} base the drop-in folder's URL */
   constructor(base) {
     this.base = base;
-    // Sandboxed frames and plain HTTP have no Cache API, and rely on the HTTP cache.
-    this.store = (async () => caches.open(`pyfield ${base}`))().catch(() => undefined);
   }
 
-  /** @param {Asset} asset @param {(bytes: number) => void} [onProgress] @returns {Promise<Bytes>} */
+  /**
+   * @param {Asset} asset @param {(bytes: number) => void} [onProgress] counts unpacked bytes
+   * @returns {Promise<Bytes>}
+   */
   async get(asset, onProgress = () => {}) {
-    const url = this.base + asset.file;
-    const store = await this.store;
-    const kept = await store
-      ?.match(url)
-      .then((response) => response?.arrayBuffer())
-      .catch(() => undefined);
-    if (kept?.byteLength === asset.size) {
-      onProgress(asset.size);
-      return new Uint8Array(kept);
+    let bytes = await this.store.read(asset);
+    if (!bytes) {
+      bytes = await this.#download(asset, onProgress);
+      this.store.write(asset, bytes);
     }
-    const bytes = await this.#download(url, asset, onProgress);
-    // A full disk only costs the next visit.
-    this.#keeping.then(() => store?.put(url, new Response(bytes))).catch(() => {});
+    onProgress(asset.size);
     return bytes;
   }
 
-  /** Soon, store what is downloaded and drop the files of earlier builds. @param {Asset[]} current */
-  startKeeping(current) {
-    setTimeout(this.#allowKeeping, KEEPING_DELAY_MS);
-    this.#keeping.then(() => this.#prune(current)).catch(() => {});
-  }
-
-  /** @param {Asset[]} current */
-  async #prune(current) {
-    const store = await this.store;
-    const wanted = new Set(current.map(({ file }) => this.base + file));
-    for (const request of (await store?.keys()) ?? []) {
-      if (!wanted.has(request.url)) await store?.delete(request);
-    }
-  }
-
-  /** @param {string} url @param {Asset} asset @param {(bytes: number) => void} onProgress */
-  async #download(url, asset, onProgress) {
+  /** @param {Asset} asset @param {(bytes: number) => void} onProgress */
+  async #download(asset, onProgress) {
+    const url = fileUrl(this.base, asset.file);
     const refusal = failures.watchPolicy(url);
     const watchdog = new AbortController();
     const { signal } = watchdog;
@@ -76,18 +78,12 @@ export class Downloader {
       seen = this.#received;
       if (quietSeconds >= failures.STALL_SECONDS) watchdog.abort();
     }, 1000);
+    /** @param {RequestCache} cache */
+    const attempt = async (cache) =>
+      this.#read(url, await fetch(url, { signal, cache }), asset, onProgress);
     try {
-      // A host that would send every byte as it is gets asked for the gzip copy instead.
-      const { headers } = await fetch(url, { method: "HEAD", signal });
-      const gzipped = Number(headers.get("Content-Length")) === asset.size;
-      const first = await fetch(gzipped ? `${url}.gz` : url, { signal });
-      // Some hosts label a .gz file as an encoding, and then the browser has unpacked it already.
-      const packed = gzipped && !first.headers.has("Content-Encoding");
-      return await this.#read(first, packed, asset, onProgress).catch(async () => {
-        // The gzip copy may be absent, or the browser may have cached a bad file.
-        const second = await fetch(url, { signal, cache: "reload" });
-        return this.#read(second, false, asset, onProgress);
-      });
+      // The browser may have cached a bad file.
+      return await attempt("default").catch(() => attempt("reload"));
     } catch (error) {
       if (signal.aborted) throw failures.stalled(url);
       if (error instanceof failures.HostingError) throw error;
@@ -98,33 +94,33 @@ export class Downloader {
     }
   }
 
-  /** @param {Response} response @param {boolean} gzipped @param {Asset} asset @param {(bytes: number) => void} onProgress */
-  async #read(response, gzipped, asset, onProgress) {
-    const url = this.base + asset.file;
+  /** @param {string} url @param {Response} response @param {Asset} asset @param {(bytes: number) => void} onProgress */
+  async #read(url, response, asset, onProgress) {
     if (!response.ok || !response.body) throw failures.missing(url, response.status);
-    const body = gzipped
-      ? response.body.pipeThrough(new DecompressionStream("gzip"))
-      : response.body;
-    const reader = body.getReader();
-    const bytes = new Uint8Array(asset.size);
-    let size = 0;
+    const reader = response.body.getReader();
+    const buffer = new Uint8Array(Math.max(asset.size, asset.gzipSize));
+    let length = 0;
     for (;;) {
       const { done, value } = await reader
         .read()
         .catch(() => Promise.reject(failures.interrupted(url)));
       if (done) break;
-      if (size + value.length > asset.size) {
+      if (length + value.length > buffer.length) {
         reader.cancel();
         throw failures.damaged(url, Infinity, asset.size);
       }
-      bytes.set(value, size);
-      size += value.length;
+      buffer.set(value, length);
+      length += value.length;
       this.#received += value.length;
-      onProgress(size);
+      const share = length / fullLength(buffer, asset);
+      if (share < 1) onProgress(Math.floor(share * asset.size));
     }
-    if (await isIntact(bytes.subarray(0, size), asset)) return bytes;
-    const isPage = response.headers.get("Content-Type")?.includes("html");
-    throw isPage ? failures.replacedByPage(url) : failures.damaged(url, size, asset.size);
+    const received = buffer.subarray(0, length);
+    const bytes = isGzipped(received)
+      ? new Uint8Array(await gunzip(received).catch(() => new ArrayBuffer(0)))
+      : received;
+    if (await isIntact(bytes, asset)) return bytes;
+    throw badContent(url, received, asset, response.headers.get("Content-Type"));
   }
 
   /**
@@ -132,7 +128,7 @@ export class Downloader {
    * @param {Asset} asset @returns {Bytes}
    */
   getBlocking(asset) {
-    const url = this.base + asset.file;
+    const url = fileUrl(this.base, asset.file);
     const request = new XMLHttpRequest();
     request.open("GET", url, false);
     request.responseType = "arraybuffer";
@@ -143,8 +139,16 @@ export class Downloader {
       throw failures.unreachable(url);
     }
     if (request.status !== 200) throw failures.missing(url, request.status);
-    const bytes = new Uint8Array(request.response);
-    if (bytes.length !== asset.size) throw failures.damaged(url, bytes.length, asset.size);
+    const received = new Uint8Array(request.response);
+    const bad = badContent(url, received, asset, request.getResponseHeader("Content-Type"));
+    let bytes = received;
+    try {
+      if (isGzipped(received)) bytes = gunzipSync(received);
+    } catch {
+      throw bad;
+    }
+    if (bytes.length !== asset.size) throw bad;
+    isIntact(bytes, asset).then((intact) => intact && this.store.write(asset, bytes));
     return bytes;
   }
 }

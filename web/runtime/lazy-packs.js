@@ -18,10 +18,17 @@ export function addPacks(pyodide, packs) {
 export function enableLazyPacks(pyodide, downloader) {
   const waiting = new Set(runtime.lazyPacks);
 
-  /** @param {string} name */
+  /** Packs that an earlier visit stored. A blocking import cannot wait to read them. */
+  const kept = new Map();
+  /** @type {Promise<unknown> | undefined} */
+  let readingKept;
+
+  /** @param {string} name a module, or `package.*` for any that lie directly in that package */
   const packWith = (name) =>
     [...waiting].find(({ modules }) =>
-      modules.some((module) => `${name}.`.startsWith(`${module}.`)),
+      modules.some(
+        (module) => `${name}.`.startsWith(`${module}.`) || name === module.replace(/\w+$/, "*"),
+      ),
     );
 
   /** @param {(typeof runtime.lazyPacks)[number]} pack @param {Uint8Array} bytes */
@@ -33,16 +40,22 @@ export function enableLazyPacks(pyodide, downloader) {
   const modulesNamedIn = finder.modules_named_in;
   finder.enable((/** @type {string} */ name) => {
     const pack = packWith(name);
-    if (pack) add(pack, downloader.getBlocking(pack));
+    if (pack) add(pack, kept.get(pack) ?? downloader.getBlocking(pack));
     return Boolean(pack);
   });
 
   return async (source) => {
+    readingKept ??= Promise.all(
+      runtime.lazyPacks.map(async (pack) => kept.set(pack, await downloader.store.read(pack))),
+    );
+    await readingKept;
     const names = /** @type {string} */ (modulesNamedIn(source)).split(" ");
     const packs = new Set(names.flatMap((name) => packWith(name) ?? []));
     if (packs.size === 0) return;
     // The other packs import from the rest of the standard library, which is listed first.
     if (waiting.has(runtime.lazyPacks[0])) packs.add(runtime.lazyPacks[0]);
-    await Promise.all([...packs].map(async (pack) => add(pack, await downloader.get(pack))));
+    await Promise.all(
+      [...packs].map(async (pack) => add(pack, kept.get(pack) ?? (await downloader.get(pack)))),
+    );
   };
 }

@@ -1,6 +1,7 @@
 // Loads the folder's scripts. Browsers do not say why a script failed, so this finds out.
 
 import * as failures from "./failures.js";
+import { fileUrl } from "./locations.js";
 
 /** @typedef {import("pyfield:build").Script} Script */
 
@@ -79,4 +80,4 @@ export function setChunkFolder(base) {
 }
 
 /** What the build turns import() into. @param {Script} chunk */
-export const importChunk = (chunk) => importScript(new URL(chunk.file, folder).href, chunk);
+export const importChunk = (chunk) => importScript(fileUrl(folder, chunk.file), chunk);

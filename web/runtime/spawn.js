@@ -2,6 +2,7 @@
 
 import { worker as script } from "pyfield:build";
 import { openedAsFile } from "./failures.js";
+import { fileUrl } from "./locations.js";
 import { loadScript } from "./scripts.js";
 
 /** A worker must start from the page's origin, so another origin's is imported by a stub. @param {string} url */
@@ -19,7 +20,7 @@ function startingUrl(url) {
  */
 export async function spawnWorker(base) {
   if (base.startsWith("file:")) throw openedAsFile();
-  const url = base + script.file;
+  const url = fileUrl(base, script.file);
   const start = startingUrl(url);
   /** @type {Worker | undefined} */
   let worker;

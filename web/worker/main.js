@@ -2,6 +2,7 @@
 
 import { hasRealGPU } from "../paint/webgl.js";
 import { bootRuntime } from "../runtime/boot.js";
+import { addRenamedFiles } from "../runtime/locations.js";
 import { createSession } from "./session.js";
 
 /** @import { Reply, Request } from "../page/protocol.js" */
@@ -26,5 +27,6 @@ async function boot(base) {
 
 self.onmessage = (/** @type {MessageEvent<Request>} */ { data }) => {
   if (data.type !== "boot") return;
+  addRenamedFiles(data.renamed);
   boot(data.base).catch((error) => send({ type: "failed", message: error.message }));
 };
