@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -289,6 +290,10 @@ class Field:
         from ..render.export import animate
 
         return animate(self, path, steps, **options)
+
+    def show(self, **settings: Any) -> Any:
+        """Play live in a notebook. Takes the settings of `pyfield.notebook.View`."""
+        return import_module("pyfield.notebook").show(self, **settings)
 
     def _repr_png_(self) -> bytes | None:
         if find_spec("PIL") is None:

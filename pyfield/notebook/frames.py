@@ -1,0 +1,46 @@
+"""A picture as bytes, with the painter calls that draw it from them."""
+
+from __future__ import annotations
+
+import mimetypes
+from base64 import b64encode
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..markup.shapes import image_address
+from ..render import Picture
+
+
+def pack_picture(picture: Picture) -> tuple[list[list[Any]], bytes]:
+    """Each call is a painter's method and its arguments after `memory`, which is the bytes."""
+    memory = bytearray()
+
+    def address(array: NDArray[Any]) -> int:
+        start = len(memory)
+        memory.extend(array.tobytes())
+        return start
+
+    calls: list[list[Any]] = []
+    if picture.image is not None:
+        height, width, _ = picture.image.shape
+        calls.append(["image", address(picture.image), width, height])
+    for kind in ("segments", "points", "sprites"):
+        for batch in getattr(picture, kind):
+            columns = [value for value in batch if isinstance(value, np.ndarray)]
+            settings = [value for value in batch if not isinstance(value, np.ndarray)]
+            if count := len(columns[0]):
+                calls.append([kind, count, *settings, *map(address, columns)])
+    return calls, bytes(memory)
+
+
+def embed_file(shape: str) -> str:
+    """The browser cannot read the kernel's files, so a shape that names one carries its bytes."""
+    address = image_address(shape)
+    try:
+        data = Path(address or "").expanduser().read_bytes()
+    except OSError:
+        return shape  # It is no image, a web address, or missing, which the browser reports.
+    return f'url("data:{mimetypes.guess_type(address or "")[0]};base64,{b64encode(data).decode()}")'
