@@ -1,4 +1,4 @@
-"""Build the wheel, the drop-in folder and the playground into dist/ (or $PYFIELD_DIST).
+"""Build the wheel, the npm package, the drop-in folder and the site into dist/ (or $PYFIELD_DIST).
 
 There are two wheels. The one inside the drop-in folder is the engine alone, for micropip. The one
 at the top of dist/ also carries the built site, so `pyfield bundle` needs no Node and no network.
@@ -25,18 +25,34 @@ except ModuleNotFoundError:
         "The build tools are not in this Python. `python3 dev.py build` installs and runs them."
     )
 
-DESKTOP_ONLY = ["pyfield/__main__.py", "pyfield/distribution", "pyfield/testing"]
+DESKTOP_ONLY = [
+    "pyfield/__main__.py",
+    "pyfield/distribution",
+    "pyfield/notebook",
+    "pyfield/testing",
+]
+NEEDS_NODE = "Building pyfield needs Node 20.12 or later"
 
 
-def run(program: str, *arguments: str | Path) -> None:
+def run(program: str, *arguments: str | Path, capture: bool = False) -> str:
     executable = shutil.which(program)
     if executable is None:
-        sys.exit(f"Building pyfield needs Node 20.12 or later, and `{program}` is not on PATH.")
-    if status := subprocess.run([executable, *arguments], cwd=ROOT, check=False).returncode:
-        sys.exit(status)
+        sys.exit(f"{NEEDS_NODE}, and `{program}` is not on PATH.")
+    output = subprocess.PIPE if capture else None
+    result = subprocess.run([executable, *arguments], cwd=ROOT, stdout=output, text=True)
+    if result.returncode:
+        sys.exit(result.returncode)
+    return result.stdout.strip() if capture else ""
+
+
+def read_pyproject() -> dict[str, Any]:
+    return tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 
 
 def install_node_tools() -> None:
+    version = run("node", "--print", "process.versions.node", capture=True)
+    if tuple(map(int, version.split(".")[:2])) < (20, 12):
+        sys.exit(f"{NEEDS_NODE}, and this is {version}.")
     stamp = ROOT / "node_modules" / ".lock.sha256"
     wanted = hashlib.sha256((ROOT / "package-lock.json").read_bytes()).hexdigest()
     if not stamp.exists() or stamp.read_text() != wanted:
@@ -46,7 +62,7 @@ def install_node_tools() -> None:
 
 
 def write_wheel(folder: Path, extra_files: dict[str, str], exclude: list[str]) -> Path:
-    config = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    config = read_pyproject()
     target = config["tool"]["hatch"]["build"]["targets"]["wheel"]
     del target["hooks"]
     target.update({"force-include": extra_files, "exclude": exclude})
@@ -54,6 +70,13 @@ def write_wheel(folder: Path, extra_files: dict[str, str], exclude: list[str]) -
         del config["project"]["scripts"], config["project"]["entry-points"]
     builder = WheelBuilder(str(ROOT), config=config)
     return Path(next(iter(builder.build(directory=str(folder), versions=["standard"]))))
+
+
+def write_npm_package(drop_in: Path, folder: Path) -> Path:
+    with tempfile.TemporaryDirectory(prefix="pyfield-npm-") as package:
+        run("node", "web/build/npm.js", drop_in, package, read_pyproject()["project"]["version"])
+        options = ["--pack-destination", str(folder), "--loglevel=error"]
+        return folder / run("npm", "pack", package, *options, capture=True)
 
 
 def build_site(work: Path) -> dict[str, str]:
@@ -70,7 +93,8 @@ def build_site(work: Path) -> dict[str, str]:
         # A file with a gzip copy travels as that copy alone.
         if path.is_file() and not path.with_name(f"{path.name}.gz").exists():
             files[str(path)] = f"pyfield/distribution/site/{path.relative_to(site).as_posix()}"
-    return files
+    run("node", "web/build/notebook.js", site / "notebook.js")
+    return files | {str(site / "notebook.js"): "pyfield/notebook/notebook.js"}
 
 
 def publish(site: Path, dist: Path) -> None:
@@ -93,7 +117,7 @@ class SiteHook(BuildHookInterface):  # type: ignore[type-arg]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="light compression, no full wheel")
+    parser.add_argument("--quick", action="store_true", help="light compression, no packages")
     parser.add_argument("--tools-only", action="store_true", help="only fill node_modules")
     options = parser.parse_args()
     if options.tools_only:
@@ -107,6 +131,7 @@ def main() -> None:
         files = build_site(Path(name))
         if not options.quick:
             write_wheel(site, files, exclude=[])
+            write_npm_package(site / "pyfield", site)
         publish(site, dist)
     print(f"Built {dist}")
 

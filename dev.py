@@ -4,7 +4,7 @@
 play [--port N]    build, then serve the playground on loopback
 test [PYTEST ARGS] lint, check types and run the tests; with arguments, only pytest
 lint               lint and check types
-build [--quick]    write the wheel, the drop-in folder and the playground to dist/
+build [--quick]    write the wheel, the npm package, the drop-in folder and the playground to dist/
 bench [NAME...]    run the benchmarks
 """
 

@@ -2,25 +2,83 @@
 
 import { createApi } from "./page/api.js";
 import { inWorker } from "./page/spawning.js";
+import { addRenamedFiles, renamedFiles } from "./runtime/locations.js";
 import { setChunkFolder } from "./runtime/scripts.js";
+
+/** @import { Pyfield } from "./pyfield.js" */
 
 let folder = "";
 
 /**
  * Say where the drop-in folder is served, when a bundler has moved this module away from it.
- * @param {{ base: string }} settings
+ * @param {{ base: string, files?: Record<string, string> }} settings `files` has the URLs of files
+ *   that were renamed, by their names in the folder. The npm package passes it.
  */
-export function configure({ base }) {
+export function configure({ base, files = {} }) {
   folder = new URL(base.replace(/\/?$/, "/"), document.baseURI).href;
   setChunkFolder(folder);
+  for (const name of Object.keys({ ...renamedFiles(), ...files })) {
+    addRenamedFiles({ [name]: files[name] ?? folder + name });
+  }
 }
 
-const { api } = createApi({
+const { api: own } = createApi({
   connect: inWorker(() => folder || import.meta.url.replace(/[^/]*$/, "")),
   page: { onRequest: true },
 });
 
-export const { mount, on, restart } = api;
+let chosen = own;
+/** @type {Promise<Pyfield> | undefined} */
+let choosing;
+
+/** Beside the script tag, its runtime is used: a second would give each `data-field` two fields. */
+async function choose() {
+  const tag = globalThis.document?.querySelector('script[src*="pyfield.js"]');
+  if (!tag) return own;
+  if (!window.pyfield?.mount && document.readyState !== "complete") {
+    await new Promise((resolve) => {
+      tag.addEventListener("load", resolve);
+      addEventListener("load", resolve);
+    });
+  }
+  if (window.pyfield?.mount && window.pyfield.mount !== mount) chosen = window.pyfield;
+  return chosen;
+}
+
+const runtime = () => (choosing ??= choose());
+
+/** @type {Pyfield["mount"]} */
+export const mount = async (target, options) => (await runtime()).mount(target, options);
+
+/** @type {Pyfield["restart"]} */
+export const restart = async () => (await runtime()).restart();
+
+/** @type {Pyfield["on"]} */
+export function on(kind, listener) {
+  const stopping = runtime().then((api) => api.on(kind, (notice) => listening && listener(notice)));
+  let listening = true;
+  return () => {
+    listening = false;
+    stopping.then((stop) => stop());
+  };
+}
+
+/** @type {Pyfield["ready"] | undefined} */
+let pageField;
+
+/** @type {Pyfield} */
+const api = {
+  get ready() {
+    pageField ??= runtime().then(async (api) => (await api.ready) ?? api.mount());
+    return pageField;
+  },
+  get progress() {
+    return chosen.progress;
+  },
+  mount,
+  on,
+  restart,
+};
 
 /** @type {PromiseLike<import("./pyfield.js").FieldHandle | null>} */
 // biome-ignore lint/suspicious/noThenProperty: the page gets its field when this is awaited

@@ -1,0 +1,82 @@
+"""The packed npm file in Next.js. It is slow and downloads Next.js, so it runs only when named."""
+
+import json
+import os
+
+import pytest
+
+from tests.hosting import ROOT
+from tests.npm_app import install, run, serving, size_of
+
+pytestmark = pytest.mark.timeout(600)
+
+NEXT = "next@16.5.3"
+FILES = {
+    "next.config.js": 'export default { basePath: "/shop" };',
+    "app/layout.jsx": """import { Field } from "pyfield/react";
+export default ({ children }) => (
+  <html lang="en">
+    <head><link rel="icon" href="data:," /></head>
+    <body><Field page count={100} />{children}</body>
+  </html>
+);""",
+    "app/deep/route/page.jsx": """import { Hero } from "../../../Hero.jsx";
+import { Expose } from "../../expose.jsx";
+export default () => <main><Hero /><Expose /></main>;""",
+    "app/expose.jsx": """"use client";
+import * as named from "pyfield";
+import { useEffect } from "react";
+export function Expose() {
+  useEffect(() => void (window.named = named), []);
+  return null;
+}""",
+}
+USE = """async () => {
+  const [page, hero] = await Promise.all([named.mount(), named.mount(".hero")]);
+  await hero.step(2);
+  await hero.rig();
+  const median = await hero.runPython("import statistics; statistics.median([1, 2, 9])");
+  return [(await page.stats()).particles, (await hero.stats()).particles, median];
+}"""
+QUIET = {"env": {**os.environ, "NEXT_TELEMETRY_DISABLED": "1"}}
+LOOPBACK = ["--hostname", "127.0.0.1", "--port", "0"]
+
+
+@pytest.fixture(scope="module")
+def app(dist, tmp_path_factory):
+    react = json.loads((ROOT / "package.json").read_text())["devDependencies"]["react"]
+    folder = install(
+        tmp_path_factory.mktemp("next"), dist, NEXT, f"react@{react}", f"react-dom@{react}"
+    )
+    # With a TypeScript file in the app, Next.js would install TypeScript.
+    (folder / "Hero.tsx").rename(folder / "Hero.jsx")
+    for example in folder.glob("*.ts*"):
+        example.unlink()
+    for name, source in FILES.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(source)
+    return folder
+
+
+def assert_runs(open_page, url):
+    tab = open_page("")
+    tab.page.set_default_timeout(200_000)
+    tab.page.goto(f"{url}/shop/deep/route")
+    tab.page.wait_for_function("window.named && document.querySelector('canvas[data-pyfield]')")
+    assert tab.page.evaluate(USE) == [100, 800, 2]
+    assert tab.errors == []
+    tab.close()
+
+
+@pytest.mark.parametrize("bundler", ["--turbopack", "--webpack"])
+def test_development(app, open_page, bundler):
+    with serving(app, "next", "dev", bundler, *LOOPBACK, **QUIET) as url:
+        assert_runs(open_page, url)
+
+
+@pytest.mark.parametrize("bundler", ["--turbopack", "--webpack"])
+def test_a_build(app, open_page, bundler):
+    print(run(app, "next", "build", bundler, **QUIET))
+    assert size_of(app / ".next/static") <= 15_000_000
+    with serving(app, "next", "start", *LOOPBACK, **QUIET) as url:
+        assert_runs(open_page, url)
