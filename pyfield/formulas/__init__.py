@@ -1,6 +1,6 @@
 """A small formula language. Text is parsed to a fixed set of operations and never run as code."""
 
 from .errors import FormulaError
-from .expressions import Condition, Formula, formula
+from .expressions import Condition, Formula, evaluate, formula
 
-__all__ = ["Condition", "Formula", "FormulaError", "formula"]
+__all__ = ["Condition", "Formula", "FormulaError", "evaluate", "formula"]

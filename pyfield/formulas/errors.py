@@ -1,4 +1,4 @@
-"""The mistake that a formula can hold."""
+"""The mistakes that a formula can hold."""
 
 from __future__ import annotations
 
@@ -6,12 +6,20 @@ from ..errors import PyfieldError
 
 
 class FormulaError(PyfieldError):
-    """`column` counts characters from 1, and `reason` is the message without it."""
+    """`column` counts characters from 1, and `reason` is the message without it.
 
-    def __init__(self, reason: str, column: int) -> None:
-        super().__init__(reason, column)
+    `constant` is the name of a constant that would mend it, if one would.
+    """
+
+    def __init__(self, reason: str, column: int, constant: str | None = None) -> None:
+        super().__init__(reason, column, constant)
         self.reason = reason
         self.column = column
+        self.constant = constant
 
     def __str__(self) -> str:
         return f"column {self.column}: {self.reason}"
+
+
+class LetterCaseError(FormulaError):
+    """One letter in both cases, as in `t/T`. Whoever writes that means two things by it."""

@@ -11,8 +11,10 @@ import numpy as np
 from ..compiler.graph import Node, Value, in_order
 from ..errors import PyfieldError
 from ..markup.values import quote
-from .parser import parse_condition, parse_formula
-from .vocabulary import VARIABLES
+from .parser import Parsed, parse
+from .vocabulary import VARIABLES, operate
+
+NO_CONSTANTS: Mapping[str, float] = {}
 
 
 class Evaluator:
@@ -40,11 +42,15 @@ class Evaluator:
 
 
 class Formula:
-    """Call it with numbers or arrays for `t x y z vx vy vz`. Those left out are 0."""
+    """Call it with numbers or arrays for `t x y z vx vy vz`. Those left out are 0.
 
-    def __init__(self, text: str | float) -> None:
+    `reading` is the formula as it was read, and `notes` says where that may be a surprise.
+    """
+
+    def __init__(self, text: str | float, constants: Mapping[str, float] = NO_CONSTANTS) -> None:
         self.text = text if isinstance(text, str) else str(text).removesuffix(".0")
-        self.graph, self.program = _compile(self.text)
+        parsed, self.program = _compile(self.text, tuple(constants.items()))
+        self.graph, _, self.reading, self.notes, self.constants = parsed
         self._warned = False
 
     @property
@@ -61,6 +67,13 @@ class Formula:
         """What to report when it has no finite value."""
         return f"the formula {quote(self.text)} gave a value that is not finite, which counts as 0"
 
+    def positional_part(self) -> Evaluator | None:
+        """The terms that read neither time nor velocity: `-4x` of `-4x - 0.2vx + cos(t)`."""
+        parts: dict[Node, Node | None] = {}
+        for node in in_order([self.graph]):
+            parts[node] = _positional(node, [parts[arg] for arg in node.args])
+        return None if (part := parts[self.graph]) is None else Evaluator(part)
+
     def __call__(self, **variables: Value) -> Value:
         if unknown := sorted(variables.keys() - set(VARIABLES)):
             raise PyfieldError(f"a formula has no {quote(unknown[0])}; use {', '.join(VARIABLES)}")
@@ -76,7 +89,7 @@ class Formula:
         return result if shape else float(result)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Formula) and other.text == self.text
+        return isinstance(other, Formula) and other.text == self.text and other.graph is self.graph
 
     def __hash__(self) -> int:
         return hash(self.text)
@@ -88,8 +101,9 @@ class Formula:
 class Condition:
     """Comparisons joined by `and` and `or`. It may also read `speed`."""
 
-    def __init__(self, text: str) -> None:
-        logic, comparisons = parse_condition(text)
+    def __init__(self, text: str, constants: Mapping[str, float] = NO_CONSTANTS) -> None:
+        parsed = parse(text, (*VARIABLES, "speed"), constants, compares=True)
+        logic, comparisons, self.reading, self.notes, self.constants = parsed
         self.text = text
         self.relations = [comparison.relation for comparison in comparisons]
         self.margins = [Evaluator(comparison.margin) for comparison in comparisons]
@@ -101,12 +115,34 @@ class Condition:
         return self._logic.run({str(index): truth for index, truth in enumerate(truths)})
 
 
-def formula(text: str | float) -> Formula:
+def formula(text: str | float, constants: Mapping[str, float] = NO_CONSTANTS) -> Formula:
     """Parse a formula, as in `formula("2*cos(t)")(t=1.0)`. A mistake raises `FormulaError`."""
-    return Formula(text)
+    return Formula(text, constants)
+
+
+def evaluate(text: str, constants: Mapping[str, float] = NO_CONSTANTS) -> float:
+    """The value of a formula with no variables, such as `20cos(pi/4)`. It may not be finite."""
+    return float(parse(text, (), constants).graph.value)
 
 
 @lru_cache(maxsize=256)
-def _compile(text: str) -> tuple[Node, Evaluator]:
-    graph = parse_formula(text)
-    return graph, Evaluator(graph)
+def _compile(text: str, constants: tuple[tuple[str, float], ...]) -> tuple[Parsed, Evaluator]:
+    parsed = parse(text, VARIABLES, dict(constants))
+    return parsed, Evaluator(parsed.graph)
+
+
+def _positional(node: Node, parts: list[Node | None]) -> Node | None:
+    """The positional part of `node`, given those of its arguments. None is nothing."""
+    if node.op == "variable":
+        return node if node.value in ("x", "y", "z") else None
+    whole = [part is arg for part, arg in zip(parts, node.args, strict=True)]
+    if all(whole):
+        return node
+    found = [part for part in parts if part is not None]
+    if node.op in ("add", "subtract") and len(found) == 1:
+        negates = node.op == "subtract" and parts[0] is None
+        return operate("negative", *found) if negates else found[0]
+    distributes = node.op in ("add", "subtract", "negative", "multiply")
+    if len(found) == len(parts) and (distributes or (node.op == "divide" and whole[1])):
+        return operate(node.op, *found)
+    return None

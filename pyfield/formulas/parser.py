@@ -6,27 +6,30 @@ comparison = sum {("<" | "<=" | ">" | ">=" | "=") sum}
 sum        = product {("+" | "-") product}
 product    = signed {["*" | "/" | "%"] signed}
 signed     = {"+" | "-"} power
-power      = atom ["^" signed]
+power      = atom ["°"] ["^" signed | superscript]
 atom       = number | name | name "(" sum {"," sum} ")" | "(" condition ")"
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import math
+import re
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ..compiler.graph import Node, apply, constant, variable
 from ..markup.values import nearest
-from .errors import FormulaError
+from . import spelling
+from .errors import FormulaError, LetterCaseError
+from .spelling import Binding, Spelling
 from .tokens import Token, tokenize
-from .vocabulary import CONSTANTS, FUNCTIONS, VARIABLES, operate
+from .vocabulary import CONSTANTS, FUNCTIONS, RESERVED, operate
 
 MAX_FORMULA_LENGTH = 2_000
 MAX_FORMULA_DEPTH = 50
 
 _SUMS = {"+": "add", "-": "subtract"}
 _PRODUCTS = {"*": "multiply", "/": "divide", "%": "remainder"}
-_SUPERSCRIPTS = {"²": 2, "³": 3}
 _RELATIONS = {"<": "less", "<=": "less_equal", ">": "greater", ">=": "greater_equal", "=": "equal"}
 _LOGIC = {"and": "logical_and", "or": "logical_or"}
 
@@ -38,15 +41,28 @@ class Comparison(NamedTuple):
     margin: Node
 
 
-def parse_formula(text: str) -> Node:
-    parser = _Parser(text, VARIABLES, compares=False)
-    return parser.whole()
+class Parsed(NamedTuple):
+    """In a condition, the variable "0" of `graph` is the first of `comparisons`, and so on."""
+
+    graph: Node
+    comparisons: list[Comparison]
+    reading: str
+    notes: tuple[str, ...]  # Where it may not mean what its author thinks.
+    constants: frozenset[str]  # Those that it uses.
 
 
-def parse_condition(text: str) -> tuple[Node, list[Comparison]]:
-    """The comparisons, and the logic that joins them: its variable "0" is the first of them."""
-    parser = _Parser(text, (*VARIABLES, "speed"), compares=True)
-    return parser.truth(parser.whole()), parser.comparisons
+class _Part(NamedTuple):
+    node: Node
+    spelling: Spelling
+
+
+def parse(
+    text: str, variables: tuple[str, ...], constants: Mapping[str, float], *, compares: bool = False
+) -> Parsed:
+    if len(text) > MAX_FORMULA_LENGTH:
+        reason = f"a formula has at most {MAX_FORMULA_LENGTH:,} characters, not {len(text):,}"
+        raise FormulaError(reason, MAX_FORMULA_LENGTH + 1)
+    return _Parser(text, variables, constants, compares=compares).whole()
 
 
 def _is_truth(node: Node) -> bool:
@@ -54,27 +70,39 @@ def _is_truth(node: Node) -> bool:
 
 
 class _Parser:
-    def __init__(self, text: str, variables: tuple[str, ...], *, compares: bool) -> None:
-        if len(text) > MAX_FORMULA_LENGTH:
-            reason = f"a formula has at most {MAX_FORMULA_LENGTH:,} characters, not {len(text):,}"
-            raise FormulaError(reason, MAX_FORMULA_LENGTH + 1)
-        self.comparisons: list[Comparison] = []
+    def __init__(
+        self,
+        text: str,
+        variables: tuple[str, ...],
+        constants: Mapping[str, float],
+        *,
+        compares: bool,
+    ) -> None:
         self._variables = variables
+        self._constants = constants
+        self._compares = compares
         self._expression = self._either if compares else self._sum
-        self._tokens = tokenize(text)
+        self._tokens = tokenize(text, constants)
         self._next = next(self._tokens)
         self._depth = 0
+        self._comparisons: list[Comparison] = []
+        self._used: set[str] = set()
+        self._letters: dict[str, Token] = {}
+        self._notes: list[str] = []
 
-    def whole(self) -> Node:
-        node = self._expression()
+    def whole(self) -> Parsed:
+        part = self._expression()
         if self._next.kind != "end":
             raise self._expected("an operator or the end")
-        return node
+        if self._compares:
+            self._truth(part)
+        notes, used = tuple(dict.fromkeys(self._notes)), frozenset(self._used)
+        return Parsed(part.node, self._comparisons, part.spelling.text, notes, used)
 
-    def truth(self, node: Node) -> Node:
-        if not _is_truth(node):
+    def _truth(self, part: _Part) -> _Part:
+        if not _is_truth(part.node):
             raise self._expected("a comparison (<, <=, >, >= or =)")
-        return node
+        return part
 
     def _take(self) -> Token:
         token, self._next = self._next, next(self._tokens)
@@ -88,100 +116,123 @@ class _Parser:
     def _expected(self, what: str) -> FormulaError:
         return FormulaError(f"expected {what}, found {self._next}", self._next.column)
 
-    def _nested(self, rule: Callable[[], Node], opener: Token) -> Node:
+    def _nested(self, rule: Callable[[], _Part], opener: Token) -> _Part:
         self._depth += 1
         if self._depth > MAX_FORMULA_DEPTH:
             reason = f"a formula is nested at most {MAX_FORMULA_DEPTH} levels deep"
             raise FormulaError(reason, opener.column)
-        node = rule()
+        part = rule()
         self._depth -= 1
-        return node
+        return part
 
-    def _operate(self, ufunc: str, at: Token, *args: Node) -> Node:
-        _require_numbers(at, *args)
-        return operate(ufunc, *args)
-
-    def _either(self) -> Node:
-        node = self._both()
+    def _either(self) -> _Part:
+        part = self._both()
         while self._next.text == "or":
-            self.truth(node)
-            self._take()
-            node = apply(_LOGIC["or"], node, self.truth(self._both()))
-        return node
+            part = _logic(self._truth(part), self._take().text, self._truth(self._both()))
+        return part
 
-    def _both(self) -> Node:
-        node = self._comparison()
+    def _both(self) -> _Part:
+        part = self._comparison()
         while self._next.text == "and":
-            self.truth(node)
-            self._take()
-            node = apply(_LOGIC["and"], node, self.truth(self._comparison()))
-        return node
+            part = _logic(self._truth(part), self._take().text, self._truth(self._comparison()))
+        return part
 
-    def _comparison(self) -> Node:
-        node = left = self._sum()
+    def _comparison(self) -> _Part:
+        part = left = self._sum()
         while self._next.text in _RELATIONS:
             relation = self._take()
             right = self._sum()
-            margin = self._operate("subtract", relation, left, right)
-            truth = variable(str(len(self.comparisons)))
-            self.comparisons.append(Comparison(_RELATIONS[relation.text], margin))
-            node = truth if node is left else apply(_LOGIC["and"], node, truth)
+            margin = _operate("subtract", relation, left, right)
+            truth = _Part(
+                variable(str(len(self._comparisons))),
+                spelling.joined(left.spelling, relation.text, right.spelling),
+            )
+            self._comparisons.append(Comparison(_RELATIONS[relation.text], margin))
+            part = truth if part is left else _logic(part, "and", truth)
             left = right
-        return node
+        return part
 
-    def _sum(self) -> Node:
-        node = self._product()
+    def _sum(self) -> _Part:
+        part = self._product()
         while self._next.text in _SUMS:
             sign = self._take()
-            node = self._operate(_SUMS[sign.text], sign, node, self._product())
-        return node
+            part = _arithmetic(part, sign.text, self._product(), sign)
+        return part
 
-    def _product(self) -> Node:
-        node = self._signed()
+    def _product(self) -> _Part:
+        part = self._signed()
         while True:
             token = self._next
             if token.text in _PRODUCTS:
-                self._take()
-                node = self._operate(_PRODUCTS[token.text], token, node, self._signed())
+                part = _arithmetic(part, self._take().text, self._signed(), token)
             elif token.kind == "name" or token.text == "(":
-                node = self._operate("multiply", token, node, self._power())
+                part = _arithmetic(part, "*", self._power(), token)
             else:
-                return node
+                return part
 
-    def _signed(self) -> Node:
+    def _signed(self) -> _Part:
         first, negative = self._next, False
         while self._next.text in _SUMS:
             negative ^= self._take().text == "-"
-        node = self._power()
-        return self._operate("negative", first, node) if negative else node
+        part = self._power()
+        if negative:
+            return _Part(_operate("negative", first, part), spelling.negated(part.spelling))
+        return part
 
-    def _power(self) -> Node:
-        base, token = self._atom(), self._next
-        if token.text in _SUPERSCRIPTS:
-            return self._operate("power", self._take(), base, constant(_SUPERSCRIPTS[token.text]))
-        if token.text == "^":
-            return self._operate("power", token, base, self._nested(self._signed, self._take()))
-        return base
+    def _power(self) -> _Part:
+        base = self._atom()
+        if self._next.text == "°":
+            node = _operate("multiply", self._take(), base, _number(math.pi / 180))
+            base = _Part(node, Spelling(base.spelling.within(Binding.ATOM) + "°", Binding.POWER))
+        token = self._next
+        if token.kind == "exponent":
+            text = self._take().text
+            exponent = _Part(constant(float(text.replace(spelling.MINUS, "-"))), Spelling(text))
+        elif token.text == "^":
+            exponent = self._nested(self._signed, self._take())
+        else:
+            return base
+        node = _operate("power", token, base, exponent)
+        return _Part(node, spelling.raised(base.spelling, exponent.spelling))
 
-    def _atom(self) -> Node:
+    def _atom(self) -> _Part:
         token = self._next
         if token.kind == "number":
-            return constant(float(self._take().text))
+            return _number(float(self._take().text))
         if token.text == "(":
-            node = self._nested(self._expression, self._take())
+            part = self._nested(self._expression, self._take())
             self._require(")", f'")" to close the bracket at column {token.column}')
-            return node
+            return part
         if token.kind != "name":
             raise self._expected('a number, a name or "("')
         if token.text in FUNCTIONS:
             return self._call(self._take())
-        if token.text in CONSTANTS:
-            return constant(CONSTANTS[self._take().text])
-        if token.text in self._variables:
-            return variable(self._take().text)
-        raise self._unknown(token)
+        node = self._named(token)
+        return _Part(node, Spelling("π" if self._take().text == "pi" else token.text))
 
-    def _call(self, name: Token) -> Node:
+    def _named(self, name: Token) -> Node:
+        if name.text in self._constants:
+            self._used.add(name.text)
+            return constant(self._constants[name.text])
+        if name.text not in (*CONSTANTS, *self._variables):
+            raise self._unknown(name)
+        if len(name.text) == len(name.typed) == 1:
+            self._check_case(name)
+        return constant(CONSTANTS[name.text]) if name.text in CONSTANTS else variable(name.text)
+
+    def _check_case(self, letter: Token) -> None:
+        first = self._letters.setdefault(letter.text, letter)
+        if first.typed != letter.typed:
+            capital = first if first.typed.isupper() else letter
+            reason = (
+                f'{capital} would be read as "{letter.text}", which is here too; '
+                f"write a number for it, or add a constant {capital.typed}"
+            )
+            raise LetterCaseError(reason, capital.column, capital.typed)
+        if letter.typed != letter.text:
+            self._notes.append(f"{letter.typed} is read as {letter.text}")
+
+    def _call(self, name: Token) -> _Part:
         function = FUNCTIONS[name.text]
         self._require("(", f'"(" after {name}')
         args = [self._nested(self._sum, name)]
@@ -193,17 +244,58 @@ class _Parser:
             raise self._expected(f'"," and another argument ({takes})')
         self._require(")", f'")" ({takes} argument{"s" * (function.arguments > 1)})')
         _require_numbers(name, *args)
-        return function.build(*args)
+        self._note_call(name, args[0])
+        spelt = spelling.call(name.text.replace("log", "ln"), (arg.spelling for arg in args))
+        return _Part(function.build(*(arg.node for arg in args)), spelt)
+
+    def _note_call(self, name: Token, first: _Part) -> None:
+        if name.text == "log":
+            self._notes.append("log is the natural logarithm")
+        elif name.typed in ("Asin", "Acos"):
+            self._notes.append(f"{name.typed} is the inverse of {name.typed[1:]}, not A times it")
+        elif name.text in ("sin", "cos", "tan") and first.node.op == "constant":
+            if first.node.value > math.tau and "°" not in first.spelling.text:
+                self._notes.append("angles are in radians; degrees are written as in 45°")
 
     def _unknown(self, name: Token) -> FormulaError:
-        cure = f"expected {', '.join(self._variables)}, pi, e or a function such as sin"
+        known = [*self._variables, *self._constants, *CONSTANTS]
+        cure = f"expected {', '.join(known)} or a function such as sin"
+        missing = None
         if len(name.text) > 1 and set(name.text) <= set("txyz"):
             cure = f'did you mean "{"*".join(name.text[:8])}"?'
-        elif close := nearest(name.text, [*self._variables, *CONSTANTS, *FUNCTIONS], 0.65):
+        elif len(name.text) > 2 and (close := nearest(name.text, [*known, *FUNCTIONS], 0.65)):
             cure = f'did you mean "{close}"?'
-        return FormulaError(f"{name} is not a known name; {cure}", name.column)
+        else:
+            missing = _likely_constant(name.typed, [*self._constants, *RESERVED])
+        return FormulaError(f"{name} is not a known name; {cure}", name.column, missing)
 
 
-def _require_numbers(at: Token, *args: Node) -> None:
-    if any(map(_is_truth, args)):
+def _likely_constant(word: str, known: list[str]) -> str | None:
+    """A short word such as `kx` is a product of letters, and a long one such as `omega` a name."""
+    letters = re.findall(r"v[xyz]|[^\W\d_]\d*", word)
+    names = letters if len(letters) <= 3 and "_" not in word else [word]
+    return next((name for name in names if name not in known and "." not in name), None)
+
+
+def _number(value: float) -> _Part:
+    return _Part(constant(value), spelling.number(value))
+
+
+def _logic(left: _Part, word: str, right: _Part) -> _Part:
+    node = apply(_LOGIC[word], left.node, right.node)
+    return _Part(node, spelling.joined(left.spelling, word, right.spelling))
+
+
+def _arithmetic(left: _Part, symbol: str, right: _Part, at: Token) -> _Part:
+    node = _operate((_SUMS | _PRODUCTS)[symbol], at, left, right)
+    return _Part(node, spelling.joined(left.spelling, symbol, right.spelling))
+
+
+def _operate(ufunc: str, at: Token, *args: _Part) -> Node:
+    _require_numbers(at, *args)
+    return operate(ufunc, *(arg.node for arg in args))
+
+
+def _require_numbers(at: Token, *args: _Part) -> None:
+    if any(_is_truth(arg.node) for arg in args):
         raise FormulaError(f"expected a number beside {at}, found a comparison", at.column)

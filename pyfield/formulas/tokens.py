@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
 from ..errors import PyfieldError
 from ..markup.values import quote, read_number
 from .errors import FormulaError
-from .vocabulary import FUNCTIONS, MODULES, NUMPY_SPELLINGS
+from .spelling import SUPERSCRIPTS
+from .vocabulary import FUNCTIONS, MODULES, NUMPY_SPELLINGS, RESERVED
 
 _SPACE = re.compile(r"[\s\u200b\ufeff]*")
 _NUMBER = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+\u2212]?[0-9]+)?")
 _DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9]+([eE][-+\u2212]?[0-9]+)?")
-_NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", re.ASCII)
+_LETTER = "A-Za-z_\u00b5\u0391-\u03a9\u03b1-\u03bf\u03c1-\u03c9"  # Latin and Greek, without pi.
+_WORD = f"[{_LETTER}][{_LETTER}0-9₀-₉]*"
+_NAME = re.compile(rf"{_WORD}(\.{_WORD})*")
+_EXPONENT = re.compile(f"⁻?[{SUPERSCRIPTS[:10]}]+")
 _SYMBOL = re.compile(r"\*\*|[<>=]=|&&|\|\||.", re.DOTALL)
 _SPELLINGS = {
     "\N{MINUS SIGN}": "-",
@@ -33,7 +38,7 @@ _SPELLINGS = {
 
 
 class Token(NamedTuple):
-    kind: Literal["number", "name", "symbol", "end"]
+    kind: Literal["number", "name", "exponent", "symbol", "end"]
     text: str  # In its plain spelling.
     typed: str
     column: int
@@ -42,18 +47,19 @@ class Token(NamedTuple):
         return "the end" if self.kind == "end" else quote(self.typed)
 
 
-def tokenize(text: str) -> Iterator[Token]:
+def tokenize(text: str, constants: Collection[str]) -> Iterator[Token]:
     """Tokens on demand, so that the leftmost mistake is the one reported."""
     calls: list[bool] = []  # For each open bracket: does it hold a function's arguments?
     at, previous = 0, ""
     while (at := _skip_space(text, at)) < len(text):
-        token = _token_at(text, at, in_call=bool(calls) and calls[-1])
+        tokens = _tokens_at(text, at, constants, in_call=bool(calls) and calls[-1])
+        token = tokens[-1]
         if token.text == "(":
             calls.append(previous in FUNCTIONS)
         elif token.text == ")" and calls:
             calls.pop()
-        yield token
-        at, previous = at + len(token.typed), token.text
+        yield from tokens
+        at, previous = token.column - 1 + len(token.typed), token.text
     while True:
         yield Token("end", "", "", len(text) + 1)
 
@@ -61,6 +67,42 @@ def tokenize(text: str) -> Iterator[Token]:
 def _skip_space(text: str, at: int) -> int:
     space = _SPACE.match(text, at)
     return space.end() if space else at
+
+
+def _tokens_at(text: str, at: int, constants: Collection[str], *, in_call: bool) -> list[Token]:
+    if not (match := _NAME.match(text, at)):
+        return [_token_at(text, at, in_call=in_call)]
+    tokens, typed, column = [], match[0], at + 1
+    for name in _factors(_normal(typed), constants):
+        written = text[column - 1 :][: len(name)]
+        plain = name if name in constants else _plain_name(name, column)
+        tokens.append(Token("symbol" if plain in ("and", "or") else "name", plain, written, column))
+        column += len(name)
+    return tokens
+
+
+def _factors(word: str, constants: Collection[str]) -> list[str]:
+    """`kx` is `k` and `x`, and `Acos` is `A` and `cos`, where `k` and `A` are constants."""
+    if not constants:
+        return [word]
+    known, factors, at = sorted({*constants, *RESERVED}, key=len, reverse=True), [], 0
+    while factor := next((name for name in known if word.startswith(name, at)), ""):
+        factors.append(factor)
+        at += len(factor)
+    return factors if at == len(word) and set(factors) & set(constants) else [word]
+
+
+def _normal(word: str) -> str:
+    """A subscript is its digit, and the micro sign is the letter mu."""
+    return unicodedata.normalize("NFKC", word)
+
+
+def read_constant_name(value: object) -> str:
+    if not re.fullmatch(_WORD, name := _normal(str(value).strip())) or len(name) > 20:
+        raise PyfieldError(f"{quote(value)} is not a name; use up to 20 letters and digits")
+    if name in RESERVED:
+        raise PyfieldError(f"{quote(value)} already has a meaning in formulas")
+    return name
 
 
 def _token_at(text: str, at: int, *, in_call: bool) -> Token:
@@ -72,9 +114,8 @@ def _token_at(text: str, at: int, *, in_call: bool) -> Token:
             raise FormulaError(str(error), column) from None
     if match := _NUMBER.match(text, at):
         return Token("number", match[0].replace("\N{MINUS SIGN}", "-"), match[0], column)
-    if match := _NAME.match(text, at):
-        name = _plain_name(match[0], column)
-        return Token("symbol" if name in ("and", "or") else "name", name, match[0], column)
+    if match := _EXPONENT.match(text, at):
+        return Token("exponent", _normal(match[0]), match[0], column)
     if text[at] == "π":
         return Token("name", "pi", "π", column)
     typed = match[0] if (match := _SYMBOL.match(text, at)) else text[at]

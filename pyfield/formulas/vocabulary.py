@@ -69,3 +69,5 @@ NUMPY_SPELLINGS = {
     "maximum": "max",
     "power": "pow",
 }
+
+RESERVED = frozenset((*VARIABLES, "speed", *CONSTANTS, *FUNCTIONS, *NUMPY_SPELLINGS, "and", "or"))
