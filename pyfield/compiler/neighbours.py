@@ -47,10 +47,37 @@ def near_pairs(x: Array, y: Array, radius: float, limit: int | None = None) -> t
     return i[near], j[near]
 
 
+def near_pairs_between(
+    points: Array, others: Array, radius: float, limit: int
+) -> tuple[Array, Array]:
+    """Indices into `points` and `others`, each (axis, point), of the pairs closer than `radius`.
+
+    A point looks at no more than `limit` others in each of three rows of cells.
+    """
+    count = points.shape[1]
+    column, row = (_cells(axis, radius) for axis in np.concatenate((points, others), axis=1))
+    width = int(column.max()) + 3
+    cell = (row + 1) * width + column + 1
+    order = np.argsort(cell[count:].astype(np.uint16), kind="stable")
+    cell_end = np.bincount(cell[count:] + 1, minlength=int(cell.max()) + width + 3).cumsum()
+    middles = (cell[:count, None] + [-width, 0, width]).ravel()
+    starts = cell_end[middles - 1]
+    counts = np.minimum(cell_end[middles + 2] - starts, limit)
+    i = (np.arange(len(middles)) // 3).repeat(counts)
+    j = order[(starts - (counts.cumsum() - counts)).repeat(counts) + np.arange(len(i))]
+    near = ((points[:, i] - others[:, j]) ** 2).sum(axis=0) < radius * radius
+    return i[near], j[near]
+
+
 def _cells(coordinates: Array, radius: float) -> Array:
-    low = coordinates.min()
-    size = max(radius, float(coordinates.max() - low) / _MOST_CELLS_ACROSS, 1e-6)
-    return np.asarray((coordinates - low) * (1 / size)).astype(np.intp)
+    cells = (coordinates - coordinates.min()) * (1 / max(radius, 1e-6))
+    if cells.max() > _MOST_CELLS_ACROSS:
+        # Close up the empty stretches first, or one stray point would make every cell huge.
+        order = cells.argsort()
+        ranked = np.floor(cells[order])
+        cells[order[1:]] = np.minimum(ranked[1:] - ranked[:-1], 2).cumsum()
+        cells //= cells.max() // _MOST_CELLS_ACROSS + 1
+    return np.asarray(cells).astype(np.intp)
 
 
 def disjoint_rounds(i: Array, j: Array, count: int) -> Iterator[tuple[Array, Array]]:

@@ -114,6 +114,21 @@ class Condition:
         """The whole condition, given whether each of its comparisons holds."""
         return self._logic.run({str(index): truth for index, truth in enumerate(truths)})
 
+    def needs_negative(self, name: str) -> bool:
+        """Whether it can hold only while the variable `name` is below zero, as `z < 0` can."""
+        probes = np.array([-1e9, 0, *(10 ** np.arange(-6, 9.1, 0.25))])
+        possible = []
+        for relation, margin in zip(self.relations, self.margins, strict=True):
+            if margin.names != {name}:
+                possible.append(True)
+                continue
+            with np.errstate(all="ignore"):
+                sign = np.sign(margin.run({name: probes}))
+            # Equality holds on passing through.
+            holds = sign * sign[1] <= 0 if relation == "equal" else getattr(np, relation)(sign, 0)
+            possible.append(holds[1:].any() or not holds[0])
+        return not self.holds(possible)
+
 
 def formula(text: str | float, constants: Mapping[str, float] = NO_CONSTANTS) -> Formula:
     """Parse a formula, as in `formula("2*cos(t)")(t=1.0)`. A mistake raises `FormulaError`."""

@@ -9,14 +9,14 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from ..errors import PyfieldError
-from .values import clean, quote, read_choice, read_number, read_whole
+from .values import quote, read_choice, read_number, read_whole
 
 T = TypeVar("T")
 Reader: TypeAlias = Callable[[Any], T]
 
 SECONDS = {"s": 1.0, "ms": 0.001}
 PIXELS = {"px": 1.0}
-_FARTHEST = 1e30  # Its square, times any mass, is still a float64.
+FARTHEST = 1e30  # Its square, times any mass, is still a float64.
 
 
 def between(low: float, high: float, units: Mapping[str, float] | None = None) -> Reader[float]:
@@ -38,14 +38,19 @@ def optional(reader: Reader[T]) -> Reader[T | None]:
 
 
 def numbers(count: int, units: Mapping[str, float] | None = None) -> Reader[tuple[float, ...]]:
+    return several(count, between(-FARTHEST, FARTHEST, units))
+
+
+def several(count: int, read_one: Reader[float]) -> Reader[tuple[float, ...]]:
     """Reads a list, or text such as `1 0 2,5` or `(1, 0, 2.5)`."""
-    read_one = between(-_FARTHEST, _FARTHEST, units)
 
     def read(value: object) -> tuple[float, ...]:
         parts = value
         if isinstance(value, str):
-            text = clean(value).strip("()[] ")
+            text = re.sub(r"^[(\[] ?(.*?) ?[)\]]$", r"\1", " ".join(value.split()))
             parts = re.split(r" ?[,;] |;| ", text)
+            if len(parts) != count:  # Spaces may be inside the numbers, as in `1 m, 0, 2 m`.
+                parts = re.split(r", |;", text)
             parts = text.split(",") if len(parts) == 1 else parts
         if not isinstance(parts, list | tuple | np.ndarray) or len(parts) != count:
             raise PyfieldError(f"{quote(value)} is not {count} numbers")

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from ..errors import PyfieldError
-from ..markup.readers import SECONDS, Reader, between, numbers, one_of, optional
+from ..markup.readers import Reader, between, numbers, one_of, optional
 from ..markup.values import quote, read_angle, read_flag
 from .arrays import Floats
+from .quantities import DURATIONS, TIMES, quantity
 
 Box = tuple[float, ...]  # Left, top, width and height.
 
@@ -51,8 +52,8 @@ VIEW_READERS: dict[str, Reader[Any]] = {
     "orbit": read_flag,
     "arrows": read_flag,
     "grid": read_flag,
-    "speed": between(0, 1e9),
-    "loop": between(0, 1e15, SECONDS),
+    "speed": quantity(0, 1e9, TIMES, {}),
+    "loop": quantity(0, 1e15, DURATIONS, {}),
 }
 
 
@@ -61,6 +62,7 @@ class Framing:
 
     def __init__(self) -> None:
         self.corners = np.array([[-1.0] * 3, [1.0] * 3])
+        self.arrived = True
         self._wanted: Floats | None = None
 
     def forget(self) -> None:
@@ -69,6 +71,7 @@ class Framing:
     def include(self, points: Floats, ease: float) -> None:
         """Take in `points` (axis, point), and move `ease` of the way there."""
         if not points.size:
+            self.arrived = True
             return
         low, high = np.fmin.reduce(points, axis=1), np.fmax.reduce(points, axis=1)
         if self._wanted is not None:
@@ -79,6 +82,7 @@ class Framing:
         if abs(self.corners - goal).max() > _FARTHEST_EASED * spare:
             self.corners = goal
         self.corners += ease * (goal - self.corners)
+        self.arrived = bool(abs(goal - self.corners).max() < 0.01 * spare)
 
 
 class Camera:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compiler.neighbours import disjoint_rounds, near_pairs
+from ..compiler.neighbours import disjoint_rounds, near_pairs, near_pairs_between
 from .arrays import Floats, Indices
 
 GOLDEN_ANGLE = 2.399963229728653
@@ -15,7 +15,8 @@ _MOST_EXCHANGES = 3
 _PILE_BIAS = 1.0
 _SETTLED = 0.1  # Pixels of overlap that are not worth another pass.
 _MARGIN = 1.15  # Pairs this close may come to touch as others are parted.
-_CANDIDATES = 32  # For each ball, so that a heap cannot cost the square of its size.
+_SIZE_RATIO = 3  # Of the largest to the smallest ball that share a grid.
+_CANDIDATES = 48  # For each ball, so that a heap cannot cost the square of its size.
 
 
 class Balls(NamedTuple):
@@ -30,8 +31,8 @@ class Balls(NamedTuple):
 
     def collide(self) -> None:
         """Part the balls that overlap and exchange their momentum, in place."""
-        x, y = self.p
-        i, j = near_pairs(x, y, 2 * _MARGIN * float(self.radius.max()), _CANDIDATES)
+        y = self.p[1]
+        i, j = self._candidates()
         normal, distance = directions(self.p.take(j, 1) - self.p.take(i, 1), i + j)
         reach = self.radius[i] + self.radius[j]
         close = (distance < _MARGIN * reach) & (self.lightness[i] + self.lightness[j] > 0)
@@ -41,6 +42,22 @@ class Balls(NamedTuple):
             self._part(i[close], j[close], reach[close])
             self._exchange(i[touching], j[touching], normal[:, touching])
             self._rest(before - y)
+
+    def _candidates(self) -> Indices:
+        """Each size of ball has its own grid. A large ball's cells hold too many small ones."""
+        pairs, rest = [], np.arange(len(self.radius))
+        while len(rest):
+            largest = self.radius[rest].max()
+            is_large = self.radius[rest] >= largest / _SIZE_RATIO
+            large, rest = rest[is_large], rest[~is_large]
+            p = self.p.take(large, 1)
+            i, j = near_pairs(p[0], p[1], 2 * _MARGIN * largest, _CANDIDATES)
+            pairs.append((large[i], large[j]))
+            if len(rest):
+                reach = _MARGIN * (largest + self.radius[rest].max())
+                i, j = near_pairs_between(self.p.take(rest, 1), p, reach, _CANDIDATES)
+                pairs.append((rest[i], large[j]))
+        return np.concatenate(pairs, axis=1)
 
     def _rest(self, lifted: Floats) -> None:
         """An inelastic ball that a pile has pushed back up is no longer falling that fast."""

@@ -12,7 +12,7 @@ from ..compiler.graph import Value
 from ..formulas import Condition
 from ..markup.colors import Color, read_color
 from ..markup.readers import Reader, optional
-from ..markup.values import read_flag
+from ..markup.values import quote, read_flag
 from .arrays import Flags, Floats
 from .motion import ROWS, Motion, State
 from .mover import Mover
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 MAX_EVENTS = 100
 _HALVINGS = 26  # A step of 0.01 s is resolved to 1.5e-10 s.
 _READERS: dict[str, Reader[Any]] = {
-    "when": lambda text: Condition(str(text)),
     "pause": read_flag,
     "color": optional(read_color),
     "once": read_flag,
@@ -48,11 +47,25 @@ class Event:
 
     def set(self, **changes: object) -> None:
         """Change `when`, `mover`, `pause`, `color` or `once`, all or none. It may fire again."""
-        values = read_all(_READERS | {"mover": optional(self.scene.mover)}, changes)
+        readers = _READERS | {
+            "when": lambda text: Condition(str(text), self.scene.constants),
+            "mover": optional(self.scene.mover),
+        }
+        values = read_all(readers, changes)
         if "when" in values:
             values["condition"] = values.pop("when")
         vars(self).update(values)
         self.fired.clear()
+
+    @property
+    def hint(self) -> str | None:
+        """Why it can never act, where that is plain."""
+        never = f"{quote(self.condition.text)} never turns true"
+        if self.scene.ground and self.condition.needs_negative("z"):
+            return f"{never}, as the ground keeps z from going below 0; a landing is z <= 0"
+        if self.condition.needs_negative("speed"):
+            return f"{never}, as a speed is not negative; a stop is speed <= 0"
+        return None
 
 
 class Crossing(NamedTuple):

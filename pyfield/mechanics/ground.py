@@ -14,6 +14,7 @@ import numpy as np
 from .arrays import Flags, Floats
 
 _TINY = 1e-300
+_ROUNDING = 1e-6  # Metres. A mover that was stopped at z = 0 may be this far past it.
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,17 @@ class Ground:
 
     def glide(self, p: Floats, v: Floats, a: Floats, span: float | Floats) -> Floats:
         """Advance `p` and `v` in place at the free acceleration `a`. Gives the times of impact."""
+        under = below(p)
+        if not under.any():
+            return self._glide(p, v, a, span)
+        # It holds only what is above it. To lift the rest would be a jump.
+        free_p, free_v = p + (v + 0.5 * a * span) * span, v + a * span
+        impact = self._glide(p, v, a, span)
+        np.copyto(p, free_p, where=under)
+        np.copyto(v, free_v, where=under)
+        return np.where(under, np.inf, impact)
+
+    def _glide(self, p: Floats, v: Floats, a: Floats, span: float | Floats) -> Floats:
         left = np.zeros(p.shape[1]) + span
         p[2] = np.maximum(p[2], 0)
         impact = time_to_impact(p, v, a)
@@ -87,9 +99,14 @@ class Ground:
         left -= span
 
 
+def below(p: Floats) -> Flags:
+    under: Flags = p[2] < -_ROUNDING
+    return under
+
+
 def resting(p: Floats, v: Floats, a: Floats) -> Flags:
     """Which movers lie on the ground and are not being lifted off it."""
-    down: Flags = (p[2] <= 0) & (v[2] == 0) & (a[2] <= 0)
+    down: Flags = (p[2] <= 0) & ~below(p) & (v[2] == 0) & (a[2] <= 0)
     return down
 
 

@@ -4,43 +4,35 @@ from __future__ import annotations
 
 import csv
 import io
-from bisect import bisect_left
 from collections import deque
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import islice
 
 import numpy as np
 
 from .arrays import Floats
-from .motion import ROWS
 from .mover import Mover
+from .series import COLUMNS, Sample, Series, thinned
 
 MAX_ROWS = 200_000
 MAX_SAMPLES = 20_000
-COLUMNS = ("t", *ROWS, "speed", "kinetic", "potential", "energy", "work")
+MAX_DETAILED_MOVERS = 16
+_BATCH = 512  # Steps that are tabulated together.
+_OLD_POINTS = 1_000
 _TRAIL_INTERVAL = 1 / 64  # Seconds between the points of a trail, at least.
 
 
-class Roster(NamedTuple):
-    """What holds for a run of samples, until the scene is edited."""
-
-    columns: dict[Mover, int]
-    mass: Floats
-    gravity: float
-
-
-class Sample(NamedTuple):
-    time: float
-    seen: Floats
-    work: Floats
-    roster: Roster
-
-
 class History:
-    """Every step is kept until the record is full, then every second one, and so on."""
+    """The record keeps every step until it is full, then every second one, and so on.
+
+    That would lose a quick swing, so plots draw on `details`: for each of the first movers, its
+    latest steps in full and the extremes of its earlier ones.
+    """
 
     def __init__(self) -> None:
+        self.details: dict[Mover, Series] = {}
         self._samples: list[Sample] = []
+        self._batch: list[Sample] = []
         self._trail: deque[Sample] = deque()
         self._rows = 0
         self._stride = 1
@@ -56,6 +48,9 @@ class History:
                 self._rows = sum(len(kept.roster.columns) for kept in self._samples)
                 self._stride *= 2
         self._steps += 1
+        self._batch.append(sample)
+        if len(self._batch) >= _BATCH:
+            self._add_details()
         if not self._trail or sample.time - self._trail[-1].time >= _TRAIL_INTERVAL:
             self._trail.append(sample)
             while sample.time - self._trail[0].time > trail_seconds:
@@ -80,23 +75,34 @@ class History:
         return np.array([sample.time for sample in samples]), positions
 
     def series(
-        self, mover: Mover, present: Sample, most: int | None = None, seconds: float | None = None
-    ) -> dict[str, Floats]:
-        since = present.time - seconds if seconds else 0
-        first = bisect_left(self._samples, since, key=lambda sample: sample.time)
-        stride = (len(self._samples) - first) // most + 1 if most else 1
-        first -= first % stride  # The same samples from call to call, or a live plot would shimmer.
-        rows = [
-            (time, *seen[:, column].tolist(), work[0, column], roster.mass[column], roster.gravity)
-            for time, seen, work, roster in (*self._samples[first::stride], present)
-            if (column := roster.columns.get(mover)) is not None
-        ]
-        t, x, y, z, vx, vy, vz, work, mass, gravity = np.array(rows).reshape(-1, 10).T.copy()
-        with np.errstate(all="ignore"):
-            squared = vx**2 + vy**2 + vz**2
-            kinetic, potential = mass * squared / 2, mass * gravity * z
-            values = (t, x, y, z, vx, vy, vz, squared**0.5, kinetic, potential)
-            return dict(zip(COLUMNS, (*values, kinetic + potential, work), strict=True))
+        self, mover: Mover, present: Sample, points: int | None, seconds: float | None
+    ) -> Floats:
+        if points and self._batch:
+            self._add_details()
+        if points and mover in self.details:
+            table = self.details[mover].extended(mover, [present]).table
+        else:
+            table = Series().extended(mover, [*self._samples, present]).table
+        if points:
+            return thinned(table, points, mover.scene.dt, seconds)
+        return table[:, table[0] >= present.time - seconds] if seconds else table
+
+    def _add_details(self) -> None:
+        batch, self._batch = self._batch, []
+        movers = list(islice(batch[-1].roster.columns, MAX_DETAILED_MOVERS))
+        before, self.details = self.details, {}
+        for mover in movers:
+            if mover in before:
+                table, roster = before[mover].extended(mover, batch)
+            else:
+                earlier = [sample for sample in self._samples if sample.time < batch[0].time]
+                table, roster = Series().extended(mover, earlier + batch)
+            in_full = min(MAX_SAMPLES, MAX_ROWS // len(movers))
+            if table.shape[1] > 2 * in_full:
+                points = min(_OLD_POINTS, in_full // len(COLUMNS))
+                old = thinned(table[:, :-in_full], points, mover.scene.dt)
+                table = np.concatenate((old, table[:, -in_full:]), axis=1)
+            self.details[mover] = Series(table, roster)
 
     def to_csv(self, movers: Sequence[Mover], present: Sample) -> str:
         text = io.StringIO()
@@ -105,6 +111,6 @@ class History:
         for mover in movers:
             # A spreadsheet would run a cell that starts like a formula.
             name = f"'{mover.name}" if mover.name[0] in "=+-@" else mover.name
-            for t, *values in np.array(list(self.series(mover, present).values())).T.tolist():
+            for t, *values in self.series(mover, present, None, None).T.tolist():
                 writer.writerow((name, f"{t:.12g}", *values))
         return text.getvalue()

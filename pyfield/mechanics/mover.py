@@ -13,7 +13,7 @@ from ..markup.values import quote
 from .arrays import Floats
 from .motion import Motion, State
 from .reading import Formulas, Setting, read_all
-from .settings import MOVER_READERS, MoverSettings
+from .settings import MoverSettings
 
 if TYPE_CHECKING:
     from .scene import Scene
@@ -85,11 +85,15 @@ class Mover:
     def set(self, **changes: object) -> None:
         """Change settings, all or none. A new `position` or `velocity` launches it again."""
         self.require_column()
-        old, new = self.settings, replace(self.settings, **read_all(MOVER_READERS, changes))
+        new = replace(self.settings, **read_all(self.scene.mover_readers, changes))
         self.scene.require_free_name(new.name, self)
-        self.settings = new
         if "color" in changes:
             self.recolored = None
+        self.adopt(new)
+
+    def adopt(self, new: MoverSettings) -> None:
+        """As `set`, for settings that have been read already."""
+        old, self.settings = self.settings, new
         if (new.position, new.velocity) != (old.position, old.velocity):
             self.launch()
         elif (new.mode, new.path) == (old.mode, old.path):
@@ -102,7 +106,9 @@ class Mover:
     def place(self, position: object = None, velocity: object = None) -> None:
         """Put it somewhere, or give it a velocity, and leave its launch as it is."""
         given = {"position": position, "velocity": velocity}
-        values = read_all(MOVER_READERS, {k: v for k, v in given.items() if v is not None})
+        values = read_all(
+            self.scene.mover_readers, {k: v for k, v in given.items() if v is not None}
+        )
         seen = self.state.seen
         seen[:3, 0] = values.get("position", seen[:3, 0])
         seen[3:, 0] = values.get("velocity", seen[3:, 0])

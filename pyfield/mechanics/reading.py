@@ -66,7 +66,7 @@ class Setting(Generic[T]):
         owner.set(**{self._name: value})
 
 
-def read_formulas(value: object) -> Formulas:
+def read_formulas(value: object, constants: Mapping[str, float]) -> Formulas:
     """One formula for each of x, y and z. A blank one is 0."""
     if not isinstance(value, list | tuple) or len(value) != 3:
         raise PyfieldError(f'{quote(value)} is not three formulas, such as ("-0.1*x", "0", "0")')
@@ -74,5 +74,5 @@ def read_formulas(value: object) -> Formulas:
     for axis, part in enumerate(value):
         with under(axis):
             blank = isinstance(part, str) and not part.strip()
-            formulas.append(part if isinstance(part, Formula) else Formula(0 if blank else part))
+            formulas.append(Formula(0 if blank else getattr(part, "text", part), constants))
     return formulas[0], formulas[1], formulas[2]

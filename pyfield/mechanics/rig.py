@@ -33,6 +33,7 @@ from .rig_view import RigView
 from .settings import PALETTE
 from .springs import Wiring
 
+_REST = 1e-4  # Pixels in a step.
 MAX_NODES = 10_000
 MAX_SPRINGS = 20_000
 NODE_DEFAULTS = {"radius": 12.0, "mass": 1.0, "damping": 0.85, "restitution": 1.0}
@@ -50,6 +51,7 @@ class Rig:
         self._storage = np.zeros((ROWS, 8))
         self._ids = count(1)
         self._wiring: Wiring | None = None
+        self._rested: tuple[object, ...] | None = None  # Its state after a step that moved nothing.
 
     @property
     def bounds(self) -> tuple[float, ...] | None:
@@ -78,6 +80,14 @@ class Rig:
         if self._wiring is None:
             self._wiring = Wiring(self.springs)
         return self._wiring
+
+    @property
+    def resting(self) -> bool:
+        """Whether another step would move nothing that can be seen."""
+        return not self.nodes or (self._rested is not None and self._rested == self._state())
+
+    def _state(self) -> tuple[object, ...]:
+        return self.table.tobytes(), self.wiring, self.pointer, self._bounds
 
     def rewire(self) -> None:
         self._wiring = None
@@ -143,7 +153,9 @@ class Rig:
 
     def step(self, steps: int = 1) -> None:
         for _ in range(read_count(steps) if self.nodes else 0):
+            before = self.table[:4].copy()
             self._step(self.table)
+            self._rested = self._state() if abs(self.table[:4] - before).max() < _REST else None
 
     def _step(self, table: Floats) -> None:
         p, v = table[P], table[V]

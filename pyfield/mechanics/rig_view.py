@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .nodes import COLOR, ROW, Node, P
+from .nodes import COLOR, GRIP, ROW, Node, P
 
 if TYPE_CHECKING:
     from ..render import Sketch
@@ -24,6 +24,11 @@ class RigView:
         self.origin = (0.0, 0.0)
         self.visible = True
         self._held: tuple[Node, float, float] | None = None
+        self._chosen: Node | None = None  # The node that the keyboard moves.
+
+    @property
+    def resting(self) -> bool:
+        return not self.visible or self.rig.resting
 
     def step(self) -> None:
         if self.visible:
@@ -34,6 +39,9 @@ class RigView:
             table = self.rig.table
             draw_springs(sketch, self.rig, self.origin)
             x, y = table[P] + np.array(self.origin)[:, None]
+            if self._chosen and (column := self._chosen.column) is not None:
+                halo = self._chosen.radius + _GRAB_MARGIN
+                sketch.points(x[[column]], y[[column]], halo, table[COLOR, [column]].T, 0.35)
             sketch.points(x, y, table[ROW["radius"]], table[COLOR].T, 1.0)
 
     def press(self, x: float, y: float) -> bool:
@@ -48,12 +56,36 @@ class RigView:
         self.rig.pointer = pointer and (pointer[0] - self.origin[0], pointer[1] - self.origin[1])
         if self._held and self.rig.pointer and self._held[0].column is not None:
             node, dx, dy = self._held
-            node.drag(self.rig.pointer[0] + dx, self.rig.pointer[1] + dy)
+            self._drag(node, self.rig.pointer[0] + dx, self.rig.pointer[1] + dy)
+
+    def choose_next(self) -> None:
+        """Take hold of the next node that can be dragged, where it is."""
+        free = [node for node in self.rig.nodes if not node.pinned]
+        after = free.index(self._chosen) + 1 if self._chosen in free else 0
+        self.let_go()
+        if free:
+            node = self._chosen = free[after % len(free)]
+            node.drag(node.x, node.y)
+
+    def nudge(self, dx: float, dy: float) -> None:
+        if not self._chosen or self._chosen.column is None:
+            self.choose_next()
+        if self._chosen:
+            self._drag(self._chosen, *(self._chosen.cells[GRIP] + (dx, dy)))
 
     def let_go(self) -> None:
-        if self._held and self._held[0].column is not None:
-            self._held[0].release()
-        self._held = None
+        for node in (self._held and self._held[0], self._chosen):
+            if node and node.column is not None:
+                node.release()
+        self._held = self._chosen = None
+
+    def _drag(self, node: Node, x: float, y: float) -> None:
+        """A hand cannot take it out of the bounds, where it would be lost from sight."""
+        if self.rig.bounds:
+            left, top, width, height = self.rig.bounds
+            x = max(left + node.radius, min(x, left + width - node.radius))
+            y = max(top + node.radius, min(y, top + height - node.radius))
+        node.drag(x, y)
 
 
 def draw_springs(

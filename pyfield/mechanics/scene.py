@@ -3,33 +3,39 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from importlib import import_module
 from itertools import count
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 
 from ..errors import Problem, PyfieldError
+from ..formulas import Condition
 from ..limits import check_limit
 from ..markup.readers import read_count
 from ..markup.values import quote
 from . import scene_file
 from .arrays import Floats
 from .events import MAX_EVENTS, Crossing, Event, Search
-from .history import History, Roster, Sample
+from .ground import below
+from .history import History
 from .layers import LayerHost
 from .motion import Motion, State
 from .mover import Mover
-from .reading import Setting, SettingError, read_all
+from .quantities import read_constants
+from .reading import Setting, SettingError, read_all, under
 from .scene_view import SceneView
+from .series import COLUMNS, Roster, Sample
 from .settings import (
     MAX_MOVERS,
-    MOVER_READERS,
     PALETTE,
-    SCENE_READERS,
     MoverSettings,
     SceneSettings,
+    mover_readers,
+    scene_readers,
 )
 
 _RUNAWAY = 1e100
@@ -44,7 +50,7 @@ class _Plan(NamedTuple):
 
 
 class Scene:
-    """Takes `gravity`, `dt`, `ground`, `friction` and `restitution`, which can be changed later."""
+    """Takes `gravity`, `dt`, `ground`, `friction`, `restitution` and `constants`, as `set` does."""
 
     gravity = Setting[float]()
     dt = Setting[float]()
@@ -55,20 +61,38 @@ class Scene:
     _planned: _Plan | None
 
     def __init__(self, **settings: object) -> None:
-        self.settings = SceneSettings(**read_all(SCENE_READERS, settings))
+        self.settings = SceneSettings()
+        self.mover_readers = mover_readers({})
+        self._constants: dict[str, float] = {}
         self.movers: tuple[Mover, ...] = ()
         self.events: tuple[Event, ...] = ()
         self._ids = count(1)
         self._crossings: deque[Crossing] = deque(maxlen=MAX_MOVERS)
         self._problems: dict[str, bool] = {}  # Whether each has been taken.
         self.reset()
+        self.set(**settings)
 
     @property
     def time(self) -> float:
         return float(self.state.time)
 
+    @property
+    def constants(self) -> Mapping[str, float]:
+        """Numbers that formulas and conditions can use by name."""
+        return MappingProxyType(self._constants)
+
+    @constants.setter
+    def constants(self, value: object) -> None:
+        self.set(constants=value)
+
     def set(self, **changes: object) -> None:
-        self.settings = replace(self.settings, **read_all(SCENE_READERS, changes))
+        """Change settings, all or none. `constants` replaces all the constants."""
+        with under("constants"):
+            constants = read_constants(changes.pop("constants", self._constants))
+        settings = replace(self.settings, **read_all(scene_readers(constants), changes))
+        if list(constants.items()) != list(self._constants.items()):
+            self._bind(constants)
+        self.settings = settings
         self._set_state(self.state)
 
     def reset(self, time: float = 0.0) -> None:
@@ -92,13 +116,16 @@ class Scene:
     def add_mover(self, **settings: object) -> Mover:
         column = len(self.movers)
         check_limit(column + 1, MAX_MOVERS, "movers")
-        values = read_all(MOVER_READERS, settings)
+        values = read_all(self.mover_readers, settings)
         values.setdefault("color", PALETTE[column % len(PALETTE)])
         if "name" not in values:
             taken = {mover.name for mover in self.movers}
             values["name"] = next(n for i in count(column + 1) if (n := f"mover {i}") not in taken)
-        mover = Mover(self, MoverSettings(**values), next(self._ids), column)
-        self.require_free_name(mover.name, mover)
+        self.require_free_name(values["name"], None)
+        return self._append(MoverSettings(**values))
+
+    def _append(self, settings: MoverSettings) -> Mover:
+        mover = Mover(self, settings, next(self._ids), len(self.movers))
         self.movers += (mover,)
         columns = zip(self.state[1:], State.still(0, 1)[1:], strict=True)
         self.state = State(self.time, *(np.concatenate(pair, axis=1) for pair in columns))
@@ -116,11 +143,7 @@ class Scene:
         """Take out an event, or a mover with its events."""
         if not isinstance(item, Event):
             item = self.mover(item)
-            column, item.column = item.require_column(), None
-            self.movers = self.movers[:column] + self.movers[column + 1 :]
-            for index, mover in enumerate(self.movers):
-                mover.column = index
-            self._set_state(State(self.time, *(np.delete(a, column, 1) for a in self.state[1:])))
+            self._keep_movers([mover for mover in self.movers if mover is not item])
         self.events = tuple(event for event in self.events if item not in (event, event.mover))
 
     def when(
@@ -157,16 +180,31 @@ class Scene:
     def resume(self) -> None:
         self.paused = False
 
-    def show(self, field: LayerHost, **settings: object) -> SceneView:
-        """Run in real time in `field`, and be drawn there."""
+    @overload
+    def show(self, field: LayerHost, **settings: object) -> SceneView: ...
+
+    @overload
+    def show(self, field: None = None, **settings: object) -> Any: ...
+
+    def show(self, field: LayerHost | None = None, **settings: object) -> Any:
+        """Run in real time in `field`, and be drawn there. With no field, play in a notebook."""
+        if field is None:
+            return import_module("pyfield.notebook").show_scene(self, **settings)
         field.layers.append(view := SceneView(self, field, **settings))
         return view
+
+    def _repr_png_(self) -> Any:
+        return import_module("pyfield.notebook").scene_png(self)
 
     def series(
         self, mover: Mover | str | int, points: int | None = None, seconds: float | None = None
     ) -> dict[str, Floats]:
-        """One mover's run, or its last `seconds`, as the CSV's columns in about `points` rows."""
-        return self.history.series(self.mover(mover), self.sample(), points, seconds)
+        """One mover's run, or its last `seconds`, as the CSV's columns.
+
+        `points` thins it to about so many evenly spaced steps, and the extremes between them.
+        """
+        table = self.history.series(self.mover(mover), self.sample(), points, seconds)
+        return dict(zip(COLUMNS, table.copy(), strict=True))
 
     def to_csv(self) -> str:
         return self.history.to_csv(self.movers, self.sample())
@@ -190,6 +228,27 @@ class Scene:
             event.scene = self
         self._planned = None
 
+    def revise(self, text: str | bytes) -> None:
+        """Take the settings in `text`, and go on with the run. Movers that stay keep flying."""
+        revised = self.from_json(text)
+        self.settings, self._constants = revised.settings, revised._constants
+        self.mover_readers = revised.mover_readers
+        named = {mover.name: mover for mover in self.movers}
+        before = [named.get(mover.name) for mover in revised.movers]
+        if len(before) == len(self.movers) and None in before:  # One was renamed.
+            before = list(self.movers)
+        movers = {}
+        for mover, new in zip(before, revised.movers, strict=True):
+            movers[new] = mover or self._append(new.settings)
+            movers[new].adopt(new.settings)
+        self._keep_movers(list(movers.values()))
+        fired = {event.condition.text: event.fired for event in self.events}
+        self.events = revised.events
+        for event in self.events:
+            event.scene, event.id = self, next(self._ids)
+            event.mover = event.mover and movers[event.mover]
+            event.fired = set(fired.get(event.condition.text, ()))
+
     def take_crossings(self) -> list[Crossing]:
         """The events that took place since the last call, up to the latest 1,000."""
         taken = list(self._crossings)
@@ -197,7 +256,7 @@ class Scene:
         return taken
 
     def take_problems(self) -> list[Problem]:
-        """What went wrong while running, each thing once."""
+        """What went wrong while running: each thing once, and again after an edit or a reset."""
         fresh = [message for message, taken in self._problems.items() if not taken]
         self._problems.update(dict.fromkeys(fresh, True))
         return [Problem(message) for message in fresh]
@@ -205,7 +264,7 @@ class Scene:
     def report(self, message: str) -> None:
         self._problems.setdefault(message, False)
 
-    def require_free_name(self, name: str, owner: Mover) -> None:
+    def require_free_name(self, name: str, owner: Mover | None) -> None:
         if any(mover.settings.name == name and mover is not owner for mover in self.movers):
             raise SettingError("name", f"there is already a mover named {quote(name)}")
 
@@ -225,18 +284,60 @@ class Scene:
             settings = [mover.settings for mover in self.movers]
             launches = [mover.launched for mover in self.movers]
             motion = Motion(self.settings, settings, launches, self.report)
-            columns = {mover: column for column, mover in enumerate(self.movers)}
             trail = max((mover.trail for mover in settings), default=0)
-            self._planned = _Plan(motion, Roster(columns, motion.mass, self.gravity), trail)
+            self._planned = _Plan(motion, Roster(self.movers, self.gravity), trail)
             time, seen = self.state[:2]
             with np.errstate(all="ignore"):
                 acceleration = motion.acceleration(time, seen[:3], seen[3:])
             self.state = self.state._replace(acceleration=acceleration)
         return self._planned
 
+    def _bind(self, constants: dict[str, float]) -> None:
+        """Read every formula again, with these constants."""
+        formulas = [
+            formula
+            for mover in self.movers
+            for triple in (*mover.forces, mover.path)
+            for formula in triple
+        ]
+        for used in (*formulas, *(event.condition for event in self.events)):
+            if missing := used.constants - constants.keys():
+                raise SettingError("constants", f"{quote(used.text)} uses {min(missing)}")
+        readers = mover_readers(constants)
+        reread = [
+            replace(m.settings, **read_all(readers, {"forces": m.forces, "path": m.path}))
+            for m in self.movers
+        ]
+        with under("constants"):
+            conditions = [Condition(event.condition.text, constants) for event in self.events]
+        self._constants, self.mover_readers = constants, readers
+        for mover, settings in zip(self.movers, reread, strict=True):
+            if settings != mover.settings:
+                mover.adopt(settings)
+        for event, condition in zip(self.events, conditions, strict=True):
+            event.condition = condition
+
+    def _keep_movers(self, movers: Sequence[Mover]) -> None:
+        """Keep only these, in this order."""
+        columns = np.array([mover.require_column() for mover in movers], np.intp)
+        for mover in self.movers:
+            mover.column = None
+        self.movers = tuple(movers)
+        for column, mover in enumerate(movers):
+            mover.column = column
+        self._set_state(State(self.time, *(array[:, columns] for array in self.state[1:])))
+
+    def _warn_of_setup(self) -> None:
+        for hint in filter(None, (event.hint for event in self.events)):
+            self.report(hint)
+        for column in np.flatnonzero(below(self.state.seen) & self.ground):
+            name = quote(self.movers[column].name)
+            self.report(f"the mover {name} is below the ground, which holds only what is above it")
+
     def _set_state(self, state: State) -> None:
         self.state = state
         self._planned = None
+        self._problems = {message: False for message, taken in self._problems.items() if not taken}
         # Time is counted from here in whole steps, so that rounding does not add up.
         self._epoch, self._steps = self.time, 0
 
@@ -244,6 +345,8 @@ class Scene:
         motion, _, longest_trail = self.plan
         start, dt = self.state, self.settings.dt
         self.history.add(self.sample(), longest_trail)
+        if not self._steps:
+            self._warn_of_setup()
         self._steps += 1
         end, impact = motion.advance(start, dt, self._epoch + self._steps * dt)
         if not abs(end.seen).max(initial=0) < _RUNAWAY:

@@ -5,20 +5,26 @@ from __future__ import annotations
 import json
 import re
 import sys
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..errors import LimitError, PyfieldError
+from ..formulas import Condition, Formula
+from ..formulas.errors import LetterCaseError
 from ..limits import check_limit
 from ..markup.colors import Color, read_color
 from ..markup.readers import between
 from ..markup.values import quote, read_choice
+from .arrays import Floats
 from .events import Event
+from .history import MAX_DETAILED_MOVERS
 from .motion import State
 from .mover import Mover
 from .reading import SettingError, under
+from .series import COLUMNS, Series
 from .settings import MAX_MOVERS, SCENE_READERS
 
 if TYPE_CHECKING:
@@ -27,18 +33,21 @@ if TYPE_CHECKING:
 FORMAT = "pyfield-scene"
 VERSION = 1
 MAX_BYTES = 1_000_000
+_RUN_POINTS = 300
 
 _FORMULAS = [(str, float)]
 _STATE_ROWS = {"seen": 6, "carrier": 6, "origin": 3}
 _SHAPE = {
     **{"format": str, "version": float, "time": float, "paused": bool, "ground": bool},
     **dict.fromkeys(("gravity", "dt", "friction", "restitution"), float),
+    "constants": tuple,
+    "lab": tuple,
     "movers": [
         {
             **{"name": str, "mode": str, "color": str, "path": _FORMULAS, "forces": [_FORMULAS]},
             **{"position": [float], "velocity": [float], "mass": float},
             **{"radius": float, "trail": float},
-            "now": {"launched": float, "work": float, "color": str}
+            "now": {"launched": float, "work": float, "color": str, "run": list}
             | {key: [float] for key in _STATE_ROWS},
         }
     ],
@@ -81,18 +90,35 @@ def describe_event(event: Event) -> dict[str, Any]:
     return entry
 
 
-def write(scene: Scene) -> str:
-    """One line for each setting, mover and event, so that files read and compare well."""
+def write(scene: Scene, lab: Mapping[str, object] | None = None) -> str:
+    """One line for each setting, mover and event, so that files read and compare well.
+
+    The lab gives its own settings in `lab`, and its files hold the plots as far as they fit.
+    """
     head = {"format": FORMAT, "version": VERSION, **asdict(scene.settings)}
     head |= {"time": scene.time, "paused": scene.paused}
+    extras = {"constants": dict(scene.constants), "lab": lab}
+    head |= {key: value for key, value in extras.items() if value}
     lines = [f'  "{key}": {json.dumps(value)}' for key, value in head.items()]
     movers = [describe_mover(mover) | _describe_now(mover) for mover in scene.movers]
+    if lab is not None:
+        _add_runs(scene, movers)
     for key, entries in (("movers", movers), ("events", map(describe_event, scene.events))):
         rows = ",".join(f"\n    {json.dumps(entry)}" for entry in entries)
         lines.append(f'  "{key}": [{rows}\n  ]' if rows else f'  "{key}": []')
     text = "{\n" + ",\n".join(lines) + "\n}\n"
     check_limit(len(text), MAX_BYTES, "bytes in a scene file")
     return text
+
+
+def _add_runs(scene: Scene, entries: list[dict[str, Any]]) -> None:
+    room = MAX_BYTES // 2 - len(json.dumps(entries))
+    for mover, entry in zip(scene.movers[:MAX_DETAILED_MOVERS], entries, strict=False):
+        steps = np.array(list(scene.series(mover, _RUN_POINTS).values())).T[:-1]
+        run = [[round(t, 9), *(float(f"{v:.6g}") for v in values)] for t, *values in steps.tolist()]
+        room -= len(json.dumps(run))
+        if run and room > 0 and "now" in entry and np.isfinite(steps).all():
+            entry["now"]["run"] = run
 
 
 def _describe_now(mover: Mover) -> dict[str, Any]:
@@ -112,6 +138,11 @@ def read(text: str | bytes, scene: Scene) -> Scene:
     _check_version(data)
     data = _checked(data, _SHAPE)
     scene.set(**{key: data[key] for key in SCENE_READERS if key in data})
+    with under("constants"):
+        constants = dict(data.get("constants", ()))
+        if len(constants) < len(data.get("constants", ())):
+            raise PyfieldError("a constant is given twice")
+    scene.set(constants=constants)
     with under("time"):
         scene.reset(between(0, 1e15)(data.get("time", 0)))
     scene.paused = data.get("paused", False)
@@ -188,6 +219,10 @@ def _checked(value: Any, shape: Any) -> Any:
 
 def _read_mover(scene: Scene, entry: dict[str, Any]) -> None:
     now = entry.pop("now", None)
+    if "path" in entry:
+        entry["path"] = [_in_one_case(scene, text) for text in entry["path"]]
+    if "forces" in entry:
+        entry["forces"] = [[_in_one_case(scene, text) for text in f] for f in entry["forces"]]
     mover = scene.add_mover(**entry)
     if now is None:
         return
@@ -205,12 +240,39 @@ def _read_mover(scene: Scene, entry: dict[str, Any]) -> None:
     with under("now.color"):
         mover.recolored = read_color(now["color"]) if "color" in now else None
     scene.restate(mover, State(scene.time, acceleration=np.zeros((3, 1)), work=work, **columns))
+    if now.get("run"):
+        with under("now.run"):
+            scene.history.details[mover] = Series(_read_run(now["run"], scene.time))
+
+
+def _read_run(steps: list[Any], end: float) -> Floats:
+    for step in steps:
+        if type(step) is not list or list(map(type, step)) != [float] * len(COLUMNS):
+            raise PyfieldError(f"expected lists of {len(COLUMNS)} numbers")
+    table = np.array(steps).T
+    t = np.array([0, *table[0], end + 1e-9])
+    if not (t[1:] >= t[:-1]).all():
+        raise PyfieldError("expected times in order, up to the scene's")
+    return table
+
+
+def _in_one_case(scene: Scene, text: Any, kind: type[Formula | Condition] = Formula) -> Any:
+    """Files from before there were constants may hold `t/T`, which meant `t/t`. They still open."""
+    try:
+        if not scene.constants:
+            kind(text)
+    except LetterCaseError as error:
+        scene.report(f"in {quote(text)}, {error.constant} is read as {str(error.constant).lower()}")
+        return text.lower()
+    except PyfieldError:
+        pass  # It is reported under its key.
+    return text
 
 
 def _read_event(scene: Scene, entry: dict[str, Any]) -> None:
     fired = entry.pop("fired", ())
     if "when" not in entry:
         raise SettingError("when", "an event needs a condition")
-    event = scene.when(entry.pop("when"), **entry)
+    event = scene.when(_in_one_case(scene, entry.pop("when"), Condition), **entry)
     with under("fired"):
         event.fired.update(map(scene.mover, fired))

@@ -10,9 +10,10 @@ import numpy as np
 from . import drawing
 from .arrays import Floats
 from .camera import VIEW_READERS, Box, Camera, Framing, ViewSettings
-from .history import Roster
+from .ground import below
 from .layers import LayerHost
 from .reading import read_all
+from .series import Roster
 
 if TYPE_CHECKING:
     from ..render import Sketch
@@ -46,6 +47,19 @@ class SceneView:
     def camera(self) -> Camera:
         box = self.box or (0, 0, self._field.width, self._field.height)
         return Camera(self.settings, box, self._framing)
+
+    @property
+    def resting(self) -> bool:
+        """Whether another step would leave the picture as it is."""
+        scene = self.scene
+        if scene.movers and not scene.paused and self.settings.speed:
+            return False
+        drawn = self._drawn_state is (scene.state if scene.movers else None)
+        return not self.visible or (drawn and self._framing.arrived)
+
+    @property
+    def can_orbit(self) -> bool:
+        return self.visible and self.settings.orbit and self.settings.view == "perspective"
 
     def set(self, **changes: object) -> None:
         self.settings = replace(self.settings, **read_all(VIEW_READERS, changes))
@@ -82,7 +96,7 @@ class SceneView:
         # `dt` seldom divides a frame, so the remainder is drawn ahead to keep the motion even.
         trails[-1] += present.seen[3:] * (0 if scene.paused else self._owed)
         if scene.ground:
-            trails[-1, 2] = np.maximum(trails[-1, 2], 0)
+            trails[-1, 2] = np.maximum(trails[-1, 2], np.where(below(present.seen), -np.inf, 0))
         self._notice_edits(present.roster)
         self._frame(trails.transpose(1, 0, 2).reshape(3, -1))
 

@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from ..errors import PyfieldError
 from ..formulas import Formula
 from ..limits import check_limit
 from ..markup.colors import Color, read_color
-from ..markup.readers import PIXELS, SECONDS, Reader, between, numbers, one_of
+from ..markup.readers import FARTHEST, PIXELS, Reader, one_of, several
 from ..markup.values import quote, read_flag
+from .quantities import (
+    DURATIONS,
+    KILOGRAMS,
+    METRES,
+    METRES_PER_SECOND,
+    METRES_PER_SECOND_SQUARED,
+    quantity,
+)
 from .reading import Formulas, read_formulas, under
 
 MAX_MOVERS = 1_000
@@ -65,34 +75,40 @@ def read_name(value: object) -> str:
     return name
 
 
-def read_forces(value: object) -> tuple[Formulas, ...]:
+def read_forces(value: object, constants: Mapping[str, float]) -> tuple[Formulas, ...]:
     if not isinstance(value, list | tuple) or any(isinstance(force, str) for force in value):
         raise PyfieldError(f'{quote(value)} is not a list of forces, such as [("-x", "0", "0")]')
     check_limit(len(value), MAX_FORCES, "forces on one mover")
     forces = []
     for index, force in enumerate(value):
         with under(index):
-            forces.append(read_formulas(force))
+            forces.append(read_formulas(force, constants))
     return tuple(forces)
 
 
-SCENE_READERS: dict[str, Reader[Any]] = {
-    "gravity": between(-1e6, 1e6),
-    "dt": between(1e-9, 1e6, SECONDS),
-    "ground": read_flag,
-    "friction": between(0, 100),
-    "restitution": between(0, 1),
-}
+def scene_readers(constants: Mapping[str, float]) -> dict[str, Reader[Any]]:
+    return {
+        "gravity": quantity(-1e6, 1e6, METRES_PER_SECOND_SQUARED, constants),
+        "dt": quantity(1e-9, 1e6, DURATIONS, constants),
+        "ground": read_flag,
+        "friction": quantity(0, 100, {}, constants),
+        "restitution": quantity(0, 1, {}, constants),
+    }
 
-MOVER_READERS: dict[str, Reader[Any]] = {
-    "name": read_name,
-    "color": read_color,
-    "mode": one_of("mode", "dynamic", "kinematic"),
-    "position": numbers(3),
-    "velocity": numbers(3),
-    "mass": between(1e-40, 1e40, {"kg": 1.0, "g": 0.001}),
-    "forces": read_forces,
-    "path": read_formulas,
-    "radius": between(0, 200, PIXELS),
-    "trail": between(0, MAX_TRAIL_SECONDS, SECONDS),
-}
+
+def mover_readers(constants: Mapping[str, float]) -> dict[str, Reader[Any]]:
+    return {
+        "name": read_name,
+        "color": read_color,
+        "mode": one_of("mode", "dynamic", "kinematic"),
+        "position": several(3, quantity(-FARTHEST, FARTHEST, METRES, constants)),
+        "velocity": several(3, quantity(-FARTHEST, FARTHEST, METRES_PER_SECOND, constants)),
+        "mass": quantity(1e-40, 1e40, KILOGRAMS, constants),
+        "forces": partial(read_forces, constants=constants),
+        "path": partial(read_formulas, constants=constants),
+        "radius": quantity(0, 200, PIXELS, constants),
+        "trail": quantity(0, MAX_TRAIL_SECONDS, DURATIONS, constants),
+    }
+
+
+SCENE_READERS, MOVER_READERS = scene_readers({}), mover_readers({})

@@ -164,3 +164,46 @@ def test_mistake_changes_nothing():
     with pytest.raises(ValueError, match="another node of the same rig"):
         rig.chain([a, b, Rig().add_node()])
     assert (rig.nodes, rig.springs) == ([a, b], [])
+
+
+@pytest.mark.parametrize("stray", [False, True])
+def test_small_balls_are_kept_out_of_a_large_one_and_of_each_other(stray):
+    rng, rig = random.Random(1), Rig(bounds=(0, 0, 800, 600))
+    rig.add_ball(400, 300, radius=150, pinned=True)
+    for _ in range(1000):
+        x, y, vx, vy = rng.uniform(0, 800), rng.uniform(0, 600), rng.gauss(0, 1), rng.gauss(0, 1)
+        rig.add_ball(x, y, vx=vx, vy=vy, radius=5)
+    if stray:
+        rig.add_ball(900_000, 900_000, radius=5, pinned=True)
+    rig.step(60)
+    small = rig.positions[1:1001] @ [1, 1j]
+    assert abs(small - (400 + 300j)).min() > 154.5
+    assert (abs(small[:, None] - small) + 99 * np.eye(1000)).min() > 9
+
+
+@settings(max_examples=25)
+@given(st.lists(st.sampled_from([0, 0.5, 2, 7, 30, 200]), min_size=2, max_size=2), st.floats(0, 7))
+def test_balls_of_any_two_sizes_are_parted(radii, angle):
+    rig, reach = Rig(), sum(radii)
+    rig.add_ball(5000, 0, radius=1000)
+    a = rig.add_ball(0, 0, radius=radii[0])
+    b = rig.add_ball(0.9 * reach * math.cos(angle), 0.9 * reach * math.sin(angle), radius=radii[1])
+    rig.step()
+    assert distance(a, b) == pytest.approx(reach)
+
+
+def test_rig_rests_once_it_has_settled_and_any_change_wakes_it():
+    rig = Rig()
+    node = rig.add_node(0, 0)
+    spring = rig.add_spring(node, (50, 0))
+    changes = [
+        lambda: node.set(gravity=1),
+        lambda: spring.set(to="pointer"),
+        lambda: setattr(rig, "pointer", (9, 9)),
+    ]
+    for change in changes:
+        node.gravity = 0
+        rig.step(300)
+        assert rig.resting
+        change()
+        assert not rig.resting
