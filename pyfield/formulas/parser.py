@@ -253,9 +253,8 @@ class _Parser:
             self._notes.append("log is the natural logarithm")
         elif name.typed in ("Asin", "Acos"):
             self._notes.append(f"{name.typed} is the inverse of {name.typed[1:]}, not A times it")
-        elif name.text in ("sin", "cos", "tan") and first.node.op == "constant":
-            if first.node.value > math.tau and "°" not in first.spelling.text:
-                self._notes.append("angles are in radians; degrees are written as in 45°")
+        elif name.text in ("sin", "cos", "tan") and _looks_like_degrees(first):
+            self._notes.append("angles are in radians; degrees are written as in 45°")
 
     def _unknown(self, name: Token) -> FormulaError:
         known = [*self._variables, *self._constants, *CONSTANTS]
@@ -268,6 +267,11 @@ class _Parser:
         else:
             missing = _likely_constant(name.typed, [*self._constants, *RESERVED])
         return FormulaError(f"{name} is not a known name; {cure}", name.column, missing)
+
+
+def _looks_like_degrees(angle: _Part) -> bool:
+    is_large = angle.node.op == "constant" and angle.node.value > math.tau
+    return is_large and "°" not in angle.spelling.text
 
 
 def _likely_constant(word: str, known: list[str]) -> str | None:

@@ -42,7 +42,8 @@ class Potential:
         force = np.zeros(points.shape)
         for axis, part in self._terms:
             force[axis] += part.run(dict(zip("xyz", points, strict=True)))
-        return np.where(np.isfinite(force), force, 0)
+        force[~np.isfinite(force)] = 0
+        return force
 
     def _work(self, path: Floats) -> Floats:
         """Over each leg of `path`."""
@@ -54,7 +55,8 @@ class Potential:
     def _slopes(self, point: Floats) -> Floats:
         """The change of each force (row) along each axis (column)."""
         nudges = 1e-6 * (abs(point).max() or 1) * np.eye(3)
-        return (self._force(point + nudges) - self._force(point - nudges)) / (2 * nudges[0, 0])
+        change = self._force(point + nudges) - self._force(point - nudges)
+        return change / float(2 * nudges[0, 0])
 
     def _has_curl(self, position: Floats, moves: Floats) -> bool:
         """Work round a loop is stored nowhere. Only the axes that the mover moves along count."""
@@ -70,15 +72,14 @@ class Potential:
         if abs(self._force(rest)).max() > 1e-6 * abs(force).max():
             rest = 0 * point
         outward = point if point.any() else np.ones((3, 1))
-        routes = (
-            lambda share: point + outward * np.expm1(25 * share),
-            lambda share: point + (rest - point) * share,
-        )
-        for route in routes:
+        share = np.linspace(0, 1, 401)
+        far = point + outward * np.expm1(25 * share)
+        for route in (far, point + (rest - point) * share):
             # An integral that depends on how far or how finely it is taken has no value.
-            fine = self._work(route(np.linspace(0, 1, 401)))
-            coarse = self._work(route(np.linspace(0, 1, 201))).sum()
-            doubt = abs(fine.sum() - coarse) + (route is routes[0]) * abs(fine[-40:]).sum()
-            if doubt <= 1e-4 * abs(fine).sum() < np.inf:
-                return float(fine.sum())
+            work = self._work(route)
+            doubt = abs(work.sum() - self._work(route[:, ::2]).sum())
+            if route is far:
+                doubt += abs(work[-40:]).sum()
+            if doubt <= 1e-4 * abs(work).sum() < np.inf:
+                return float(work.sum())
         return 0.0

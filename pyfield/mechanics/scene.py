@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 
 from ..errors import Problem, PyfieldError
-from ..formulas import Condition
+from ..formulas import Condition, Formula
 from ..limits import check_limit
 from ..markup.readers import read_count
 from ..markup.values import quote
@@ -294,13 +294,13 @@ class Scene:
 
     def _bind(self, constants: dict[str, float]) -> None:
         """Read every formula again, with these constants."""
-        formulas = [
+        formulas: list[Formula | Condition] = [
             formula
             for mover in self.movers
             for triple in (*mover.forces, mover.path)
             for formula in triple
         ]
-        for used in (*formulas, *(event.condition for event in self.events)):
+        for used in formulas + [event.condition for event in self.events]:
             if missing := used.constants - constants.keys():
                 raise SettingError("constants", f"{quote(used.text)} uses {min(missing)}")
         readers = mover_readers(constants)

@@ -15,7 +15,7 @@ from .potential import Potential
 from .settings import MoverSettings
 
 COLUMNS = ("t", *ROWS, "speed", "kinetic", "potential", "energy", "work", "stored", "total")
-_STORED = COLUMNS.index("stored")
+_KINETIC, _STORED = COLUMNS.index("kinetic"), COLUMNS.index("stored")
 
 
 class Roster:
@@ -91,6 +91,7 @@ def thinned(table: Floats, points: int, dt: float, seconds: float | None = None)
     ends = np.concatenate((starts[1:], [last]))
     with np.errstate(all="ignore"):
         rounding = 1e-9 * abs(table[1:]).max(axis=1, keepdims=True)
+        rounding[_KINETIC - 1 :] = rounding[_KINETIC - 1 :].max()  # Sums of energies may cancel.
         for values in (table[1:], -table[1:]):
             peak = np.maximum.reduceat(values, starts, axis=1)
             beyond = peak > np.maximum(values[:, starts], values[:, ends]) + rounding

@@ -37,6 +37,8 @@ AT = {"t": 1.5, "x": 2.0, "y": -3.0, "z": 0.5, "vx": 4.0, "vy": 5.0, "vz": 6.0}
         ("\u22122\u00d7x\u00b7π", -4 * math.pi),
         ("2πt", 3 * math.pi),
         ("x² + y³ ÷ 9", 1),
+        ("10² + 2⁻¹ + x¹⁰", 1124.5),
+        ("sin(30°) + cos(2*30°)", 1),
         ("\ufeff SIN( T )\u00a0+\r\n\tPi", math.sin(1.5) + math.pi),
         ("Math.sin(t) * np.cos(t) + Math.PI", math.sin(3) / 2 + math.pi),
         ("np.arctan2(y, x)", math.atan2(-3, 2)),
@@ -81,6 +83,8 @@ def test_arrays_broadcast():
         ("atan2(x)", 8, "atan2 takes 2"),
         ("1,000*x", 1, "ambiguous"),
         ("x + sqr(2)", 5, 'did you mean "sqrt"'),
+        ("3sin(2πt/T)", 10, '"T" would be read as "t"'),
+        ("E e^x", 1, '"E" would be read as "e"'),
         ("xy", 1, '"x*y"'),
         ("speed", 1, "not a known name"),
         ("x < 1", 3, "expected an operator"),
@@ -97,6 +101,65 @@ def test_mistake_names_its_column(text, column, words):
     assert caught.value.column == column
     assert str(caught.value).startswith(f"column {column}: ")
     assert words in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "reading"),
+    [
+        ("e^-2t", "e⁻²·t"),
+        ("e^-t x", "(e^(-t))·x"),
+        ("t/2π", "(t/2)·π"),
+        ("t/(2π)", "t/(2·π)"),
+        ("max(0,5t,1)", "max(0, 5·t, 1)"),
+        ("0,5t", "0.5·t"),
+        ("log(t)", "ln(t)"),
+        ("-x^2 - (y - -z)", "-x² - (y - (-z))"),
+        ("(-x)^2", "(-x)²"),
+        ("-kx/m", "-k·x/m"),
+        ("Asin(2πt/T) + asin(T)", "A·sin(2·π·t/T) + asin(T)"),
+        ("kvx^2 + v₀ + ωt", "k·vx² + v0 + ω·t"),
+    ],
+)
+def test_reading_leaves_no_doubt(text, reading):
+    constants = dict.fromkeys(["k", "m", "A", "T", "v0", "ω"], 1)
+    assert formula(text, constants).reading == reading.replace("-", "\N{MINUS SIGN}")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("2/T", "read as t"), ("log(t)", "natural"), ("cos(45)", "radians"), ("Asin(t)", "inverse")],
+)
+def test_likely_surprise_gets_a_note(text, words):
+    assert words in formula(text).notes[0]
+
+
+def test_constants_keep_their_case():
+    assert formula("3sin(2πt/T) - Mm", {"T": 6, "M": 5, "m": 2})(t=1.5) == pytest.approx(-7)
+
+
+@pytest.mark.parametrize(
+    ("text", "constant"),
+    [("-kx", "k"), ("mg", "g"), ("v0 t", "v0"), ("omega t", "omega"), ("t/T", "T"), ("sinn", None)],
+)
+def test_mistake_names_the_constant_that_would_mend_it(text, constant):
+    with pytest.raises(FormulaError) as caught:
+        formula(text, {"m": 1})
+    assert caught.value.constant == constant
+
+
+@pytest.mark.filterwarnings("ignore:the formula")
+def test_reading_means_what_the_formula_means():
+    pieces = "( ) + - - * / % ^ x t e π 2 0,5 sin( ² ⁻¹ °"
+    choices, rng = pieces.split(), random.Random(1)
+    checked = 0
+    for _ in range(8000):
+        try:
+            parsed = formula(" ".join(rng.choices(choices, k=rng.randint(3, 7))))
+        except FormulaError:
+            continue
+        checked += 1
+        assert formula(parsed.reading).graph is parsed.graph, parsed
+    assert checked > 300
 
 
 def test_unknown_variable_is_refused():

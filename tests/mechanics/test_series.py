@@ -1,0 +1,96 @@
+"""What the plots are drawn from."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from pyfield.mechanics import Scene, history, scene_file
+
+OMEGA = math.sqrt(300 / 0.1)
+
+
+def quick_spring():
+    scene = Scene(gravity=0)
+    return scene, scene.add_dynamic(position=(1, 0, 0), mass=0.1, forces=[("-300x", 0, 0)])
+
+
+def assert_full_swing(run, window):
+    t, x = run["t"], run["x"]
+    for start in np.arange(t[0], t[-1] - window, window):
+        within = x[(t >= start) & (t <= start + window)]
+        assert within.min() < -0.95 < 0.95 < within.max()
+
+
+def test_thinning_keeps_every_swing_and_only_real_steps():
+    scene, mover = quick_spring()
+    scene.step(6000)
+    run, whole = scene.series(mover, 600, 60), scene.series(mover)
+    assert_full_swing(run, 0.25)
+    swings = np.sum((run["x"][:-1] < 0) & (run["x"][1:] >= 0))
+    assert 60 / swings == pytest.approx(math.tau / OMEGA, rel=0.02)
+    assert run["x"].tolist() == whole["x"][np.rint(run["t"] * 100).astype(int)].tolist()
+
+
+def test_plots_stay_true_after_the_record_has_been_thinned(monkeypatch):
+    monkeypatch.setattr(history, "MAX_SAMPLES", 500)
+    scene, mover = quick_spring()
+    spike = scene.add_kinematic(path=("exp(-(100(t - 3.33))^2)", 0, 0))
+    scene.step(4000)
+    assert_full_swing(scene.series(mover, 100), 4)
+    assert_full_swing(scene.series(mover, 600, 4), 0.12)
+    assert scene.series(spike, 20)["x"].max() == pytest.approx(1)
+    assert len(scene.series(mover, 10_000)["t"]) < 2000
+
+
+@pytest.mark.parametrize(
+    ("force", "gravity", "total"),
+    [
+        (("-4x", 0, 0), 0, 1 + 2 * 9),
+        ((0, 0, "-4(z - 1)"), 10, 1 + 2 * 10 * 4 + 2 * 9),
+        ([f"-60{axis}/hypot(x, y, z)^3" for axis in "xyz"], 0, 1 - 60 / 5),
+        (("-x^3", 0, 0), 0, 1 + 81 / 4),
+        (("-9max(0, x - 1)", 0, 0), 0, 1 + 9 * 4 / 2),
+        (("5", 0, 0), 0, 1 - 15),
+    ],
+)
+def test_total_energy_is_the_textbooks_and_holds(force, gravity, total):
+    scene = Scene(gravity=gravity, dt=0.002)
+    mover = scene.add_dynamic(position=(3, 0, 4), velocity=(0, 1, 0), mass=2, forces=[force])
+    scene.step(700)
+    for run in (scene.series(mover), scene.series(mover, 50)):
+        assert_allclose(run["total"], total, rtol=1e-3)
+
+
+@pytest.mark.parametrize("force", ["-4x - 0.5vx + cos(3t)", "-(8x + vx)/2", "-vx abs(vx) - 4x"])
+def test_drag_and_driving_store_nothing(force):
+    scene = Scene(gravity=0)
+    mover = scene.add_dynamic(position=(3, 0, 0), forces=[(force, 0, 0)])
+    scene.step(600)
+    run = scene.series(mover, 100)
+    assert_allclose(run["stored"], 2 * run["x"] ** 2, atol=1e-9)
+    assert run["total"][-1] < run["total"][0] / 2
+
+
+def test_force_that_works_round_a_loop_stores_nothing():
+    scene = Scene(gravity=0)
+    mover = scene.add_dynamic(position=(1, 0, 0), forces=[("-y", "x", 0)])
+    scene.step(100)
+    assert not scene.series(mover)["stored"].any()
+
+
+def test_file_of_the_lab_holds_the_plots():
+    scene, _ = quick_spring()
+    scene.step(500)
+    text = scene_file.write(scene, {"view": {"loop": 3}})
+    loaded = Scene.from_json(text)
+    loaded.step(100)
+    run = loaded.series(loaded.movers[0], 600)
+    assert (run["t"][0], run["t"][-1]) == pytest.approx((0, 6))
+    assert_full_swing(run, 0.25)
+    data = json.loads(text)
+    data["movers"][0]["now"]["run"].reverse()
+    with pytest.raises(ValueError, match=r"movers\[0\].now.run: expected times in order"):
+        Scene.from_json(json.dumps(data))
