@@ -5,45 +5,14 @@ from typing import Any
 
 from playwright.sync_api import BrowserContext, ConsoleMessage, Error
 
-CALL = """async ([selector, method, args]) => {
-  if (!globalThis.pyfield) throw new Error("The pyfield script is absent or failed to load.");
-  const element = selector && document.querySelector(selector);
-  if (selector && !element) throw new Error(`No element matches ${selector}`);
-  const field = await (element ? pyfield.mount(element) : pyfield.ready);
-  if (!field) throw new Error("This page has no page-wide field: pass field='#selector'.");
-  const result = await field[method](...args);
-  if (method !== "snapshot") return result;
-  // Typed arrays and elements cannot cross to Python as they are.
-  const plain = (key, value) =>
-    ArrayBuffer.isView(value) ? Array.from(value) : value instanceof Element ? value.id : value;
-  return JSON.parse(JSON.stringify(result, plain));
-}"""
-
-# An observer's callback runs before the parser executes a script that it has just inserted.
-START_PAUSED = """new MutationObserver(() => {
-  const fields = ':is(script[src*="pyfield.js"], [data-field]):not([data-paused])';
-  for (const element of document.querySelectorAll(fields)) element.dataset.paused = "";
-}).observe(document, { childList: true, subtree: true })"""
-
-# A hidden page has no frames, hence the time limit.
-THREE_FRAMES = """() => new Promise((done) => {
-  const count = (left) => (left ? requestAnimationFrame(() => count(left - 1)) : done());
-  count(3);
-  setTimeout(done, 5000);
-})"""
-
-END_FADES = """() => {
-  for (const canvas of document.querySelectorAll("canvas[data-pyfield]")) {
-    for (const fade of canvas.getAnimations()) fade.finish();
-  }
-}"""
+from pyfield.testing.page_scripts import AWAIT_FIELD, CALL, END_FADES, THREE_FRAMES, WATCH
 
 
 class FieldPage:
     """Drives a page's field, and records what the page logs and requests.
 
-    `page` is the Playwright page. `field` is a selector that picks a `data-field` element's
-    field instead of the page's. Every call waits for the field to be ready.
+    `page` is the Playwright page. `field` is a selector that picks an element's field
+    instead of the page's. Every call waits for the field to be ready.
     """
 
     def __init__(self, context: BrowserContext, field: str | None = None) -> None:
@@ -64,8 +33,9 @@ class FieldPage:
 
     def open_paused(self, url: str) -> None:
         """Load a page and wait for its field, which takes no step until asked."""
-        self.page.add_init_script(START_PAUSED)
+        self.page.add_init_script(WATCH)
         self.page.goto(url)
+        self.page.evaluate(AWAIT_FIELD, self.field)
         self.pause()
 
     def call(self, method: str, *arguments: Any) -> Any:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 import pytest
 
 from pyfield.distribution.server import Server, page_mounts
+from pyfield.testing.event_loop import LoopSwitch
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Playwright
@@ -25,7 +26,11 @@ def pyfield_playwright(request: pytest.FixtureRequest) -> Iterator["Playwright"]
         yield request.getfixturevalue("playwright")
         return
     with sync_playwright() as playwright:
+        switch = LoopSwitch()
+        request.config.pluginmanager.register(switch)
         yield playwright
+        request.config.pluginmanager.unregister(switch)
+        switch.turn(True)
 
 
 @pytest.fixture(scope="session")
@@ -53,7 +58,7 @@ def open_field(pyfield_browser: "Browser") -> Iterator[Callable[..., "FieldPage"
         ) -> FieldPage:
             """`page` is a URL or an HTML file, served from `root` (by default, its own folder).
 
-            `field` selects a `data-field` element. Other keywords go to Playwright's new_context.
+            `field` selects an element with a field. Other keywords go to Playwright's new_context.
             """
             url = str(page)
             if not url.startswith(("http://", "https://")):

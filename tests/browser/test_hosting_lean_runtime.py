@@ -76,6 +76,23 @@ def test_the_rest_arrives_when_it_is_used(tab, host):
         tab.run_python("import nonesuch")
 
 
+# Where Python looks for the WebAssembly function that makes its C calls: 0 means JavaScript.
+GARBAGE_COLLECTED_PARTS = """
+import pyodide_js
+from pyodide.code import run_js
+
+run_js('''({ HEAP32, __PyRuntime, __PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET: offset, error }) => [
+  HEAP32[(__PyRuntime + HEAP32[offset / 4]) / 4] !== 0,
+  typeof error !== "symbol",
+]''')(pyodide_js._module).to_py()
+"""
+
+
+@pytest.mark.webkit
+def test_only_webkit_does_without_the_code_that_crashes_ios(tab, browser_name):
+    assert tab.run_python(GARBAGE_COLLECTED_PARTS) == [browser_name != "webkit"] * 2
+
+
 def test_a_blocking_import_is_gzipped_and_kept_for_the_next_visit(open_page, host, dist, tmp_path):
     bundle(dist / "pyfield", tmp_path / "pyfield")
     host.mounts["/"] = Mount(tmp_path)

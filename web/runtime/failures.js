@@ -53,7 +53,7 @@ export const openedAsFile = () =>
 export function refusedByPolicy(url, what) {
   const host = new URL(url).origin === globalThis.origin ? "'self'" : new URL(url).origin;
   return new HostingError(
-    `The page's Content-Security-Policy refuses ${what}. Allow: script-src ${host} 'wasm-unsafe-eval'; worker-src blob: ${host}; connect-src ${host}`,
+    `The page's Content-Security-Policy refuses ${what}. Allow: script-src ${host} 'wasm-unsafe-eval'; worker-src blob: ${host}; connect-src ${host}; img-src data:`,
   );
 }
 

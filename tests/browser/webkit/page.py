@@ -45,6 +45,12 @@ EVALUATE = """async (give, argument, done) => {
   done({ ...outcome, heard: window[Symbol.for("heard")]?.splice(0) ?? [] });
 }"""
 
+FRAME_CORNER = """(index) => {
+  const frame = document.querySelectorAll("iframe")[index];
+  const { x, y } = frame.getBoundingClientRect();
+  return [x + frame.clientLeft, y + frame.clientTop];
+}"""
+
 
 def revive(value):
     return float(value["$number"]) if "$number" in value else value
@@ -76,6 +82,10 @@ class Frame:
 
     def wait_for_function(self, expression, *, arg=None, timeout=60_000):
         wait_until(lambda: self.evaluate(expression, arg), timeout / 1000)
+
+    def corner(self):
+        """Where this frame's content starts in the page's viewport."""
+        return (0, 0) if self.index is None else self.page.evaluate(FRAME_CORNER, self.index)
 
     def locator(self, selector):
         return Locator(self, selector)

@@ -120,8 +120,9 @@ class Locator:
         wait_until(self.bounding_box)
         self.evaluate("(element) => element.scrollIntoViewIfNeeded()")
         box = self.bounding_box()
-        mouse = self.frame.page.mouse if self.frame.index is None else Mouse(self.frame)
-        mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        x, y = self.frame.corner()
+        mouse = self.frame.page.mouse
+        mouse.move(x + box["x"] + box["width"] / 2, y + box["y"] + box["height"] / 2)
         return mouse
 
     def click(self):
