@@ -5,7 +5,7 @@ from typing import Any
 
 from playwright.sync_api import BrowserContext, ConsoleMessage, Error
 
-from pyfield.testing.page_scripts import AWAIT_FIELD, CALL, END_FADES, THREE_FRAMES, WATCH
+from pyfield.testing.page_scripts import AWAIT_FIELD, CALL, END_FADES, START_PAUSED, THREE_FRAMES
 
 
 class FieldPage:
@@ -33,7 +33,7 @@ class FieldPage:
 
     def open_paused(self, url: str) -> None:
         """Load a page and wait for its field, which takes no step until asked."""
-        self.page.add_init_script(WATCH)
+        self.page.add_init_script(START_PAUSED)
         self.page.goto(url)
         self.page.evaluate(AWAIT_FIELD, self.field)
         self.pause()

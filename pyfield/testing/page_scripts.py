@@ -3,7 +3,7 @@
 # Runs before the page's own scripts. It pauses every field from its start, and notes the fields
 # that scripts mount. An observer's callback runs before the parser executes a script that it has
 # just inserted.
-WATCH = """(() => {
+START_PAUSED = """(() => {
   new MutationObserver(() => {
     const fields = ':is(script[src*="pyfield."], [data-field]):not([data-paused])';
     for (const element of document.querySelectorAll(fields)) element.dataset.paused = "";
