@@ -1,5 +1,7 @@
 """What leaves the stage, by Export or by Copy, is what the stage shows."""
 
+import json
+
 import pytest
 
 from tests.browser.playground_support import CLIPBOARD, DESKTOP, Stage, soon
@@ -44,6 +46,9 @@ def test_a_fragment_keeps_its_colours_and_font_and_takes_no_more_than_it_needs(
     assert page.evaluate("document.fonts.load('1em Inter').then(({ length }) => length)") == 1
 
     assert not (folder / "forces.py").exists()
+    parts = json.loads((folder / "pyfield/manifest.json").read_text())["parts"]
+    assert not {"lazy", "tools", "precompressed"} & set(parts)
+    assert sum(path.stat().st_size for path in folder.rglob("*")) < 9_000_000
 
 
 def test_a_whole_page_looks_as_it_was_written(stage, open_page, server, tmp_path):
@@ -63,6 +68,13 @@ def test_copied_markup_works_in_a_blank_page(stage, open_page):
     tab = open_page(stage.page.evaluate("navigator.clipboard.readText()"))
     assert [body["forces"] for body in tab.snapshot()["bodies"]] == [["repel"]]
     assert look_of(tab.page, ".card")["position"] == "absolute"
+
+
+def test_a_manual_tag_with_nothing_to_mount_gets_the_field_that_the_stage_shows(stage):
+    stage.write("HTML", '<script src="/js/pyfield.js" data-manual></script>')
+    stage.press("Copy")
+    copied = stage.page.evaluate("navigator.clipboard.readText()")
+    assert copied == '<script src="/js/pyfield.js"></script>'
 
 
 def test_python_that_has_not_run_is_exported_only_after_it_has(stage, tmp_path):

@@ -25,6 +25,11 @@ from tests.hosting import ROOT, Host
 NINE = {"attract", "repel", "swirl", "stream", "viscosity", "jet", "tether", "wall", "sink"}
 MOVED_PAST = "([element, x]) => element.getBoundingClientRect().x > x"
 SMALLEST_FONT = "(all) => Math.min(...all.map((one) => parseFloat(getComputedStyle(one).fontSize)))"
+KERNELS = """async (holder) => {
+  const field = await pyfield.mount(holder);
+  await field.step();
+  return (await field.stats()).kernels;
+}"""
 STEPS_OF = """async (preview) => {
   const holder = preview.shadowRoot.querySelector("[data-field]");
   return holder ? (await (await pyfield.mount(holder)).stats()).steps : null;
@@ -129,11 +134,15 @@ def card(page, name):
     return page.get_by_role("article", name=name, exact=True)
 
 
-def test_there_is_a_card_for_every_force_preset_and_example(gallery):
+def test_there_is_a_card_for_everything_in_the_catalog_and_every_example(gallery):
     catalog = pyfield.describe()
     forces = [force for force in catalog["forces"] if force["group"] != "Yours"]
     examples = json.loads((ROOT / "web/examples/index.json").read_text(encoding="utf-8"))
     names = [entry["name"] for entry in forces + catalog["presets"]]
+    for kind, key in (("look", "looks"), ("shape", "shapes"), ("scenery", "sceneries")):
+        names += [f"{one['name']} {kind}" for one in catalog.get(key, []) if one["name"] != "none"]
+    laws = (ROOT / "web/playground/stage/laws").glob("*.py")
+    names += [f"{law.stem.replace('_', ' ')} in Python" for law in laws]
     cards = gallery.page.locator("article").evaluate_all(
         "(cards) => Object.fromEntries(cards.map((card) => [card.ariaLabel, card.textContent]))"
     )
@@ -165,6 +174,11 @@ def test_only_cards_on_screen_run_and_they_share_one_worker(gallery):
             page.wait_for_timeout(50)
         assert hidden.evaluate(STEPS_OF) is None
     assert len([worker for worker in page.workers if "worker." in worker.url]) == 1
+
+    flower = card(page, "flower in Python").locator("live-preview")
+    flower.scroll_into_view_if_needed()
+    soon(flower.locator("[data-body]")).to_be_attached()
+    assert flower.locator("[data-field]").evaluate(KERNELS)["flower"]["path"] == "kernel"
     assert gallery.warnings == []
 
 
@@ -206,9 +220,9 @@ def test_cards_open_in_the_stage(gallery):
     links = page.get_by_role("link", name="Open in stage").evaluate_all("(all) => all.map(String)")
     assert len({scene_in(link)["html"] for link in links}) == page.locator("article").count()
     # An example with a field of its own, then a force that needs a second element.
-    chosen = [
+    *chosen, in_python = [
         card(page, name).locator("a[href*='stage.html']").get_attribute("href")
-        for name in ("Black hole", "warp")
+        for name in ("Black hole", "warp", "flower in Python")
     ]
     card(page, "galaxy").get_by_role("link", name="Open in stage").click()
     stage = Stage(page)
@@ -224,3 +238,5 @@ def test_cards_open_in_the_stage(gallery):
         stage.field("step(1)")
         assert stage.field("stats()")["bodies"] == len(re.findall("data-(?:body|preset)=", html))
     assert gallery.warnings == []
+    page.evaluate("(link) => { location.href = link }", in_python)
+    soon(page.locator("#python-output")).to_contain_text("Finished")

@@ -62,6 +62,16 @@ function bundledAsText(inputs) {
   };
 }
 
+/** The sources in a folder by their names, as JSON. @param {string} folder */
+async function textsIn(folder) {
+  const paths = (await filesUnder(folder)).filter((path) => /\.(html|css|py)$/.test(path)).sort();
+  const texts = paths.map((path) => [
+    basename(path),
+    readFileSync(path, "utf8").replaceAll("\r", ""),
+  ]);
+  return JSON.stringify(Object.fromEntries(texts));
+}
+
 /**
  * Makes `import ... from "playground:build"` give the catalog and the examples, so that a screen is
  * whole before Python has loaded. @param {string} python @returns {Promise<esbuild.Plugin>}
@@ -69,11 +79,9 @@ function bundledAsText(inputs) {
 async function builtIn(python) {
   const describe = "import json, pyfield; print(json.dumps(pyfield.describe()))";
   const catalog = execFileSync(python, ["-c", describe], { cwd: join(WEB, "..") });
-  const examples = (await filesUnder(join(WEB, "examples")))
-    .filter((path) => /\.(html|css)$/.test(path))
-    .map((path) => [basename(path), readFileSync(path, "utf8")]);
   const modules = `export const catalog = ${catalog};
-    export const examples = ${JSON.stringify(Object.fromEntries(examples))};`;
+    export const examples = ${await textsIn(join(WEB, "examples"))};
+    export const laws = ${await textsIn(join(PLAYGROUND, "stage/laws"))};`;
   return {
     name: "built-in",
     setup(build) {
@@ -111,7 +119,7 @@ export async function addPlayground(site, python) {
       .filter((name) => screens.includes(name.replace(/\.(js|css)$/, ".html")))
       .filter((name) => !screens.includes(name))
       .map((name) => join(PLAYGROUND, name)),
-    loader: { ".py": "text", ".html": "text", ".svg": "dataurl", ".woff2": "file" },
+    loader: { ".html": "text", ".svg": "dataurl", ".woff2": "file" },
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
     assetNames: "fonts/[name]-[hash]",

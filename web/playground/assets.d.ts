@@ -5,6 +5,8 @@ declare module "playground:build" {
   export const catalog: import("./scenes/types.js").Catalog;
   /** The text of each file in examples/, by its name. */
   export const examples: Record<string, string>;
+  /** The same for stage/laws. */
+  export const laws: Record<string, string>;
 }
 
 declare module "*/LICENSE" {
@@ -31,9 +33,4 @@ declare module "*.css" {
 declare module "*.woff2" {
   const url: string;
   export default url;
-}
-
-declare module "*.py" {
-  const source: string;
-  export default source;
 }

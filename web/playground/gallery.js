@@ -4,14 +4,24 @@ import { catalog } from "playground:build";
 import { html, render } from "lit-html";
 import { repeat } from "lit-html/directives/repeat.js";
 import { cardView } from "./gallery/card.js";
-import { catalogEntries, exampleEntries } from "./gallery/entries.js";
+import {
+  appearanceEntries,
+  catalogEntries,
+  exampleEntries,
+  lawEntries,
+} from "./gallery/entries.js";
 import { find } from "./shell/dom.js";
 import { showLoading } from "./shell/loading.js";
 import { pageTiles } from "./shell/page-tiles.js";
 import "./shell/theme.js";
 
 const search = /** @type {HTMLInputElement} */ (find("#search"));
-const entries = [...catalogEntries(catalog), ...exampleEntries()];
+const entries = [
+  ...catalogEntries(catalog),
+  ...appearanceEntries(catalog),
+  ...lawEntries(),
+  ...exampleEntries(),
+];
 
 /** @param {string} title */
 const anchorOf = (title) => title.toLowerCase().replaceAll(" ", "-");

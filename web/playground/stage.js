@@ -14,13 +14,8 @@ import { Draft } from "./stage/drafts.js";
 import { Preview } from "./stage/preview.js";
 import { connectSceneList } from "./stage/scene-list.js";
 import { Session } from "./stage/session.js";
-import { EMPTY, WELCOME } from "./stage/starters.js";
+import { STARTERS } from "./stage/starters.js";
 import { connectToolbar } from "./stage/toolbar.js";
-
-const STARTERS = [
-  { name: "empty", summary: "A field and nothing else.", scene: EMPTY },
-  { name: "welcome", summary: "The scene that the stage starts with.", scene: WELCOME },
-];
 
 const preview = new Preview(find("#scene"));
 const session = new Session(preview);
@@ -33,14 +28,15 @@ function showControls() {
 
 /** @param {string} chosen */
 function startFrom(chosen) {
-  for (const { name, scene } of STARTERS) if (name === chosen) session.open(new Draft(scene));
+  for (const { name, scene } of [...STARTERS.values()].flat())
+    if (name === chosen) session.open(new Draft(scene));
 }
 
 createHtmlPanel(state);
 connectToolbar(session);
 connectSceneList(session);
 listenForKeys(state, preview);
-render(menu("New", new Map([["Start a scene from", STARTERS]]), startFrom), find("#starters"));
+render(menu("New", STARTERS, startFrom), find("#starters"));
 state.on("view", showControls);
 
 const loading = find("#loading");

@@ -13,19 +13,12 @@ const paramView = ({ name, default: value, unit, about }) =>
   </li>`;
 
 /** @param {import("./entries.js").Entry} entry */
-export function cardView({
-  name,
-  summary,
-  use,
-  law,
-  params = [],
-  page,
-  snippet,
-  preview,
-  html: scene,
-}) {
-  return html`<article class="card entry" aria-label=${name}>
-    <live-preview .markup=${preview}></live-preview>
+export function cardView(entry) {
+  const { name, qualifier, summary, use, law, params = [], page, snippet, python = "" } = entry;
+  const label = qualifier ? `${name} ${qualifier}` : name;
+  const language = python ? "Python" : "markup";
+  return html`<article class="card entry" aria-label=${label}>
+    <live-preview .scene=${entry}></live-preview>
     <div class="about">
       <h3 class=${page ? "" : "code"}>${name}</h3>
       <p>${prose(summary)}</p>
@@ -34,13 +27,13 @@ export function cardView({
         ${law ? html`<dt>Law</dt><dd><code>${law}</code></dd>` : nothing}
         ${params.length ? html`<dt>Takes</dt><dd><ul class="params">${params.map(paramView)}</ul></dd>` : nothing}
       </dl>
-      ${page ? nothing : html`<pre>${snippet}</pre>`}
+      ${page || python ? nothing : html`<pre>${snippet}</pre>`}
       <div class="actions">
-        <a class="button" href=${shareLink({ html: scene, python: "" })} aria-label="Open in stage: ${name}">
+        <a class="button" href=${shareLink({ html: entry.html, python })} aria-label="Open in stage: ${label}">
           Open in stage<i class="icon arrow-right"></i>
         </a>
-        <button class="button ghost" type="button" aria-label="Copy markup of ${name}"
-          @click=${() => copy(snippet, "Markup")}><i class="icon copy"></i>Copy markup</button>
+        <button class="button ghost" type="button" aria-label="Copy ${language} of ${label}"
+          @click=${() => copy(snippet, python ? "Python" : "Markup")}><i class="icon copy"></i>Copy ${language}</button>
         ${page ? html`<a class="button ghost square" href=${page} title="Open as a page" aria-label="Open ${name} as a page"><i class="icon open"></i></a>` : nothing}
       </div>
     </div>

@@ -1,7 +1,8 @@
-// What the gallery shows: forces and presets from the catalog, and the mechanics examples.
+// What the gallery shows: the catalog, the forces written in Python and the mechanics examples.
 
 import { EXAMPLES, exampleMarkup } from "../scenes/examples.js";
-import { attributesText, forcePieces, presetPiece, scriptTag } from "../scenes/markup.js";
+import { LAWS } from "../scenes/laws.js";
+import { attributesText, forcePieces, piece, presetPiece, scriptTag } from "../scenes/markup.js";
 
 /**
  * @import { Attributes, Catalog, Param } from "../scenes/types.js"
@@ -9,19 +10,19 @@ import { attributesText, forcePieces, presetPiece, scriptTag } from "../scenes/m
  * @typedef {object} Entry
  * @property {string} group
  * @property {string} name
+ * @property {string} [qualifier] tells it from another of the same name
  * @property {string} summary
  * @property {string} [use]
  * @property {string} [law]
  * @property {Param[]} [params]
  * @property {string} [page] the address of a page of its own
  * @property {string} snippet the markup to copy
- * @property {string} preview the markup of its card's field
- * @property {string} html the scene that the stage opens
+ * @property {string} html the scene that its card shows and the stage opens
+ * @property {string} [python]
  */
 
 /** @param {string} pieces @param {Attributes[]} elements @param {string} name */
 function markupOf(pieces, elements, name) {
-  const look = { "data-render": "trails" };
   return {
     snippet: elements
       .map(
@@ -29,11 +30,59 @@ function markupOf(pieces, elements, name) {
           `<div ${attributesText(attributes)}>${place === elements.length - 1 ? name : ""}</div>`,
       )
       .join("\n"),
-    preview: `<div class="whole" data-field data-count="1500" ${attributesText(look)}>
-      ${pieces.replaceAll(" class=", " data-hot class=")}</div>`,
-    html: `${scriptTag({ "data-count": "2500", ...look })}\n\n${pieces}\n`,
+    html: `${scriptTag({ "data-count": "2500", "data-render": "trails" })}\n\n${pieces}\n`,
   };
 }
+
+/** A field with these options, which go on the script tag. @param {Attributes} options @param {Attributes} more @param {string} pieces */
+const fieldOf = (options, more, pieces) => ({
+  snippet: scriptTag(options),
+  html: `${scriptTag({ ...options, ...more })}\n\n${pieces}\n`,
+});
+
+/** @param {string} name */
+const whirl = (name) => piece("card", name, { "data-body": "attract swirl" });
+
+/** @type {Record<string, string>} */
+const COUNTS = { links: "140", metaballs: "160" };
+
+/** @param {Catalog} catalog @returns {Entry[]} */
+export const appearanceEntries = ({ sceneries = [], looks, shapes = [] }) => [
+  ...sceneries.map(({ name, summary }) => ({
+    group: "Sceneries",
+    qualifier: "scenery",
+    name,
+    summary,
+    ...fieldOf({ "data-scenery": name }, {}, piece("card", name, { "data-body": "wall" })),
+  })),
+  ...looks
+    .filter(({ name }) => name !== "none")
+    .map(({ name, summary }) => ({
+      group: "Looks",
+      qualifier: "look",
+      name,
+      summary,
+      ...fieldOf({ "data-render": name }, { "data-count": COUNTS[name] ?? "2500" }, whirl(name)),
+    })),
+  ...shapes.map(({ name, summary }) => ({
+    group: "Shapes",
+    qualifier: "shape",
+    name,
+    summary,
+    ...fieldOf({ "data-shape": name, "data-size": "4 9" }, { "data-count": "160" }, whirl(name)),
+  })),
+];
+
+/** @returns {Entry[]} */
+export const lawEntries = () =>
+  LAWS.map(({ name, summary, scene }) => ({
+    group: "Written in Python",
+    qualifier: "in Python",
+    name,
+    summary,
+    snippet: scene.python,
+    ...scene,
+  }));
 
 /** @param {Catalog} catalog @returns {Entry[]} */
 export const catalogEntries = ({ forces, presets }) => [
@@ -61,7 +110,6 @@ export const exampleEntries = () =>
       summary: description,
       page: `examples/${file}`,
       snippet,
-      preview: snippet,
       html: `${scriptTag({ "data-manual": "" })}\n\n${snippet}`,
     };
   });

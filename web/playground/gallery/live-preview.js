@@ -5,6 +5,8 @@ import { PIECE_STYLES } from "../scenes/styles.js";
 // Ranges are in pixels, so a scene is laid out at one size and scaled to its card.
 const SCENE_WIDTH = 600;
 const SCENE_HEIGHT = 375;
+// A dozen cards may run at once.
+const MOST_PARTICLES = 1500;
 
 const STYLES = `${PIECE_STYLES}
   * { box-sizing: border-box; }
@@ -39,14 +41,14 @@ const sizes = new ResizeObserver((entries) => {
 });
 
 class LivePreview extends HTMLElement {
-  /** Made by the gallery, never by a visitor. */
-  markup = "";
-  #scene = Object.assign(document.createElement("div"), { className: "scaled" });
+  /** Made by the gallery, never by a visitor. @type {{ html: string, python?: string }} */
+  scene = { html: "" };
+  #box = Object.assign(document.createElement("div"), { className: "scaled" });
 
   constructor() {
     super();
     const style = Object.assign(document.createElement("style"), { textContent: STYLES });
-    this.attachShadow({ mode: "open" }).append(style, this.#scene);
+    this.attachShadow({ mode: "open" }).append(style, this.#box);
   }
 
   connectedCallback() {
@@ -61,7 +63,29 @@ class LivePreview extends HTMLElement {
 
   /** @param {boolean} isLive */
   setLive(isLive) {
-    if (isLive !== this.#scene.hasChildNodes()) this.#scene.innerHTML = isLive ? this.markup : "";
+    if (!isLive) this.#box.replaceChildren();
+    else if (!this.#box.hasChildNodes()) this.#show();
+  }
+
+  /** An element with the options of the scene's script tag stands for its page. */
+  async #show() {
+    const { html, python } = this.scene;
+    const { content } = Object.assign(document.createElement("template"), { innerHTML: html });
+    const tag = /** @type {HTMLElement} */ (content.querySelector("script"));
+    tag.remove();
+    if ("manual" in tag.dataset) return this.#box.append(content);
+    const page = Object.assign(document.createElement("div"), { className: "whole" });
+    Object.assign(page.dataset, tag.dataset, { field: "" });
+    if (Number(page.dataset.count) > MOST_PARTICLES) page.dataset.count = `${MOST_PARTICLES}`;
+    for (const piece of content.querySelectorAll(".piece")) piece.toggleAttribute("data-hot", true);
+    this.#box.append(page);
+    try {
+      if (python) await (await pyfield.mount(page)).runPython(python);
+    } catch (error) {
+      // A card that scrolls away takes its field with it.
+      if (page.isConnected) throw error;
+    }
+    page.append(content);
   }
 }
 

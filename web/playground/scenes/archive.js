@@ -8,11 +8,12 @@ import { strToU8, zip } from "fflate";
  */
 
 export const FOLDER = new URL("pyfield/", location.href).href;
-const COMPRESSED = /\.(bin|gz|whl|woff2)$/;
+const COMPRESSED = /\.(bin|whl|woff2)$/;
 
 /** @param {string} url */
 export async function fetchBytes(url) {
-  const response = await fetch(url);
+  // With a range, the browser asks for the file as it is. A .bin's Brotli copy unpacks to far more.
+  const response = await fetch(url, { headers: { Range: "bytes=0-" } });
   if (!response.ok) throw new Error(`${url} is missing (HTTP ${response.status})`);
   return new Uint8Array(await response.arrayBuffer());
 }
@@ -25,9 +26,7 @@ export async function folderFiles(without, onProgress) {
   /** @type {Manifest} */
   const manifest = JSON.parse(new TextDecoder().decode(await fetchBytes(`${FOLDER}manifest.json`)));
   const leftOut = [...without, "precompressed"];
-  const parts = Object.entries(manifest.parts ?? { core: manifest.files }).filter(
-    ([part]) => !leftOut.includes(part),
-  );
+  const parts = Object.entries(manifest.parts).filter(([part]) => !leftOut.includes(part));
   const names = parts.flatMap(([, files]) => files).sort();
   let done = 0;
   const entries = names.map(async (name) => {

@@ -36,12 +36,26 @@ export interface Preset extends Named {
   bodies: { force: string }[];
 }
 
+/** An option of a field. */
+export interface Option extends Omit<Param, "type" | "default"> {
+  type: string;
+  default: unknown;
+  choices?: string[];
+}
+
+export interface Scenery extends Named {
+  options: Record<string, unknown>;
+}
+
 /** What `pyfield.describe()` gives. */
 export interface Catalog {
   forces: Force[];
   presets: Preset[];
   formations: Named[];
   looks: Named[];
+  options?: Option[];
+  shapes?: Named[];
+  sceneries?: Scenery[];
   conditions: string[];
   marks: string[];
 }

@@ -28,7 +28,10 @@ const FONT_FACE = `@font-face {
 /** The HTML with a script tag that names its Python. @param {Scene} scene @param {Record<string, string>} [more] */
 function withLoader({ html, python }, more) {
   const outline = new Outline(new Outline(html).withLoader());
+  // The stage gives a scene with no other field the page's, even under data-manual.
+  const needsPageField = outline.optionHolder === outline.loader && outline.scripts.length === 0;
   return outline.withAttributes(outline.loader, {
+    ...(needsPageField && { "data-manual": null }),
     "data-python": python.trim() ? PYTHON_FILE : null,
     ...more,
   });

@@ -2,18 +2,18 @@
 
 import { FOLDER } from "../scenes/archive.js";
 
-/** @import { FilePart, FileRequest } from "./frame/protocol.js" */
+/** @import { FilePart } from "./frame/protocol.js" */
 
 // The folder is flat. The frame gets nothing else from this origin.
 const FILE_NAME = /^\w[\w.-]*$/;
 
-/** @param {MessageEvent<FileRequest>} request */
-export async function serveFile({ data: { name, method }, ports: [frame] }) {
+/** @param {MessageEvent<string>} request a file's name */
+export async function serveFile({ data: name, ports: [frame] }) {
   /** @param {FilePart} part */
   const send = (part) => frame.postMessage(part);
   try {
     if (!FILE_NAME.test(name)) throw new Error("not a file of the folder");
-    const response = await fetch(FOLDER + name, { method: method === "HEAD" ? method : "GET" });
+    const response = await fetch(FOLDER + name);
     const headers = [...response.headers].filter(([header]) => header.startsWith("content-"));
     send({ status: response.status, headers });
     const reader = response.body?.getReader();
@@ -27,6 +27,6 @@ export async function serveFile({ data: { name, method }, ports: [frame] }) {
 
 /** Whether the frame can also fetch the folder's files by itself. */
 export async function folderAllowsFrames() {
-  const { headers } = await fetch(`${FOLDER}manifest.json`, { method: "HEAD" });
+  const { headers } = await fetch(`${FOLDER}manifest.json`);
   return headers.get("Access-Control-Allow-Origin") === "*";
 }

@@ -26,9 +26,9 @@ function decode(text) {
 
 /**
  * @param {string} html @param {import("@lezer/common").SyntaxNode} element
- * @param {Tag[]} earlier @returns {Tag | null}
+ * @param {number} index @param {number} depth how many shown elements are around it @returns {Tag | null}
  */
-function readTag(html, element, earlier) {
+function readTag(html, element, index, depth) {
   /** @param {Span | null} span */
   const textOf = (span) => (span ? html.slice(span.from, span.to) : "");
   const opening = element.getChild("OpenTag") ?? element.getChild("SelfClosingTag");
@@ -51,11 +51,10 @@ function readTag(html, element, earlier) {
       value: decode(raw),
     });
   }
-  const parent = earlier.findLast(({ to }) => to > element.from);
   return {
-    index: earlier.length,
+    index,
     name: textOf(name).toLowerCase(),
-    depth: parent ? parent.depth + Number(parent.isShown) : 0,
+    depth,
     isShown: !UNSEEN.test(textOf(name).toLowerCase()),
     from: element.from,
     to: element.to,
@@ -79,10 +78,15 @@ export class Outline {
   /** @param {string} html */
   constructor(html) {
     this.html = html;
+    /** @type {Tag[]} */
+    let around = [];
     parser.parse(html).iterate({
       enter: (node) => {
-        const tag = node.name === "Element" && readTag(html, node.node, this.tags);
+        if (node.name !== "Element") return;
+        around = around.filter(({ to }) => to > node.from);
+        const tag = readTag(html, node.node, this.tags.length, around.length);
         if (tag) this.tags.push(tag);
+        if (tag?.isShown) around.push(tag);
       },
     });
   }

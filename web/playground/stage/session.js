@@ -1,12 +1,13 @@
 // Which scene is on the stage: a link, a starter or one of the visitor's own, kept as it is edited.
 
+import { isExample } from "../scenes/laws.js";
 import { readLink } from "../scenes/share-link.js";
 import { hideBanner, showBanner, showFailure } from "./banner.js";
 import { PythonPanel } from "./code/python-panel.js";
 import { finishTyping } from "./controls/inputs.js";
 import { shownTab, showTab } from "./controls/tabs.js";
 import { checkDrafts, Draft, listDrafts } from "./drafts.js";
-import { isExample, WELCOME } from "./starters.js";
+import { WELCOME } from "./starters.js";
 import { StageState } from "./state.js";
 
 /** @import { Scene } from "../scenes/types.js" @import { Preview } from "./preview.js" */

@@ -1,16 +1,20 @@
-// What the stage starts with, and offers to start again from.
+// What the stage starts with, and offers to start a scene from.
 
+import { laws } from "playground:build";
+import { LAWS } from "../scenes/laws.js";
 import { scriptTag } from "../scenes/markup.js";
-import chladni from "./laws/chladni.py";
-import flower from "./laws/flower.py";
-import rings from "./laws/rings.py";
 import welcome from "./welcome.html";
 
-/** @type {Record<string, string>} */
-export const LAWS = { rings, flower, chladni };
-export const WELCOME = { html: welcome, python: rings };
+export const WELCOME = { html: welcome, python: laws["rings.py"] };
+const EMPTY = { html: `${scriptTag()}\n`, python: "" };
 
-/** @param {string} python */
-export const isExample = (python) => Object.values(LAWS).includes(python);
-
-export const EMPTY = { html: `${scriptTag()}\n`, python: "" };
+export const STARTERS = new Map([
+  [
+    "Start a scene from",
+    [
+      { name: "empty", summary: "A field and nothing else.", scene: EMPTY },
+      { name: "welcome", summary: "The scene that the stage starts with.", scene: WELCOME },
+    ],
+  ],
+  ["Or from a force in Python", LAWS],
+]);

@@ -1,13 +1,13 @@
 // Undo, share, copy and export.
 
 import { showingProgress, zipOf } from "../scenes/archive.js";
+import { isExample } from "../scenes/laws.js";
 import { shareLink } from "../scenes/share-link.js";
 import { copy, download, find, toast } from "../shell/dom.js";
 import { showBanner, showFailure } from "./banner.js";
 import { showTab } from "./controls/tabs.js";
 import { markupToPaste, pageFiles } from "./export.js";
 import { PYTHON_FILE } from "./frame/protocol.js";
-import { isExample } from "./starters.js";
 
 /** @import { Session } from "./session.js" @import { StageState } from "./state.js" */
 

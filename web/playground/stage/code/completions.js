@@ -1,21 +1,23 @@
 // Suggests the catalog's attributes and names inside a tag.
 
 import { syntaxTree } from "@codemirror/language";
+import { listedValues } from "../controls/field-settings.js";
+import { named } from "../controls/inputs.js";
 
 /** @import { Catalog, Named } from "../../scenes/types.js" */
 
-const OTHER_ATTRIBUTES = "active hot shaped feedback color target pair move field count seed click";
+const OTHER_ATTRIBUTES =
+  "active hot shaped feedback origin target pair move field click pause confetti chapter";
 
 /** @param {Catalog} catalog @returns {Map<string, Named[]>} */
-const choicesOf = ({ forces, presets, looks, formations, conditions }) =>
+const choicesOf = (catalog) =>
   new Map(
     Object.entries({
-      body: forces,
-      pointer: forces,
-      preset: presets,
-      render: looks,
-      formation: formations,
-      when: conditions.map((name) => ({ name, summary: "" })),
+      ...listedValues(catalog),
+      body: catalog.forces,
+      pointer: catalog.forces,
+      preset: catalog.presets,
+      when: named(catalog.conditions),
     }),
   );
 
@@ -39,7 +41,10 @@ export const catalogCompletions = (currentCatalog) => (context) => {
     };
   }
   if (syntaxTree(context.state).resolveInner(context.pos, -1).name !== "AttributeName") return null;
-  const params = catalog.forces.flatMap(({ params }) => params.map(({ name }) => name));
+  const params = [
+    ...catalog.forces.flatMap(({ params }) => params),
+    ...(catalog.options ?? []),
+  ].map(({ name }) => name);
   const names = new Set([...choices.keys(), ...params, ...OTHER_ATTRIBUTES.split(" ")]);
   return { ...found, options: [...names].map((name) => ({ label: `data-${name}` })) };
 };

@@ -1,22 +1,21 @@
 // Ways to get going: example laws, and buttons that put a new force to work.
 
 import { html, nothing, render } from "lit-html";
+import { LAWS } from "../../scenes/laws.js";
 import { find } from "../../shell/dom.js";
 import { menu } from "../controls/inputs.js";
-import { LAWS } from "../starters.js";
 
 /** @import { StageState } from "../state.js" @import { Force } from "../../scenes/types.js" */
 
 /** @param {StageState} state */
 export function offerExamples(state) {
-  const examples = Object.entries(LAWS).map(([name, source]) => ({
-    name,
-    summary: source.split('"""')[1],
-  }));
-  /** @param {string} name */
-  const open = (name) => state.history.edit({ python: LAWS[name] });
+  /** @param {string} chosen */
+  function open(chosen) {
+    for (const { name, scene } of LAWS)
+      if (name === chosen) state.history.edit({ python: scene.python });
+  }
   render(
-    menu("Example", new Map([["Replace the Python with", examples]]), open),
+    menu("Example", new Map([["Replace the Python with", LAWS]]), open),
     find("#python-examples"),
   );
 }

@@ -23,6 +23,8 @@ const KINDS = [
   { name: "bar", summary: "A solid wall.", text: "", force: "wall" },
 ];
 const MOST_LISTED = 200;
+// The cursor in the HTML selects those beyond.
+const MOST_OFFERED = 2000;
 
 /** @param {Tag} tag */
 const nameOf = (tag) => tag.text || words(attribute(tag, "class")).at(-1) || tag.name;
@@ -58,7 +60,7 @@ function anyElement(state) {
     <label for="any-element">any element</label>
     <select class="input" id="any-element" @change=${choose}>
       <option value="-1" .selected=${live(!state.tag)}>none</option>
-      ${state.outline.shown.map(option)}
+      ${state.outline.shown.slice(0, MOST_OFFERED).map(option)}
     </select>
   </div>`;
 }

@@ -32,10 +32,10 @@ export function finishTyping() {
 const problemView = ({ id, problem }) =>
   problem ? html`<p class="error-text" id="${id}-problem">${problem}</p>` : nothing;
 
-/** @param {Binding} binding @param {string} placeholder @param {string} classes */
-function textBox({ id, value = "", write, problem }, placeholder, classes) {
+/** @param {Binding} binding @param {string} placeholder @param {string} classes @param {string} [list] */
+function textBox({ id, value = "", write, problem }, placeholder, classes, list) {
   return html`<input class="input ${classes}" id=${id} .value=${value} placeholder=${placeholder}
-    autocomplete="off" autocapitalize="off" spellcheck="false" aria-invalid=${Boolean(problem)}
+    list=${list ?? nothing} autocomplete="off" autocapitalize="off" spellcheck="false" aria-invalid=${Boolean(problem)}
     aria-describedby=${problem ? `${id}-problem` : nothing}
     @change=${(/** @type {Event} */ event) => write(typed(event).trim() || null)}>`;
 }
@@ -65,11 +65,15 @@ export function slider({ name, unit = "", usual = [0, 1], about, ...param }, bin
   </div>`;
 }
 
-/** @param {string} label @param {string} placeholder @param {Binding} binding */
-export const textInput = (label, placeholder, binding) => html`<div class="setting">
-  <label for=${binding.id}>${label}</label>
-  ${textBox(binding, placeholder, "code")} ${problemView(binding)}
-</div>`;
+/** @param {string} label @param {string} placeholder @param {Binding} binding @param {Named[]} [suggestions] */
+export function textInput(label, placeholder, binding, suggestions) {
+  const list = suggestions && `${binding.id}-suggestions`;
+  return html`<div class="setting">
+    <label for=${binding.id}>${label}</label>
+    ${textBox(binding, placeholder, "code", list)} ${problemView(binding)}
+    ${suggestions && html`<datalist id=${list}>${suggestions.map(({ name }) => html`<option value=${name}></option>`)}</datalist>`}
+  </div>`;
+}
 
 /** The first choice is the default. @param {string} label @param {Named[]} choices @param {Binding} binding */
 export function choice(label, choices, binding) {
@@ -91,11 +95,15 @@ export function choice(label, choices, binding) {
   </div>`;
 }
 
-/** @param {string} label @param {Binding} binding @param {string} [on] the value that turns it on */
-export function flag(label, { value, write }, on = "") {
-  const isOn = value !== undefined && !/^\s*(false|0|no|off|none)\s*$/i.test(value);
+/**
+ * @param {string} label @param {Binding} binding
+ * @param {{ on?: string, isOnByDefault?: boolean }} [more] `on` is the value that turns it on
+ */
+export function flag(label, { value, write }, { on = "", isOnByDefault = false } = {}) {
+  const isOn = value === undefined ? isOnByDefault : !/^\s*(false|0|no|off|none)\s*$/i.test(value);
+  const toggle = () => write(isOn !== isOnByDefault ? null : isOn ? "false" : on);
   return html`<label class="check">
-    <input type="checkbox" .checked=${live(isOn)} @change=${() => write(isOn ? null : on)}>${label}
+    <input type="checkbox" .checked=${live(isOn)} @change=${toggle}>${label}
   </label>`;
 }
 

@@ -20,7 +20,6 @@ export const INDEX = "stage-index";
  *
  * @typedef {<Kind extends keyof Reports>(kind: Kind, detail: Reports[Kind]) => void} Report
  *
- * @typedef {{ name: string, method: string }} FileRequest a file of the drop-in folder
  * @typedef {{ status: number, headers: [string, string][] } | Uint8Array | "end" | "failed"} FilePart
  */
 

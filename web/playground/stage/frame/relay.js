@@ -5,10 +5,10 @@ import { init, parse } from "es-module-lexer/minimal";
 
 /** @import { FilePart } from "./protocol.js" */
 
-/** @param {MessagePort} stage @param {string} name @param {string} method @returns {Promise<Response>} */
-function fetchFrom(stage, name, method) {
+/** @param {MessagePort} stage @param {string} name @returns {Promise<Response>} */
+function fetchFrom(stage, name) {
   const { port1: replies, port2 } = new MessageChannel();
-  stage.postMessage({ name, method }, [port2]);
+  stage.postMessage(name, [port2]);
   return new Promise((resolve, reject) => {
     const body = new ReadableStream({
       start(stream) {
@@ -63,7 +63,7 @@ export function relayFolder(stage, folder) {
   globalThis.fetch = (input, options) => {
     const url = String(input);
     if (!url.startsWith(folder)) return direct(input, options);
-    return fetchFrom(stage, url.slice(folder.length), options?.method ?? "GET");
+    return fetchFrom(stage, url.slice(folder.length));
   };
   Object.assign(globalThis, { importRelayed });
 }

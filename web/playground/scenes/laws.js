@@ -1,0 +1,25 @@
+// The examples of forces written in Python. Each is a file in stage/laws, with or without a scene beside it.
+
+import { laws } from "playground:build";
+import { piece, scriptTag } from "./markup.js";
+
+/** One element with the source's last force. @param {string} python */
+function plainScene(python) {
+  const name = [...python.matchAll(/^@force.*?^def (\w+)/gms)].at(-1)?.[1] ?? "";
+  const tag = scriptTag({ "data-count": "2500", "data-render": "trails" });
+  return `${tag}\n\n${piece("card", name, { "data-body": name })}\n`;
+}
+
+export const LAWS = Object.keys(laws)
+  .filter((file) => file.endsWith(".py"))
+  .map((file) => {
+    const python = laws[file];
+    return {
+      name: file.replace(".py", "").replaceAll("_", " "),
+      summary: python.split('"""')[1].trim().split("\n\n")[0],
+      scene: { html: laws[file.replace(".py", ".html")] ?? plainScene(python), python },
+    };
+  });
+
+/** @param {string} python */
+export const isExample = (python) => LAWS.some(({ scene }) => scene.python === python);
