@@ -85,6 +85,8 @@ export interface Stats {
 export interface RunOptions {
   /** The name in tracebacks. */
   filename?: string;
+  /** Variables for the program. Typed arrays arrive as numpy arrays, and objects as dicts. */
+  globals?: Record<string, unknown>;
   /** Receives what the program prints, which otherwise goes to the console. */
   onOutput?: (text: string, stream: "stdout" | "stderr") => void;
 }

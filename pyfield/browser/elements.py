@@ -13,13 +13,15 @@ from ..errors import PyfieldError
 from ..field import Field
 from ..field.body import Body
 from ..markup.colors import read_color
-from ..markup.values import quote, read_flag, read_number
+from ..markup.values import quote, read_choice, read_flag, read_number
 from . import garbage
 from .options import about
 
 # Each write makes the page restyle an element, so a crowd of them takes turns.
 MOST_FEEDBACK_PER_FRAME = 100
 FARTHEST_REACH = 1e6
+# The variables ease, so near the end a change in their last digit takes this many steps.
+EASING_STEPS = 30
 
 
 @dataclass(eq=False)
@@ -29,13 +31,14 @@ class Element:
     hot: bool = False
     rect: Sequence[float] = (0.0, 0.0, 0.0, 0.0)
     lines: Sequence[Sequence[float]] | None = None
+    origin: Sequence[float] | None = None
     radii: Sequence[str] = ()
     variables: dict[str, str] = field(default_factory=dict)
 
     def place(self) -> None:
         side = min(self.rect[2:])
         radii = [corner_radius(text, side) for text in self.radii]
-        self.body.place(self.rect, radii or 0, self.lines)
+        self.body.place(self.rect, radii or 0, self.lines, self.origin)
 
 
 def corner_radius(text: str, side: float) -> float:
@@ -54,6 +57,7 @@ class Elements:
         self._edited: dict[int, Element] = {}
         self._writing: dict[int, Element] = {}
         self._problems: list[tuple[int, str]] = []
+        self._wrote_at = 0
 
     def _id_of(self, body: Body | None) -> int:
         """0 for a body that no element stands for."""
@@ -73,8 +77,9 @@ class Elements:
             self._pair(element, self._by_id.get(pair))
         for element, width, alpha in self._entries(update, "shapes"):
             element.body.set_shape(np.array(alpha, np.uint8).reshape(-1, width))
-        for element, rect, touched, lines in self._entries(update, "boxes"):
+        for element, rect, touched, lines, *origin in self._entries(update, "boxes"):
             element.rect, element.lines = rect, lines
+            element.origin = origin[0] if origin else None
             element.place()
             element.body.visible = True
             element.body.touched = touched and element.hot
@@ -116,9 +121,14 @@ class Elements:
             del self._writing[element.id]
             if changed:
                 writes.append((element.id, changed))
+                self._wrote_at = self._field.steps
             if values and (changed or element.body.visible):
                 self._writing[element.id] = element  # To the back of the line.
         return writes
+
+    def is_easing(self) -> bool:
+        """Whether CSS variables may still be on their way to a value."""
+        return bool(self._writing) and self._field.steps - self._wrote_at < EASING_STEPS
 
     def describe(self) -> list[dict[str, object]]:
         return [
@@ -170,6 +180,11 @@ class Elements:
         except PyfieldError:  # The body has reported it.
             element.hot = interactive
         element.body.touched = element.body.touched and element.hot
+        origin = attributes.get("origin", "")
+        try:  # The page acts on it, and a mistake is reported here.
+            read_choice(origin.strip() or "box", ("words", "box"), "origin")
+        except PyfieldError as error:
+            self._problems.append((element.id, about("origin", origin, str(error))))
 
     def _pair(self, element: Element, other: Element | None) -> None:
         element.body.pair = other.body if other else None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ from ..field.body import Body
 from ..markup.values import read_choice, read_whole
 from .elements import Elements
 from .options import PageOptions
-from .timing import Clock, Quality, RecentMean
+from .timing import STEP_MS, Clock, Quality, RecentMean
 
 if TYPE_CHECKING:
     from .mechanics import Mechanics
@@ -25,6 +25,10 @@ MOST_PIXELS = 12_000_000
 LONGEST_SIDE = 8192
 MOST_STEPS_PER_CALL = 1_000_000
 BURST_OPTIONS = ("radius", "power", "count", "color", "life")
+# These looks draw the forces, so they have a picture with no particles.
+LOOKS_OF_FORCES = ("streamlines", "vectors")
+# What makes a field at rest worth painting again.
+REPAINTS = {"size", "options", "background", "shapes", "still", "repaint"}
 # Where a container has no size yet.
 DEFAULT_SIZE = (300.0, 150.0, 1.0)
 
@@ -44,7 +48,7 @@ class FieldHost:
         self.quality = Quality()
         self.frames = 0
         self._paint = paint
-        self._painter: Any = None
+        self._canvases: Any = None
         self._painted_size: tuple[float, float, float] | None = None
         self._clock = Clock()
         self._step_ms = RecentMean()
@@ -54,10 +58,13 @@ class FieldHost:
         self._settings: dict[str, object] = {}
         self._still = False
         self._settled = False
+        self._shows_rest = False
+        self._activity = {"bursting": False, "resting": False}
         self.receive({key: value for key, value in update.items() if key != "options"})
 
-    def attach(self, painter: Any) -> None:
-        self._painter = painter
+    def attach(self, canvases: Any) -> None:
+        """`canvases` is the `Canvases` of web/worker/canvases.js."""
+        self._canvases = canvases
         self._painted_size = None
 
     def receive(self, update: Mapping[str, Any]) -> None:
@@ -85,32 +92,40 @@ class FieldHost:
         self.receive(update)
         if "now" in update:
             started = perf_counter()
-            self._advance(self._clock.advance(update["now"], self._step_ms.value))
-            self.draw(self._clock.blend)
+            self._advance(self._steps_until(update["now"]))
+            if not (self._shows_rest and self._is_quiet()) or update.keys() & {*REPAINTS, "motion"}:
+                self.draw(self._clock.blend)
             self._frame_ms.add((perf_counter() - started) * 1000, 1)
             self._settled = True
             return
         self._clock.stop()
-        restyled = update.keys() & {"size", "options", "background", "shapes", "still"}
+        restyled = update.keys() & REPAINTS
         if not self._still or restyled or "edits" in (update.get("motion") or ()):
             self.show(True)
 
     def adapt(self, frame_cost_ms: float) -> None:
         if self.options["adaptive"]:
-            self.quality.record(frame_cost_ms, self.size[2])
+            self.quality.record(frame_cost_ms / self._frames_merged(), self.size[2])
         elif self.quality.level:
             self.quality = Quality()
         if self.field.density != self.quality.density:
             self.field.density = self.quality.density
 
     def draw(self, blend: float = 1.0) -> None:
-        if self._painter is None:
+        if self._canvases is None:
             return
+
+        def paint(painters: Iterable[Any], background: Any, thrown: bool | None) -> None:
+            picture = self.field.draw(blend, background and tuple(background), thrown)
+            for painter in painters:
+                self._paint(painter, picture)
+
         size = (*self.size[:2], self._pixel_ratio())
         if size != self._painted_size:
-            self._painter.resize(*size)
+            self._canvases.resize(*size)
             self._painted_size = size
-        self._paint(self._painter, self.field.draw(blend))
+        self._canvases.paint(self.field.thrown > 0, paint)
+        self._shows_rest = self._is_quiet()
         self.frames += 1
 
     def outline(self) -> object:
@@ -120,15 +135,19 @@ class FieldHost:
     def report(self) -> dict[str, object]:
         """What the page has not been told yet."""
         elements, settings = self.elements, self.options.settings()
+        feedback = elements.take_feedback()
+        resting = self._shows_rest and self._is_quiet() and not elements.is_easing()
+        activity = {"bursting": self.field.thrown > 0, "resting": resting}
         news = {
+            "activity": activity if activity != self._activity else None,
             "settings": settings if settings != self._settings else None,
             "problems": [(0, warning) for warning in self.warnings] + elements.take_problems(),
             "needs": elements.take_needs(),
-            "feedback": elements.take_feedback(),
+            "feedback": feedback,
             "events": elements.take_events(),
             "motion": self.mechanics.reply() if self.mechanics else None,
         }
-        self._settings, self.warnings = settings, []
+        self._settings, self._activity, self.warnings = settings, activity, []
         return {key: value for key, value in news.items() if value}
 
     def need_mechanics(self) -> Mechanics:
@@ -182,7 +201,7 @@ class FieldHost:
             "frames": self.frames,
             "stepMs": self._step_ms.value,
             "frameMs": self._frame_ms.value,
-            "painter": self._painter.name if self._painter else None,
+            "painter": self._canvases.name if self._canvases else None,
             "kernels": self.field.kernel_report(),
             "pixelRatio": self._pixel_ratio(),
             "density": self.quality.density,
@@ -190,6 +209,23 @@ class FieldHost:
 
     def motion(self, method: str, arguments: list[Any]) -> object:
         return self.need_mechanics().call(method, arguments)
+
+    def _is_quiet(self) -> bool:
+        """Whether the picture would stay as it is, however long the field ran."""
+        field = self.field
+        if field.count or field.options.inspect or field.options.render in LOOKS_OF_FORCES:
+            return False
+        spawns = any(body.acts and "spawn" in body.forces for body in field.bodies)
+        return not spawns and all(getattr(layer, "resting", False) for layer in field.layers)
+
+    def _frames_merged(self) -> int:
+        """How many frames of a 60 Hz display one frame stands for, under `fps`."""
+        return math.ceil(60 / (self.options["fps"] or 60))
+
+    def _steps_until(self, now: float) -> int:
+        """The clock hears of the frames that `fps` left out, or it would take them for a stall."""
+        times = (now - STEP_MS * left for left in reversed(range(self._frames_merged())))
+        return sum(self._clock.advance(time, self._step_ms.value) for time in times)
 
     def _advance(self, steps: int) -> None:
         if steps:

@@ -11,7 +11,7 @@ from ..errors import LimitError, PyfieldError
 from ..field import Field
 from ..field.attributes import read_settings
 from ..field.options import Options
-from ..markup.values import clean, nearest, quote, read_choice, read_flag, read_names
+from ..markup.values import clean, nearest, quote, read_choice, read_flag, read_names, read_number
 
 OFF = ("none", "false", "off", "no", "0")
 
@@ -42,6 +42,15 @@ def _read_click(value: object) -> bool:
     return clean(value) in ("", "true") or read_choice(value, ("burst", "none"), "click") == "burst"
 
 
+def _read_fps(value: object) -> float | None:
+    if clean(value) in ("", "auto"):
+        return None
+    fps = read_number(value, {"fps": 1.0})
+    if fps < 1:
+        raise PyfieldError(f"{quote(value)} is less than one frame a second")
+    return fps
+
+
 # The engine reads these itself.
 ENGINE_OPTIONS = dict.fromkeys(
     ("count", "seed", "formation", "render", "color", "inspect", "kernels"), Option(None, _as_given)
@@ -55,13 +64,14 @@ OPTIONS = {
     **ENGINE_OPTIONS,
     **POINTER_OPTIONS,
     "click": Option(False, _read_click),
-    "layer": _choice("layer", "behind", "above"),
+    "layer": _choice("layer", "auto", "behind", "above"),
+    "fps": Option(None, _read_fps),
     "anchor": _choice("anchor", "viewport", "page"),
     "painter": _choice("painter", "auto", "webgl2", "canvas2d"),
     "adaptive": Option(True, read_flag),
     "paused": Option(False, read_flag),
 }
-TAG_ONLY = ("python", "manual")
+TAG_ONLY = ("python", "manual", "prefix")
 
 
 def attribute_name(key: str) -> str:
@@ -120,7 +130,7 @@ class PageOptions:
 
     def settings(self) -> dict[str, object]:
         """What the page has to act on."""
-        names = ("layer", "painter", "paused", "click")
+        names = ("layer", "anchor", "fps", "painter", "paused", "click")
         return {name: self[name] for name in names} | {"pointer": bool(self["pointer"])}
 
 

@@ -118,3 +118,16 @@ def test_the_manuals_effect_and_the_module_both_use_a_deferred_tags_runtime(tagg
     assert page.evaluate("async () => (await named.ready).id === (await pyfield.ready).id")
     assert len(page.workers) == 1
     assert tagged.errors == []
+
+
+def test_server_rendered_fields_hydrate_after_their_canvases_have_arrived(tagged):
+    page = tagged.page
+    page.evaluate("""async () => {
+      window.sections = [...document.querySelectorAll("[data-field]")];
+      window.fields = await Promise.all([pyfield.ready, ...sections.map((s) => pyfield.mount(s))]);
+      for (const field of fields) await field.step(30);
+    }""")
+    page.evaluate("hydrate('markup')")
+    assert tagged.errors == []
+    assert page.evaluate("sections.every((section) => section.isConnected)")
+    assert page.evaluate("fields.every((field) => field.canvas.isConnected)")

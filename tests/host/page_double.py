@@ -22,6 +22,7 @@ class PageDouble:
         self.host = Host(lambda painter, picture: painter.pictures.append(picture), evaluate)
         self.painter = SimpleNamespace(name="double", pictures=[], sizes=[])
         self.painter.resize = lambda *size: self.painter.sizes.append(size)
+        self.painter.paint = lambda bursts, draw: draw([self.painter], None, None)
         self.output = []
         self.opened = self.call("open", options, size=size, options=markup or {})
         self.host.attach(1, self.painter)

@@ -14,6 +14,8 @@ def test_markup_is_read_as_people_type_it():
     assert options.pointer_markup() == {"body": "attract swirl", "strength": None, "range": "90px"}
     assert options.settings() == {
         "layer": "above",
+        "anchor": "viewport",
+        "fps": None,
         "painter": "auto",
         "paused": False,
         "click": True,
@@ -25,6 +27,7 @@ def test_markup_is_read_as_people_type_it():
     ("name", "value", "cure"),
     [
         ("layer", "abov", '"above"'),
+        ("fps", "0", "less than one"),
         ("click", "brust", '"burst"'),
         ("pointer", "repell", '"repel"'),
         ("pointer-strength", "lots", "not a number"),
@@ -61,7 +64,7 @@ def test_set_changes_all_or_nothing():
     field = options.open_field(80, 100)
     with pytest.raises(ValueError, match='"page"'):
         options.set({"count": 3, "layer": "above", "anchor": "pgae"})
-    assert (field.count, options["layer"]) == (10, "behind")
+    assert (field.count, options["layer"]) == (10, "auto")
 
 
 @given(st.dictionaries(st.sampled_from(list(OPTIONS)) | st.text(), st.text(max_size=5) | st.none()))

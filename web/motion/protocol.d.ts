@@ -15,6 +15,8 @@ export interface Port {
   frame(): Frame;
   moving(): boolean;
   reducedMotion(): boolean;
+  /** The name of one of our attributes on this page: "move" is "data-move", or has a prefix. */
+  attribute(name: string): string;
   attributesOf(element: Element): Record<string, string>;
   resolveColor(text: string, element: Element): string;
   call(method: "first_scene"): Promise<number>;

@@ -8,6 +8,7 @@ import { Notices } from "./notices.js";
  * @property {PageField | null} page null for no page-wide field
  * @property {{ path: string, base: string }} [python] a user's module, and the address that the
  *   page had before any router changed it
+ * @property {string} [prefix] what follows `data-` in the names of our attributes
  *
  * @typedef {object} PageField
  * @property {Element} [tag] the script tag that holds its options
@@ -81,5 +82,7 @@ export function createApi(setup) {
     on: (kind, listener) => notices.on(kind, listener),
     restart: async () => (await request()).restart(),
   };
+  // The pytest fixture listens here, as a module leaves no global to find.
+  Reflect.get(globalThis, Symbol.for("pyfield.testing"))?.watch(api);
   return { api, start };
 }

@@ -7,6 +7,8 @@ import { parentOf } from "./tree.js";
 
 const COLOR_STOP = /\b(?:rgba?|oklch|oklab|lab|lch|color)\([^()]*\)/g;
 const [LIGHT, DARK] = [255, 18];
+// A photo has middle tones, and against those the default colours go toward black or white.
+const [LIGHT_PHOTO, DARK_PHOTO] = [170, 110];
 
 /** @param {Element} element */
 export function hasBackground(element) {
@@ -15,17 +17,26 @@ export function hasBackground(element) {
 }
 
 /**
+ * A picture cannot be read, but the author chose the text to stand out against it.
+ * @param {string} textColor
+ * @returns {Rgba}
+ */
+function shadeOfPicture(textColor) {
+  const [red, green, blue] = toRgba(textColor) ?? [0, 0, 0];
+  const shade = red + green + blue > 384 ? DARK_PHOTO : LIGHT_PHOTO;
+  return [shade, shade, shade, 1];
+}
+
+/**
  * One element's background as flat colours, the top one first.
  * @param {CSSStyleDeclaration} style
+ * @param {string} [textColor] that of a body on it
  * @returns {Rgba[]}
  */
-function layersOf({ backgroundColor, backgroundImage, color }) {
+function layersOf({ backgroundColor, backgroundImage, color }, textColor) {
   const base = toRgba(backgroundColor) ?? [0, 0, 0, 0];
-  if (backgroundImage.includes("url(") && base[3] === 0) {
-    // A picture cannot be read, but the author chose the text to stand out against it.
-    const [red, green, blue] = toRgba(color) ?? [0, 0, 0];
-    const shade = red + green + blue > 384 ? DARK : LIGHT;
-    return [[shade, shade, shade, 1]];
+  if (backgroundImage.includes("url(") && (textColor || base[3] === 0)) {
+    return [shadeOfPicture(textColor ?? color)];
   }
   const stops = (backgroundImage.match(COLOR_STOP) ?? []).map(toRgba).filter((s) => s !== null);
   const weight = stops.reduce((sum, stop) => sum + stop[3], 0);
@@ -53,23 +64,40 @@ function middleSection() {
 export function backgroundBehind(container, layer) {
   const { body, documentElement: html } = document;
   const section = !container && layer === "above" ? middleSection() : undefined;
-  /** @type {Element | null} */
-  let element = container ?? (section === html ? body : section) ?? body ?? html;
+  return toText(colorAt(container ?? (section === html ? body : section) ?? body ?? html));
+}
+
+/**
+ * The red, green and blue that particles on a backdrop are seen against.
+ * @param {import("./beneath.js").Backdrop} backdrop
+ */
+export function backgroundOf({ host, body, cover }) {
+  const style = getComputedStyle(body);
+  // The text of a button suits the button, and says nothing of what is around it.
+  const { color } = isOpaque(body) ? getComputedStyle(parentOf(body) ?? body) : style;
+  return (cover ? shadeOfPicture(color).slice(0, 3) : colorAt(host, color)).map(Math.round);
+}
+
+/**
+ * An element's background, laid over those of its ancestors.
+ * @param {Element | null} element
+ * @param {string} [textColor]
+ */
+function colorAt(element, textColor) {
+  const html = document.documentElement;
   /** @type {Rgba[]} */
   const layers = [];
   for (; element && !layers.some((color) => color[3] === 1); element = parentOf(element)) {
-    layers.push(...layersOf(getComputedStyle(element)));
+    layers.push(...layersOf(getComputedStyle(element), textColor));
   }
   const scheme = getComputedStyle(html).colorScheme;
   const meta = document.querySelector('meta[name="color-scheme"]')?.getAttribute("content");
   const shade = usesDarkScheme({ colorScheme: scheme === "normal" ? (meta ?? "") : scheme })
     ? DARK
     : LIGHT;
-  return toText(
-    layers.reduceRight(
-      (below, above) => below.map((value, i) => value + ((above[i] ?? 0) - value) * above[3]),
-      [shade, shade, shade],
-    ),
+  return layers.reduceRight(
+    (below, above) => below.map((value, i) => value + ((above[i] ?? 0) - value) * above[3]),
+    [shade, shade, shade],
   );
 }
 

@@ -5,7 +5,7 @@ import { Feedback } from "./feedback.js";
 import { isClipped, isShown, isWithin, lineRects, toFieldRect } from "./geometry.js";
 import { FARTHEST, Nearness } from "./nearness.js";
 import { Shapes } from "./shapes.js";
-import { findNamed } from "./tree.js";
+import { findNamed, parentOf } from "./tree.js";
 
 /**
  * @import { Report, Update } from "./protocol.js"
@@ -32,7 +32,10 @@ export class Bodies {
   #placed = new Set();
   #reordered = false;
   #lastId = 0;
-  #nearness = new Nearness((element) => this.restyle(element));
+  #nearness = new Nearness((element) => {
+    this.restyle(element);
+    this.#site.loop.wakeSoon();
+  });
   #shapes;
   #site;
 
@@ -42,9 +45,23 @@ export class Bodies {
     this.#shapes = new Shapes(site);
   }
 
+  get count() {
+    return this.#bodies.size;
+  }
+
   /** @param {number} id */
   elementOf(id) {
     return this.#byId.get(id)?.element;
+  }
+
+  /** The elements that have a force and are near enough to use it. */
+  acting() {
+    return [...this.#placed].filter((body) => body.acts).map((body) => body.element);
+  }
+
+  /** @param {Element} element */
+  acts(element) {
+    return this.#bodies.get(element)?.acts ?? false;
   }
 
   /** @param {Element[]} elements in document order */
@@ -71,6 +88,13 @@ export class Bodies {
     if (body) this.#unstyled.add(body);
   }
 
+  /** @param {Element} element one whose text or children changed, and so the words around it */
+  reworded(element) {
+    for (let node = /** @type {Element | null} */ (element); node; node = parentOf(node)) {
+      this.restyle(node);
+    }
+  }
+
   restyleAll() {
     for (const { element } of this.#placed) this.restyle(element);
   }
@@ -78,8 +102,10 @@ export class Bodies {
   /** @param {NonNullable<Report["needs"]>} needs */
   supply(needs) {
     for (const [id, reach, shape] of needs) {
-      const element = this.elementOf(id);
-      if (!element) continue;
+      const body = this.#byId.get(id);
+      if (!body) continue;
+      const { element } = body;
+      body.acts = reach > 0;
       this.#nearness.watch(element, reach);
       this.#shapes.want(id, element, shape);
     }
@@ -185,7 +211,7 @@ export class Bodies {
       return this.#hide(update, body);
     }
     const touched = body.touchable && element.matches(this.#site.input.touchSelector);
-    body.place(update, rect, touched, body.inline ? lineRects(element, frame) : null);
+    body.place(update, box, rect, touched, body.inline ? lineRects(element, frame) : null);
     this.#placed.add(body);
   }
 

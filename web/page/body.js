@@ -1,8 +1,11 @@
 // One element that is a body: reads it, and adds to an update only what Python does not know.
 
 import { hasThemedColor, resolvedAttributes, toRgba, toText } from "./colors.js";
+import { round } from "./geometry.js";
+import { namesForces } from "./roles.js";
+import { findOrigin } from "./words.js";
 
-/** @import { Rect, Update } from "./protocol.js" */
+/** @import { Point, Rect, Update } from "./protocol.js" */
 
 const INTERACTIVE =
   "a[href], button, input, select, textarea, summary, label, [role=button], [role=link]";
@@ -25,9 +28,14 @@ export class Body {
   /** Whether a colour attribute depends on the page's styles. */
   themed = false;
   pairName = "";
+  /** Whether it has a force, as far as is known. Other libraries have a data-body of their own. */
+  acts = true;
+  #wantedOrigin = "";
+  /** @type {{ size: number[], shares: Point | null } | undefined} */
+  #origin;
   /**
    * @type {{ markup?: string, style?: string, pair?: number | null,
-   *   box?: { rect: Rect, touched: boolean, lines: string } }}
+   *   box?: { rect: Rect, touched: boolean, rest: string } }}
    */
   #sent = {};
 
@@ -53,6 +61,9 @@ export class Body {
     this.themed = hasThemedColor(this.element);
     this.pairName = attributes.pair?.trim() ?? "";
     if (this.#sent.markup === markup) return;
+    this.#wantedOrigin = attributes.origin?.trim().toLowerCase() ?? "";
+    this.#origin = undefined;
+    this.acts &&= namesForces(this.element);
     addRow(update, "markup", [this.id, attributes, interactive]);
     this.#sent.markup = markup;
     this.#sent.pair = undefined;
@@ -72,6 +83,7 @@ export class Body {
             style.borderBottomRightRadius,
             style.borderBottomLeftRadius,
           ];
+    this.#origin = undefined;
     this.inline = style.display === "inline";
     if (this.#sent.style !== color + radii) addRow(update, "styles", [this.id, color, radii]);
     this.#sent.style = color + radii;
@@ -89,16 +101,31 @@ export class Body {
 
   /**
    * @param {Update} update
+   * @param {DOMRect} box in client coordinates
    * @param {Rect} rect
    * @param {boolean} touched
    * @param {Rect[] | null} lines
    */
-  place(update, rect, touched, lines) {
-    const last = this.#sent.box;
-    const same = last?.touched === touched && last.lines === String(lines);
+  place(update, box, rect, touched, lines) {
+    const origin = this.#originIn(box, rect);
+    const [last, rest] = [this.#sent.box, `${lines};${origin}`];
+    const same = last?.touched === touched && last.rest === rest;
     if (same && rect.every((value, i) => value === last.rect[i])) return;
-    this.#sent.box = { rect, touched, lines: String(lines) };
-    addRow(update, "boxes", [this.id, rect, touched, lines]);
+    this.#sent.box = { rect, touched, rest };
+    addRow(update, "boxes", [this.id, rect, touched, lines, origin]);
+  }
+
+  /**
+   * Words keep their place in a box that only moves, so they are not measured every frame.
+   * @type {(box: DOMRect, rect: Rect) => Point | null}
+   */
+  #originIn(box, [x, y, width, height]) {
+    if (this.#origin?.size[0] !== width || this.#origin.size[1] !== height) {
+      const shares = findOrigin(this.element, box, this.#wantedOrigin);
+      this.#origin = { size: [width, height], shares };
+    }
+    const { shares } = this.#origin;
+    return shares && [round(x + shares[0] * width), round(y + shares[1] * height)];
   }
 
   /** @param {Update} update */

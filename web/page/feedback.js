@@ -1,6 +1,8 @@
 // Writes the field's CSS variables on elements, and takes them back.
 
-/** @typedef {{ hadStyle: boolean, before: Map<string, string>, now: Record<string, string> }} Written */
+import { undoForHydration } from "./hydration.js";
+
+/** @typedef {{ markup: string | null, before: Map<string, string>, now: Record<string, string> }} Written */
 
 export class Feedback {
   /** @type {Map<Element, Written>} */
@@ -13,17 +15,18 @@ export class Feedback {
   write(element, variables) {
     const { style } = /** @type {HTMLElement} */ (element);
     const written = this.#written.get(element) ?? {
-      hadStyle: element.hasAttribute("style"),
+      markup: element.getAttribute("style"),
       before: new Map(),
       now: {},
     };
+    if (!this.#written.has(element)) undoForHydration(element, this.#showMarkup);
     Object.assign(written.now, variables);
     this.#written.set(element, written);
     for (const [name, value] of Object.entries(variables)) {
       if (!written.before.has(name)) written.before.set(name, style.getPropertyValue(name));
       style.setProperty(name, value || (written.before.get(name) ?? ""));
     }
-    if (!written.hadStyle && !style.length && element.getAttribute("style") === "") {
+    if (written.markup === null && !style.length && element.getAttribute("style") === "") {
       element.removeAttribute("style");
     }
   }
@@ -51,4 +54,11 @@ export class Feedback {
   clearAll() {
     for (const element of this.#written.keys()) this.clear(element);
   }
+
+  /** @param {Element} element whose style attribute goes back to the text that its author wrote */
+  #showMarkup = (element) => {
+    const markup = this.#written.get(element)?.markup;
+    if (markup === null) element.removeAttribute("style");
+    else if (markup !== undefined) element.setAttribute("style", markup);
+  };
 }

@@ -17,11 +17,48 @@ const SHOWN = {
 const MOST_LINES = 64;
 
 /** @param {number} value */
-const round = (value) => Math.round(value * 100) / 100;
+export const round = (value) => Math.round(value * 100) / 100;
 
 /** @param {Element} element */
 export function isShown(element) {
-  return element.checkVisibility?.(SHOWN) ?? element.getClientRects().length > 0;
+  if (element.checkVisibility) return element.checkVisibility(SHOWN);
+  // Safari has checkVisibility from 17.4.
+  if (!element.getClientRects().length) return false;
+  if (getComputedStyle(element).visibility !== "visible") return false;
+  for (let node = /** @type {Element | null} */ (element); node; node = parentOf(node)) {
+    if (getComputedStyle(node).opacity === "0") return false;
+    if (node.matches("details:not([open]) > :not(summary)")) return false;
+  }
+  return true;
+}
+
+/** @type {(a: DOMRect, b: DOMRect) => DOMRect} */
+export function intersection(a, b) {
+  const [left, top] = [Math.max(a.left, b.left), Math.max(a.top, b.top)];
+  const [right, bottom] = [Math.min(a.right, b.right), Math.min(a.bottom, b.bottom)];
+  return new DOMRect(left, top, Math.max(0, right - left), Math.max(0, bottom - top));
+}
+
+/** @type {(a: DOMRect, b: DOMRect) => boolean} */
+export const overlaps = (a, b) =>
+  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+
+/**
+ * How many client pixels one of an element's own pixels takes, under transforms and zoom.
+ * @param {HTMLElement} element
+ */
+export function scaleOf(element, { width } = element.getBoundingClientRect()) {
+  const { offsetWidth } = element;
+  return Math.abs(width - offsetWidth) < 1 || !width || !offsetWidth ? 1 : width / offsetWidth;
+}
+
+/**
+ * A field's box in client coordinates.
+ * @param {Frame} frame
+ */
+export function clientRectOf({ left, top, scale, width, height }, margin = 0) {
+  const [across, down] = [width * scale + 2 * margin, height * scale + 2 * margin];
+  return new DOMRect(left - margin, top - margin, across, down);
 }
 
 /**

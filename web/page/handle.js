@@ -3,6 +3,7 @@
 import { METHODS as MOTION_METHODS } from "../motion/triggers.js";
 import { resolveColorOptions } from "./colors.js";
 import { centreOf } from "./geometry.js";
+import { copyGlobals } from "./globals.js";
 
 /** @import { BurstOptions, FieldHandle } from "../pyfield.js" */
 
@@ -83,9 +84,9 @@ export function createHandle(view, superseded = false) {
         }),
       };
     },
-    async runPython(source, { filename = "<python>", onOutput } = {}) {
+    async runPython(source, { filename = "<python>", globals = {}, onOutput } = {}) {
       if (typeof source !== "string") throw new TypeError("pyfield: runPython needs a string.");
-      return view.call("run", [source, filename], { onOutput });
+      return view.call("run", [source, filename, { globals: copyGlobals(globals) }], { onOutput });
     },
     destroy() {
       if (!superseded) view.site.remove(view, true);

@@ -1,6 +1,8 @@
 // The pointer, clicks and scrolling. Every listener is passive and only takes a note.
 
 const SCROLL_LINGERS_MS = 150;
+const STIRRING =
+  "pointermove pointerdown pointerup pointerout click keydown focusin focusout scroll".split(" ");
 
 export class Input {
   /** @type {{ x: number, y: number, pressed: boolean } | null} */
@@ -8,8 +10,11 @@ export class Input {
   #touch = false;
   #scrolledAt = -Infinity;
 
-  /** @param {(event: MouseEvent) => void} onClick */
-  constructor(onClick) {
+  /**
+   * @param {(event: MouseEvent) => void} onClick
+   * @param {(type: string) => void} onAny called after any of them, for fields that have stopped
+   */
+  constructor(onClick, onAny) {
     const passive = { passive: true, capture: true };
     /** @param {PointerEvent} event */
     const follow = (event) => {
@@ -27,6 +32,7 @@ export class Input {
     addEventListener("pointerout", (event) => event.relatedTarget || leave(), passive);
     addEventListener("click", onClick, passive);
     addEventListener("scroll", () => (this.#scrolledAt = performance.now()), passive);
+    for (const type of STIRRING) addEventListener(type, () => onAny(type), passive);
   }
 
   get isScrolling() {

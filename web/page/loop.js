@@ -62,7 +62,7 @@ export class Loop {
     for (const view of this.#site.views.values()) {
       const update = view.frameUpdate(now);
       if (update) updates.push(update);
-      if (view.isMoving) this.wake();
+      if (view.wantsFrames) this.wake();
     }
     if (updates.length) this.#site.runtime.link.frame(updates);
   }

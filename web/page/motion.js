@@ -1,6 +1,7 @@
 // Loads web/motion/ for a field that needs it, and passes its data through.
 
 import { resolveColor, resolvedAttributes } from "./colors.js";
+import { attribute, withPrefix } from "./markup.js";
 
 /**
  * @typedef {object} Attached what `attach` in web/motion/index.js gives
@@ -91,18 +92,19 @@ export class MotionSlot {
 
   #attach() {
     const view = this.#view;
-    const { loop, notices, reducedMotion } = view.site;
+    const { loop, notices } = view.site;
     this.#loading ??= import("../motion/index.js").then(({ attach }) => {
       if (view.isClosed) return;
       this.#attached = attach({
         container: view.container,
         frame: () => view.surface.measure(),
         moving: () => view.isMoving,
-        reducedMotion: () => reducedMotion.matches,
+        reducedMotion: () => view.site.isStill,
+        attribute,
         attributesOf: resolvedAttributes,
         resolveColor,
         call: (method, ...args) => view.call("motion", [method, args]),
-        warn: (message, element) => notices.warn(message, element),
+        warn: (message, element) => notices.warn(withPrefix(message), element),
         wake: () => loop.wake(),
       });
       loop.wake();

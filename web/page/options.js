@@ -1,7 +1,7 @@
 // A field's options, from markup and from scripts, and what Python has been told of them.
 
 import { resolveColorOptions } from "./colors.js";
-import { dataAttributes } from "./markup.js";
+import { attribute, dataAttributes, tagAttributes } from "./markup.js";
 
 /** @import { Attributes, Options } from "./protocol.js" */
 
@@ -30,7 +30,7 @@ export class FieldOptions {
 
   /** Where the options are written. `<body data-field>` stands for the page's field. */
   get element() {
-    const body = document.body?.hasAttribute("data-field") ? document.body : null;
+    const body = document.body?.hasAttribute(attribute("field")) ? document.body : null;
     return this.#container ?? body ?? this.#tag ?? null;
   }
 
@@ -43,8 +43,8 @@ export class FieldOptions {
     if (!holders.includes(edited)) return false;
     const markup = this.#readMarkup();
     for (const name of Object.keys(this.#script)) {
-      const attribute = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-      if (markup[attribute] !== this.#markup[attribute]) delete this.#script[name];
+      const written = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+      if (markup[written] !== this.#markup[written]) delete this.#script[name];
     }
     this.#markup = markup;
     return true;
@@ -52,7 +52,8 @@ export class FieldOptions {
 
   #readMarkup() {
     const { element } = this;
-    return { ...(this.#tag && dataAttributes(this.#tag)), ...(element && dataAttributes(element)) };
+    const own = element && element !== this.#tag ? dataAttributes(element) : {};
+    return { ...(this.#tag && tagAttributes(this.#tag)), ...own };
   }
 
   /**

@@ -5,6 +5,7 @@ import type { Progress } from "../pyfield.js";
 
 export type Attributes = Record<string, string>;
 export type Options = Record<string, unknown>;
+export type Point = [x: number, y: number];
 export type Rect = [x: number, y: number, width: number, height: number];
 
 /** What changed in one field since the last update. Each is delivered once, in order. */
@@ -19,13 +20,15 @@ export interface Update {
   background?: string;
   /** Reduced motion. */
   still?: boolean;
+  /** The canvases have changed, so a field that does not advance has to be painted again. */
+  repaint?: true;
   /** Every body's id, in document order. Ids left out are removed. */
   order?: number[];
   markup?: [id: number, attributes: Attributes, interactive: boolean][];
   styles?: [id: number, color: string, radii: string[]][];
   pairs?: [id: number, pair: number | null][];
   shapes?: [id: number, width: number, alpha: number[]][];
-  boxes?: [id: number, box: Rect, touched: boolean, lines: Rect[] | null][];
+  boxes?: [id: number, box: Rect, touched: boolean, lines: Rect[] | null, origin: Point | null][];
   hidden?: number[];
   pointer?: [x: number, y: number, pressed: boolean];
   clicks?: [x: number, y: number][];
@@ -36,17 +39,29 @@ export interface Update {
 
 /** The options that the page has to act on, as Python read them. */
 export interface Settings {
-  layer: "behind" | "above";
+  layer: "auto" | "behind" | "above";
+  anchor: "viewport" | "page";
+  /** The most frames a second, or null for the display's own rate. */
+  fps: number | null;
   painter: "auto" | "webgl2" | "canvas2d";
   paused: boolean;
   pointer: boolean;
   click: boolean;
 }
 
+export interface Activity {
+  /** The particles of a burst are in flight. */
+  bursting: boolean;
+  /** Steps would change nothing until the page does. */
+  resting: boolean;
+}
+
 /** What one field has to tell the page. */
 export interface Report {
   field: number;
   settings?: Settings;
+  /** Sent when it changes. */
+  activity?: Activity;
   /** How far a body acts, and the shape it asks for ("" for its own, false for none). */
   needs?: [id: number, reach: number, shape: string | false][];
   /** CSS variables that changed; an empty value removes one. */
@@ -72,12 +87,40 @@ export interface Failure {
 
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
+/** One canvas of a field. Rectangles are flat lists of x, y, width and height in the field. */
+export interface Placement {
+  /** 0 is the main canvas. */
+  id: number;
+  /** The part of the field that it shows, if not all. */
+  box?: Rect;
+  /** The red, green and blue that it is seen against, if not the field's background. */
+  background?: number[];
+  /** Where ink is dimmed, for the sake of text. */
+  dim?: number[];
+  /** Where there is no ink. */
+  holes?: number[];
+  /** It shows the bursts, and the other canvases leave them out. */
+  bursts?: boolean;
+  /** Nothing of it can be seen. */
+  covered?: boolean;
+}
+
 export type Request =
   | { type: "boot"; base: string; renamed: Record<string, string> }
-  | { type: "canvas"; field: number; canvas: Canvas; prefer: Settings["painter"] }
+  | { type: "canvas"; field: number; id: number; canvas: Canvas; prefer: Settings["painter"] }
+  | { type: "place"; field: number; placements: Placement[] }
   | { type: "close"; field: number }
   | { type: "frame"; text: string }
-  | { type: "call"; call: number; text: string; source?: string };
+  | { type: "call"; call: number; text: string; source?: string; program?: Program };
+
+/** What goes with a program's source. */
+export interface Program {
+  /** What its relative URLs resolve against. */
+  base: string;
+  globals?: Record<string, unknown>;
+  /** Whether it is the tag's `data-python` file. */
+  isModule?: boolean;
+}
 
 export interface Outcome {
   result?: unknown;

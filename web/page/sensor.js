@@ -9,6 +9,10 @@ import { centreOf } from "./geometry.js";
 const LOOK_EVERY_MS = 250;
 const MOST_CLICKS = 8;
 
+/** @param {Update} update whether it holds more than the field's id and the time */
+export const hasNews = ({ field, now, ...news }) =>
+  Object.values(news).some((value) => value !== undefined);
+
 export class Sensor {
   #view;
   #lookedAt = -Infinity;
@@ -16,6 +20,8 @@ export class Sensor {
   #sent = {};
   /** @type {[number, number] | null} */
   #scroll = null;
+  /** @type {[number, number] | null} the scroll of a held picture, while a call has another */
+  #heldScroll = null;
   /** @type {[number, number][]} */
   #clicks = [];
 
@@ -43,7 +49,7 @@ export class Sensor {
   /** The first update of a field: everything but its bodies. */
   opening() {
     this.#sent = {};
-    this.#scroll = null;
+    this.#scroll = this.#heldScroll = null;
     return this.#begin(true).update;
   }
 
@@ -53,29 +59,58 @@ export class Sensor {
     const { update, frame } = this.#begin(look);
     if (look) this.#view.site.watcher.sweep();
     update.now = now;
+    this.#heldScroll = null;
     this.#readInput(update, frame);
-    return this.#finish(update, frame, false);
+    this.#finish(update, frame, false);
+    // A field at rest paints only when asked, and a canvas may be new.
+    const { layers, activity } = this.#view;
+    if (layers.update(frame, { look }) && activity.resting && update.motion) update.repaint = true;
+    return update;
   }
 
-  /** For a paused or still field: an update only if something has changed. */
+  /**
+   * For a paused or still field: an update only if something has changed. Positions count from
+   * where its picture has scrolled to, so scrolling changes none.
+   */
   idle() {
-    const { update, frame } = this.#begin(true);
-    const hasNews = () => Object.values(update).filter((value) => value !== undefined).length > 1;
-    if (this.#view.site.reducedMotion.matches && !hasNews()) {
+    const { site, motion, bodies, layers, surface } = this.#view;
+    const { update, frame } = this.#begin(true, true);
+    if (this.#heldScroll) {
+      this.#scrollTo(update, this.#heldScroll);
+      this.#heldScroll = null;
+      update.repaint = true;
+    }
+    if (site.isStill && !hasNews(update)) {
       // A still frame is not redrawn for a body that has moved, so there is no need to measure.
-      update.motion = this.#view.motion.outgoing(frame);
-      this.#view.bodies.readMarkup(update);
+      update.motion = motion.outgoing(frame);
+      bodies.readMarkup(update);
     } else {
       this.#finish(update, frame, false);
     }
-    return hasNews() ? update : undefined;
+    const isAway = surface.offset.some(Boolean);
+    if ((!isAway || hasNews(update)) && layers.update(frame, { look: true })) update.repaint = true;
+    return hasNews(update) ? update : undefined;
   }
 
-  /** For a call: measures every body, without waiting for the observers to catch up. */
-  thorough() {
+  /**
+   * For a call: measures every body, without waiting for the observers to catch up.
+   * @param {boolean} [afresh] the call paints a new picture, in place of one that has scrolled away
+   */
+  thorough(afresh = false) {
+    const { hold, surface, layers, site, isStopped } = this.#view;
+    if (afresh || !isStopped) hold.release();
+    else hold.follow();
+    const isAway = surface.offset.some(Boolean);
+    // A script counts from the field as it is now, so the next idle frame has to count back.
+    this.#heldScroll = isAway ? (this.#heldScroll ?? this.#scroll) : null;
     const { update, frame } = this.#begin(true);
     this.#readInput(update, frame);
-    return this.#finish(update, frame, true);
+    this.#finish(update, frame, true);
+    if (afresh && isStopped) hold.start();
+    const changed = !isAway && layers.update(frame, { look: true, thorough: true });
+    if (changed && isStopped && !afresh) this.#heldScroll = this.#scroll;
+    if (this.#heldScroll) site.loop.wake();
+    return update;
   }
 
   /** For a call that needs no positions. */
@@ -86,8 +121,11 @@ export class Sensor {
     return update;
   }
 
-  /** @param {boolean} look whether to read styles too */
-  #begin(look) {
+  /**
+   * @param {boolean} look whether to read styles too
+   * @param {boolean} [held]
+   */
+  #begin(look, held) {
     const { id, surface, site, options, bodies, container, settings, styleContext } = this.#view;
     /** @type {Update} */
     const update = { field: id };
@@ -99,11 +137,11 @@ export class Sensor {
       this.#put(update, "background", backgroundBehind(container, settings.layer));
     }
     surface.follow();
-    const frame = surface.measure();
+    const frame = surface.measure(held);
     if (frame.width && frame.height) {
       this.#put(update, "size", [frame.width, frame.height, devicePixelRatio]);
     }
-    this.#put(update, "still", site.reducedMotion.matches);
+    this.#put(update, "still", site.isStill);
     return { update, frame };
   }
 
@@ -115,7 +153,6 @@ export class Sensor {
   #finish(update, frame, thorough) {
     update.motion = this.#view.motion.outgoing(frame);
     this.#view.bodies.read(update, frame, thorough);
-    return update;
   }
 
   /**
@@ -123,7 +160,7 @@ export class Sensor {
    * @param {import("./surface.js").Frame} frame
    */
   #readInput(update, { left, top, scale, width, height }) {
-    const { site, container, settings } = this.#view;
+    const { site, surface, settings } = this.#view;
     const { pointer, isScrolling } = site.input;
     if (settings.pointer && pointer) {
       const [x, y] = [(pointer.x - left) / scale, (pointer.y - top) / scale];
@@ -131,8 +168,11 @@ export class Sensor {
     }
     if (this.#clicks.length) update.clicks = this.#clicks.splice(0);
     if (isScrolling) update.scrolling = true;
+    this.#scrollTo(update, surface.scroll);
+  }
 
-    const [x, y] = container ? [container.scrollLeft, container.scrollTop] : [scrollX, scrollY];
+  /** @type {(update: Update, scroll: [number, number]) => void} */
+  #scrollTo(update, [x, y]) {
     const [lastX, lastY] = this.#scroll ?? [x, y];
     if (x !== lastX || y !== lastY) update.scrolled = [x - lastX, y - lastY];
     this.#scroll = [x, y];

@@ -1,5 +1,6 @@
 // Turns the SVG or image that a morph body names into a small mask.
 
+import { attribute } from "./markup.js";
 import { findNamed } from "./tree.js";
 
 /** @typedef {NonNullable<import("./protocol.js").Update["shapes"]>} Masks */
@@ -109,7 +110,7 @@ export class Shapes {
   async want(id, element, target) {
     if (target === false) return void this.#wanted.delete(id);
     // Python's copy may be cut short, and a data: URL is long.
-    if (target) target = element.getAttribute("data-target")?.trim() ?? "";
+    if (target) target = element.getAttribute(attribute("target"))?.trim() ?? "";
     if (this.#wanted.get(id)?.target === target) return;
     const request = { target };
     this.#wanted.set(id, request);
@@ -120,7 +121,9 @@ export class Shapes {
       this.#ready.push([id, ...mask]);
       this.#site.loop.wake();
     } catch (error) {
-      const what = target ? `data-target="${target.slice(0, 80)}"` : "the picture in this body";
+      const what = target
+        ? `${attribute("target")}="${target.slice(0, 80)}"`
+        : "the picture in this body";
       const reason = /** @type {Error} */ (error).message;
       this.#site.notices.warn(`${what}: ${reason}. The outline is used instead.`, element);
     }

@@ -1,20 +1,17 @@
 // The fields of one page, and which of them owns each element.
 
-import { ATTRIBUTES as MOTION_ATTRIBUTES } from "../motion/triggers.js";
 import { createHandle, findContainer } from "./handle.js";
 import { Input } from "./input.js";
 import { Loop } from "./loop.js";
+import { attribute, setPrefix } from "./markup.js";
+import { PauseButtons } from "./pause.js";
+import { BODY, hasAny, isField, isPauseButton, MOTION, namesForces } from "./roles.js";
 import { Runtime } from "./runtime.js";
 import { parentOf } from "./tree.js";
 import { View } from "./view.js";
 import { Watcher } from "./watcher.js";
 
 /** @import { Connect, Options } from "./protocol.js" */
-
-const BODY_ATTRIBUTES = ["data-body", "data-preset"];
-
-/** @type {(element: Element, names: readonly string[]) => boolean} */
-const hasAny = (element, names) => names.some((name) => element.hasAttribute(name));
 
 export class Site {
   /** @type {Map<Element | null, View>} by container; null is the page */
@@ -28,7 +25,14 @@ export class Site {
   #page;
   loop = new Loop(this);
   reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-  input = new Input((event) => this.#each((view) => view.sensor.click(event)));
+  pauseButtons = new PauseButtons(this);
+  input = new Input(
+    (event) => {
+      this.pauseButtons.click(event);
+      this.#each((view) => view.sensor.click(event));
+    },
+    (type) => this.#each((view) => view.stirred(type)),
+  );
 
   /**
    * @param {import("./api.js").Setup} setup
@@ -38,6 +42,13 @@ export class Site {
   constructor(setup, notices, early) {
     this.#page = setup.page;
     this.notices = notices;
+    try {
+      setPrefix(setup.prefix ?? "");
+    } catch (error) {
+      notices.warn(/** @type {Error} */ (error).message, this.#page?.tag);
+    }
+    /** Whether Python of the author's runs beside the fields, and may stir one at any time. */
+    this.hasProgram = Boolean(setup.python);
     this.runtime = new Runtime(setup, notices, early, {
       reports: (reports) => {
         for (const report of reports) this.#byId(report.field)?.apply(report);
@@ -47,14 +58,24 @@ export class Site {
       restarted: () => Promise.all([...this.views.values()].map((view) => view.open())),
       gaveUp: () => this.#each((view) => view.suspend()),
     });
-    this.watcher = new Watcher(["data-field", ...BODY_ATTRIBUTES, ...MOTION_ATTRIBUTES], {
+    this.watcher = new Watcher(["field", "pause", ...BODY, ...MOTION].map(attribute), {
       edited: (element) => this.#each((view) => view.edited(element)),
       restyled: (element) => this.#each((view) => view.restyled(element)),
-      changed: () => this.loop.wakeSoon(),
+      reworded: (element) => this.#each((view) => view.bodies.reworded(element)),
+      added: (element) => this.#each((view) => view.layers.backdrops.notice(element)),
+      changed: () => {
+        this.pauseButtons.show();
+        this.#each((view) => view.layers.searchSoon());
+        this.loop.wakeSoon();
+      },
     });
 
     const wake = () => this.loop.wake();
-    this.reducedMotion.addEventListener("change", wake);
+    this.reducedMotion.addEventListener("change", () => {
+      this.pauseButtons.played = false;
+      this.pauseButtons.show();
+      wake();
+    });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", wake);
     document.addEventListener("visibilitychange", wake);
     addEventListener("resize", wake, { passive: true });
@@ -62,6 +83,11 @@ export class Site {
 
     if (this.#page && !this.#page.onRequest) this.#firstPageView = this.#add(null, {});
     this.reconcile();
+  }
+
+  /** Whether the visitor wants no motion: by a setting, unless they have pressed play since. */
+  get isStill() {
+    return this.reducedMotion.matches && !this.pauseButtons.played;
   }
 
   async ready() {
@@ -119,7 +145,7 @@ export class Site {
     if (this.views.get(view.container) !== view) return;
     this.views.delete(view.container);
     const declarer = view.container ?? view.options.element;
-    if (retire && declarer?.hasAttribute("data-field")) this.#retired.add(declarer);
+    if (retire && declarer && hasAny(declarer, ["field"])) this.#retired.add(declarer);
     view.close();
     this.#changed();
   }
@@ -128,7 +154,7 @@ export class Site {
   reconcile() {
     const elements = this.watcher.take();
     if (!elements) return;
-    const containers = new Set(elements.filter((element) => element.hasAttribute("data-field")));
+    const containers = this.#fieldsAmong(elements);
     for (const view of this.views.values()) {
       if (view.isDeclared && !containers.has(/** @type {Element} */ (view.container))) {
         this.remove(view, false);
@@ -137,15 +163,34 @@ export class Site {
     for (const element of containers) {
       if (!this.views.has(element) && !this.#retired.has(element)) this.#declare(element);
     }
+    this.pauseButtons.setElements(elements.filter(isPauseButton));
 
     /** @type {Map<Element | null, Element[]>} */
     const owned = new Map([...this.views.keys()].map((container) => [container, []]));
     for (const element of elements) owned.get(this.#ownerOf(element))?.push(element);
     for (const [container, view] of this.views) {
       const mine = owned.get(container) ?? [];
-      view.bodies.setElements(mine.filter((element) => hasAny(element, BODY_ATTRIBUTES)));
-      view.motion.setElements(mine.filter((element) => hasAny(element, MOTION_ATTRIBUTES)));
+      view.bodies.setElements(mine.filter((element) => hasAny(element, BODY)));
+      view.motion.setElements(mine.filter((element) => hasAny(element, MOTION)));
     }
+  }
+
+  /** @param {Element[]} elements */
+  #fieldsAmong(elements) {
+    /** @type {Set<Element>} */
+    const holders = new Set();
+    for (const element of elements.filter((each) => namesForces(each) || hasAny(each, MOTION))) {
+      /** @type {Element | null} */
+      let node = element;
+      for (; node && !holders.has(node); node = parentOf(node)) holders.add(node);
+    }
+    const fields = elements.filter((element) => {
+      if (!hasAny(element, ["field"])) return false;
+      if (this.views.get(element)?.isDeclared || isField(element, holders)) return true;
+      this.watcher.reconsider(element);
+      return false;
+    });
+    return new Set(fields);
   }
 
   /** @param {Element} element */
@@ -162,7 +207,7 @@ export class Site {
   #ownerOf(element) {
     for (let node = /** @type {Element | null} */ (element); node; node = parentOf(node)) {
       if (this.views.has(node)) return node;
-      if (this.#retired.has(node) && node.hasAttribute("data-field")) return node;
+      if (this.#retired.has(node) && hasAny(node, ["field"])) return node;
     }
     return null;
   }

@@ -1,69 +1,33 @@
-// A field's canvas: where it sits in the page, how big it is and whether it can be seen.
+// A field's main canvas: where it sits in the page, how big it is and whether it can be seen.
 
 import { hasBackground } from "./backdrop.js";
-import { removeCopiedCanvases, seat } from "./seat.js";
+import {
+  adoptRules,
+  createCanvas,
+  FOREMOST,
+  fadeIn,
+  removeCanvas,
+  removeCopiedCanvases,
+  setStyles,
+  unzoom,
+} from "./canvas.js";
+import { scaleOf } from "./geometry.js";
+import { isScrolledToAnEnd, seat, wouldCaptureChildren } from "./seat.js";
 
 /**
  * The canvas in client coordinates. `scale` undoes a CSS transform or zoom of the container.
  * @typedef {{ left: number, top: number, scale: number, width: number, height: number }} Frame
  */
 
-const FADE_IN_MS = 900;
-
-// The canvas marks what its parent needs, so that the author's element is never written to.
-// A stacking context keeps the canvas above the parent's background and below its content.
-const RULES = `
-  :where(:has(> canvas[data-pyfield~="isolated"])) { isolation: isolate; }
-  :where(:has(> canvas[data-pyfield~="anchored"])) { position: relative; }
-  @media print, (forced-colors: active) { canvas[data-pyfield] { display: none !important; } }
-`;
-
-/** @type {CSSStyleSheet | undefined} */
-let sheet;
-
-/** @param {Node} root */
-function adoptRules(root) {
-  if (!(root instanceof Document || root instanceof ShadowRoot)) return;
-  if (!sheet) {
-    sheet = new CSSStyleSheet();
-    sheet.replaceSync(RULES);
-  }
-  if (!root.adoptedStyleSheets.includes(sheet)) {
-    root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
-  }
-}
-
-/**
- * Whether positioning the container would move one of its absolutely positioned descendants.
- * @param {HTMLElement} container
- */
-function wouldCaptureChildren(container) {
-  return [...container.querySelectorAll("*")]
-    .slice(0, 2000)
-    .some(
-      (child) =>
-        child instanceof HTMLElement &&
-        getComputedStyle(child).position === "absolute" &&
-        child.offsetParent !== null &&
-        !container.contains(child.offsetParent),
-    );
-}
-
-/** @param {Element} scroller */
-function isScrolledToAnEnd(scroller) {
-  /** @type {(offset: number, room: number) => boolean} */
-  const atEnd = (offset, room) => offset !== 0 && Math.abs(offset) > room - 2;
-  return (
-    atEnd(scroller.scrollTop, scroller.scrollHeight - scroller.clientHeight) ||
-    atEnd(scroller.scrollLeft, scroller.scrollWidth - scroller.clientWidth)
-  );
-}
+/** @import { Point } from "./protocol.js" */
 
 export class Surface {
   hasHadArea = false;
-  canvas = document.createElement("canvas");
+  canvas = createCanvas();
+  /** @type {Point} how far a picture that has stopped has scrolled away with the page */
+  offset = [0, 0];
   #container;
-  #layer = "behind";
+  #layer = "auto";
   #placed = false;
   #intersects = false;
   #hasArea = false;
@@ -71,8 +35,6 @@ export class Surface {
   #floats = false;
   /** @type {boolean | undefined} */
   #anchored;
-  /** @type {Record<string, string>} */
-  #styles = {};
   #visibility;
   #size;
 
@@ -82,7 +44,6 @@ export class Surface {
    */
   constructor(container, onChange) {
     this.#container = container;
-    if (container) removeCopiedCanvases(container);
     this.#size = new ResizeObserver(() => {
       this.#hasArea = this.canvas.offsetWidth > 0 && this.canvas.offsetHeight > 0;
       this.hasHadArea ||= this.#hasArea;
@@ -101,6 +62,12 @@ export class Surface {
     return this.#intersects && this.#hasArea;
   }
 
+  /** @returns {Point} how far the page or the container is scrolled */
+  get scroll() {
+    const container = this.#container;
+    return container ? [container.scrollLeft, container.scrollTop] : [scrollX, scrollY];
+  }
+
   /** Put the canvas where the page, as it is styled now, lets it be seen. */
   place() {
     const { canvas } = this;
@@ -112,7 +79,11 @@ export class Surface {
     const isolated = parent === document.documentElement ? "" : "isolated";
     const marks = this.#anchored ? `${isolated} anchored` : isolated;
     if (canvas.dataset.pyfield !== marks) canvas.dataset.pyfield = marks;
-    if (canvas.parentNode !== parent) seat(canvas, parent);
+    if (canvas.parentNode !== parent) {
+      removeCopiedCanvases(parent);
+      seat(canvas, parent);
+    }
+    if (!this.#container) this.#style({ zoom: unzoom(parent) });
     adoptRules(parent.getRootNode());
     if (!this.#placed) {
       this.#placed = true;
@@ -135,7 +106,6 @@ export class Surface {
     const { offsetParent } = this.canvas;
     this.#floats = !this.#anchored && offsetParent !== null && offsetParent !== container;
     if (!this.#floats) {
-      // Left where it is, the canvas would hold a scroller open after its content has shrunk.
       if (isScrolledToAnEnd(container)) this.#style({ left: "0px", top: "0px" });
       const { scrollLeft, scrollTop } = container;
       this.#style({
@@ -147,21 +117,34 @@ export class Surface {
       return;
     }
     const [box, now] = [container.getBoundingClientRect(), this.canvas.getBoundingClientRect()];
-    const { left = "0", top = "0" } = this.#styles;
+    const { left, top } = this.canvas.style;
+    const [x, y] = [now.left - this.offset[0], now.top - this.offset[1]];
     this.#style({
-      left: `${Math.round(parseFloat(left) + box.left + container.clientLeft - now.left)}px`,
-      top: `${Math.round(parseFloat(top) + box.top + container.clientTop - now.top)}px`,
+      left: `${Math.round(parseFloat(left) + box.left + container.clientLeft - x)}px`,
+      top: `${Math.round(parseFloat(top) + box.top + container.clientTop - y)}px`,
       width: `${container.clientWidth}px`,
       height: `${container.clientHeight}px`,
     });
   }
 
-  /** @returns {Frame} */
-  measure() {
-    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+  /**
+   * @param {boolean} [held] give where the picture has scrolled to, not where the field is
+   * @returns {Frame}
+   */
+  measure(held = false) {
+    const box = this.canvas.getBoundingClientRect();
     const { offsetWidth, offsetHeight } = this.canvas;
-    const scale = Math.abs(width - offsetWidth) < 1 || !width ? 1 : width / offsetWidth;
-    return { left, top, scale, width: offsetWidth, height: height ? offsetHeight : 0 };
+    const scale = scaleOf(this.canvas, box);
+    const [dx, dy] = held ? [0, 0] : this.offset;
+    const [left, top] = [box.left - dx * scale, box.top - dy * scale];
+    return { left, top, scale, width: offsetWidth, height: box.height ? offsetHeight : 0 };
+  }
+
+  /** @param {Point} offset */
+  setOffset(offset) {
+    this.offset = offset;
+    const [x, y] = offset;
+    this.#style({ translate: x || y ? `${x}px ${y}px` : "none" });
   }
 
   /** As `onScreen`, but at once: the observer's first answer takes a frame. */
@@ -173,19 +156,19 @@ export class Surface {
   /** @param {string} layer */
   setLayer(layer) {
     this.#layer = layer;
-    this.#style({ "z-index": layer === "above" ? "2147483647" : "-1" });
+    this.#style({ "z-index": layer === "above" ? FOREMOST : "-1" });
   }
 
   /** @param {boolean} gently */
   fadeIn(gently) {
     this.#style({ opacity: "1" });
-    if (gently) this.canvas.animate({ opacity: [0, 1] }, { duration: FADE_IN_MS, easing: "ease" });
+    if (gently) fadeIn(this.canvas);
   }
 
   /** Swap the canvas for a new one. */
   renew() {
     this.remove();
-    this.canvas = document.createElement("canvas");
+    this.canvas = createCanvas();
     this.#prepare();
     this.place();
   }
@@ -194,17 +177,12 @@ export class Surface {
     this.#placed = false;
     this.#visibility.disconnect();
     this.#size.disconnect();
-    for (const fade of this.canvas.getAnimations()) fade.cancel();
-    this.canvas.remove();
+    removeCanvas(this.canvas);
   }
 
   #prepare() {
-    this.canvas.setAttribute("aria-hidden", "true");
-    this.#styles = {};
+    this.offset = [0, 0];
     this.#style({
-      all: "initial", // The author's rules for `canvas` or `.hero > *` are not meant for this one.
-      display: "block",
-      visibility: "inherit",
       position: this.#container ? "absolute" : "fixed",
       left: "0px",
       top: "0px",
@@ -212,8 +190,6 @@ export class Surface {
       // The large viewport stays the same while a phone's URL bar comes and goes.
       height: this.#container ? "100%" : "100lvh",
       "border-radius": this.#container ? "inherit" : "0",
-      "pointer-events": "none",
-      "user-select": "none",
       opacity: "0",
     });
     this.setLayer(this.#layer);
@@ -222,15 +198,12 @@ export class Surface {
   /** <body> paints over the canvas only if <html> has a background too. Otherwise stay out of it. */
   #pageParent() {
     const { documentElement: html, body } = document;
-    const hidden = this.#layer === "behind" && body && hasBackground(html) && hasBackground(body);
+    const hidden = this.#layer !== "above" && body && hasBackground(html) && hasBackground(body);
     return hidden ? body : html;
   }
 
   /** @param {Record<string, string>} styles */
   #style(styles) {
-    for (const [name, value] of Object.entries(styles)) {
-      if (this.#styles[name] !== value) this.canvas.style.setProperty(name, value);
-      this.#styles[name] = value;
-    }
+    setStyles(this.canvas, styles);
   }
 }

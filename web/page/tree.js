@@ -12,6 +12,24 @@ export function parentOf(element) {
 }
 
 /**
+ * The nodes that are drawn directly inside this element.
+ * @param {Element} element
+ * @returns {Iterable<Node>}
+ */
+export function childrenOf(element) {
+  if (element instanceof HTMLSlotElement) return element.assignedNodes({ flatten: true });
+  return (element.shadowRoot ?? element).childNodes;
+}
+
+/** @type {(element: Element, outer: Element) => boolean} */
+export function isInside(element, outer) {
+  for (let node = /** @type {Element | null} */ (element); node; node = parentOf(node)) {
+    if (node === outer) return true;
+  }
+  return false;
+}
+
+/**
  * @param {Node} a
  * @param {Node} b
  */

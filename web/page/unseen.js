@@ -29,11 +29,13 @@ function isCovered(container) {
  * @param {import("./view.js").View} view
  * @returns {string | undefined} the cause and the cure
  */
-export function whyUnseen({ container, surface, settings }) {
+export function whyUnseen({ container, surface, settings, bodies }) {
   if (container?.clientWidth && !container.clientHeight && !surface.hasHadArea) {
     return "this field's element has no height, so there is nothing to draw on. Give it one.";
   }
-  if (surface.onScreen && settings.layer === "behind" && isCovered(container)) {
+  // With "auto", particles show wherever there is a body.
+  const isBehind = settings.layer === "behind" || (settings.layer === "auto" && !bodies.count);
+  if (surface.onScreen && isBehind && isCovered(container)) {
     return (
       "opaque elements cover this whole field, so its particles cannot be seen. " +
       'Use data-layer="above", or put data-field on the section that should show them.'

@@ -2,16 +2,21 @@
 
 import { Bodies } from "./bodies.js";
 import { resolveColorOptions } from "./colors.js";
+import { Hold } from "./hold.js";
+import { Layers } from "./layers.js";
+import { attribute, withPrefix } from "./markup.js";
 import { MotionSlot } from "./motion.js";
 import { FieldOptions } from "./options.js";
-import { Sensor } from "./sensor.js";
+import { hasNews, Sensor } from "./sensor.js";
 import { Surface } from "./surface.js";
 import { whyUnseen } from "./unseen.js";
 
-/** @import { Options, Report, Settings } from "./protocol.js" */
+/** @import { Activity, Options, Report, Settings } from "./protocol.js" */
 
 // Splash screens and loading overlays get this long to go away.
 const UNSEEN_CHECK_DELAY_MS = 1500;
+// Frames come a little early or late, and one that is nearly due counts as due.
+const FRAME_SLACK_MS = 2;
 
 let lastId = 0;
 
@@ -20,15 +25,25 @@ export class View {
   /** Whether Python has this field and wants its frames. */
   isLive = false;
   isClosed = false;
-  paused = false;
   /** @type {Settings} */
-  settings = { layer: "behind", painter: "auto", paused: false, pointer: false, click: false };
+  settings = {
+    layer: "auto",
+    anchor: "viewport",
+    fps: null,
+    painter: "auto",
+    paused: false,
+    pointer: false,
+    click: false,
+  };
+  /** @type {Activity} */
+  activity = { bursting: false, resting: false };
   /** @type {Promise<unknown>} Python has the field, but not yet its bodies. */
   created = Promise.resolve();
   /** @type {Promise<void>} */
   #opened = Promise.resolve();
   #hasCanvas = false;
   #unseenTimer = 0;
+  #frameDue = 0;
 
   /**
    * @param {import("./site.js").Site} site
@@ -40,7 +55,8 @@ export class View {
     this.site = site;
     this.container = container;
     /** Whether the field lives and dies with its data-field attribute. */
-    this.isDeclared = container?.hasAttribute("data-field") ?? false;
+    this.isDeclared = container?.hasAttribute(attribute("field")) ?? false;
+    this.paused = site.pauseButtons.requested;
     this.options = new FieldOptions(container, tag, options);
     this.surface = new Surface(/** @type {HTMLElement | null} */ (container), () => {
       site.loop.wake();
@@ -49,10 +65,23 @@ export class View {
     this.bodies = new Bodies(site);
     this.motion = new MotionSlot(this);
     this.sensor = new Sensor(this);
+    this.layers = new Layers(this);
+    this.hold = new Hold(this);
+  }
+
+  get isStopped() {
+    return this.paused || this.site.isStill;
   }
 
   get isMoving() {
-    return this.isLive && this.surface.onScreen && !this.paused && !this.site.reducedMotion.matches;
+    return this.isLive && this.surface.onScreen && !this.isStopped;
+  }
+
+  /** Whether frames go on without anything happening in the page. */
+  get wantsFrames() {
+    const { hasProgram, runtime } = this.site;
+    const sharesPython = hasProgram || !runtime.link.canRestart;
+    return this.isMoving && (!this.activity.resting || sharesPython);
   }
 
   /** Where `var(--brand)` and `currentColor` in the options are looked up. */
@@ -80,8 +109,9 @@ export class View {
       this.bodies.reset();
       this.motion.reset();
       this.isLive = true;
-      await link.call("show", [this.surface.isInViewport()], () => this.sensor.thorough());
-      this.surface.fadeIn(!this.site.reducedMotion.matches);
+      await link.call("show", [this.surface.isInViewport()], () => this.sensor.thorough(true));
+      this.surface.fadeIn(!this.site.isStill);
+      if (!this.site.isStill) this.layers.fadeIn();
       this.#checkUnseenLater();
       this.site.loop.wake();
     });
@@ -106,6 +136,9 @@ export class View {
   /** Leave the page as it was, while there is no Python to run this field. */
   suspend() {
     this.isLive = false;
+    this.activity = { bursting: false, resting: false };
+    this.hold.release();
+    this.layers.reset();
     this.surface.remove();
     this.bodies.feedback.clearAll();
   }
@@ -138,7 +171,10 @@ export class View {
   callNow(method, args, { measure = true, onOutput } = {}) {
     this.site.reconcile();
     this.#refuseIfClosed();
-    const takeUpdate = () => (measure ? this.sensor.thorough() : this.sensor.structure());
+    this.site.hasProgram ||= method === "run";
+    const afresh = method === "step" || method === "show";
+    const takeUpdate = () => (measure ? this.sensor.thorough(afresh) : this.sensor.structure());
+    if (measure && this.activity.resting) this.site.loop.wake();
     return this.site.runtime.link.call(method, args, takeUpdate, onOutput);
   }
 
@@ -150,29 +186,43 @@ export class View {
     const resolved = resolveColorOptions(options, this.styleContext);
     await this.call("set", [resolved]);
     this.options.accept(options, resolved);
+    this.site.loop.wake();
     if ("paused" in options) this.setPaused(this.settings.paused);
   }
 
   /** @param {boolean} paused */
   setPaused(paused) {
+    if (paused && !this.isStopped && this.isLive) this.hold.start();
     this.paused = paused;
+    this.site.pauseButtons.show();
     this.site.loop.wake();
+  }
+
+  /** @param {string} type that of an event which a field with no frames would miss */
+  stirred(type) {
+    if (this.isStopped ? type === "scroll" : this.activity.resting) this.site.loop.wake();
   }
 
   /** @param {number} now */
   frameUpdate(now) {
     if (!this.isLive) return undefined;
     this.surface.keepInPage();
+    if (this.isStopped) return this.#idleUpdate();
+    this.hold.release();
     if (!this.surface.onScreen) return undefined;
-    return this.isMoving ? this.sensor.moving(now) : this.sensor.idle();
+    if (!this.#isDue(now)) return void this.site.loop.wake();
+    if (!this.wantsFrames) this.sensor.lookSoon();
+    const update = this.sensor.moving(now);
+    return this.wantsFrames || hasNews(update) ? update : undefined;
   }
 
   /** @param {Report} report */
   apply(report) {
     const { notices, watcher } = this.site;
     if (report.settings) this.#adopt(report.settings);
+    if (report.activity) this.#follow(report.activity);
     for (const [id, message] of report.problems ?? []) {
-      notices.warn(message, this.bodies.elementOf(id) ?? this.options.element);
+      notices.warn(withPrefix(message), this.bodies.elementOf(id) ?? this.options.element);
     }
     if (report.needs) this.bodies.supply(report.needs);
     if (report.feedback || report.motion) {
@@ -200,12 +250,40 @@ export class View {
   /** @param {Element} element one of whose other attributes changed */
   restyled(element) {
     this.bodies.restyle(element);
+    this.layers.backdrops.notice(element);
     this.bodies.feedback.restore(element);
   }
 
   /** A GPU that has dropped one context is not trusted with another. */
   replaceLostCanvas() {
     if (this.isLive) this.#switchPainter("canvas2d");
+  }
+
+  #idleUpdate() {
+    const { surface, site } = this;
+    if (this.hold.follow() || site.input.isScrolling) {
+      surface.follow();
+      this.layers.followOverlay(surface.measure(true));
+      return void site.loop.wakeSoon();
+    }
+    return surface.onScreen ? this.sensor.idle() : undefined;
+  }
+
+  /** @param {number} now whether `fps` allows a frame at this time */
+  #isDue(now) {
+    const period = 1000 / (this.settings.fps ?? Infinity);
+    const early = this.#frameDue - now;
+    if (early > FRAME_SLACK_MS && early <= period + FRAME_SLACK_MS) return false;
+    // Counting from when it was due keeps the rate where the display's is no multiple of it.
+    this.#frameDue = (Math.abs(early) < period ? this.#frameDue : now) + period;
+    return true;
+  }
+
+  /** @param {Activity} activity */
+  #follow(activity) {
+    this.activity = activity;
+    if (this.isLive) this.layers.setBursting(activity.bursting);
+    this.site.loop.wake();
   }
 
   /** @param {Settings} settings */
@@ -230,7 +308,8 @@ export class View {
     if (this.#hasCanvas) this.surface.renew();
     this.#hasCanvas = true;
     const { canvas } = this.surface;
-    this.site.runtime.link.send({ type: "canvas", field: this.id, canvas, prefer });
+    this.layers.reset(prefer);
+    this.site.runtime.link.send({ type: "canvas", field: this.id, id: 0, canvas, prefer });
   }
 
   #checkUnseenLater() {

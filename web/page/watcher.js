@@ -6,10 +6,12 @@ import { queryAll } from "./tree.js";
  * @typedef {object} Listener
  * @property {(element: Element) => void} edited a data-* attribute changed
  * @property {(element: Element) => void} restyled another attribute changed
+ * @property {(element: Element) => void} reworded its text or its children changed
+ * @property {(element: Element) => void} added
  * @property {() => void} changed anything changed
  */
 
-const EVERYTHING = { subtree: true, childList: true, attributes: true };
+const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
 const ELEMENTS_PER_SWEEP = 300;
 
 export class Watcher {
@@ -22,6 +24,8 @@ export class Watcher {
   /** @type {WeakRef<Node> | null} */
   #sweptTo = null;
   #stale = true;
+  /** @type {WeakSet<Element>} */
+  #undecided = new WeakSet();
   #observer = new MutationObserver((records) => this.#read(records));
   #attributes;
   #selector;
@@ -42,6 +46,11 @@ export class Watcher {
   /** Make the next `take` give the list even if the page is as it was. */
   invalidate() {
     this.#stale = true;
+  }
+
+  /** @param {Element} element one for which any change of a data-* attribute makes a new list */
+  reconsider(element) {
+    this.#undecided.add(element);
   }
 
   /** The elements of interest in document order, or null if nothing has changed. */
@@ -81,13 +90,16 @@ export class Watcher {
     for (const record of records) {
       const target = /** @type {Element} */ (record.target);
       const name = record.attributeName;
-      if (name === "style" && target.hasAttribute("data-pyfield")) continue; // our own canvas
+      if (name !== null && target.hasAttribute("data-pyfield")) continue; // our own canvas
       changed = true;
       if (name === null) {
+        const parent = target instanceof Element ? target : record.target.parentElement;
+        if (parent) this.#listener.reworded(parent);
         removed ||= record.removedNodes.length > 0;
         for (const node of record.addedNodes) if (node instanceof Element) this.#added(node);
       } else if (name.startsWith("data-")) {
-        this.#stale ||= this.#attributes.has(name);
+        // An option makes a field of a data-field that was taken for another library's.
+        this.#stale ||= this.#attributes.has(name) || this.#undecided.has(target);
         this.#listener.edited(target);
       } else {
         this.#stale ||= name === "slot";
@@ -100,7 +112,8 @@ export class Watcher {
 
   /** @param {Element} element */
   #added(element) {
-    if (!element.isConnected) return;
+    if (!element.isConnected || element.hasAttribute("data-pyfield")) return;
+    this.#listener.added(element);
     this.#stale ||= element.matches(this.#selector) || !!element.querySelector(this.#selector);
     this.#inspect(element);
     if (element.firstElementChild) this.#findShadows(element);

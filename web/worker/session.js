@@ -1,7 +1,8 @@
 // Joins the page's messages to Python and to the painters. It runs in the worker, or in the page
 // beside somebody else's Pyodide.
 
-import { createPainter } from "../paint/index.js";
+import { Canvases } from "./canvases.js";
+import { resolveUrlsAgainst } from "./relative-urls.js";
 
 /**
  * @import { Outcome, Reply, Report, Request } from "../page/protocol.js"
@@ -9,16 +10,16 @@ import { createPainter } from "../paint/index.js";
  * @typedef {object} Bridge pyfield.browser.bridge.Bridge
  * @property {(text: string) => Report[]} frame
  * @property {(text: string) => Outcome} call
- * @property {(text: string, prepared: Promise<void>, starting: () => void, write: Write)
- *   => Promise<Outcome>} run
- * @property {(field: number, painter: unknown) => void} attach
+ * @property {(text: string, prepared: Promise<void>, starting: () => void, write: Write,
+ *   program?: import("../page/protocol.js").Program) => Promise<Outcome>} run
+ * @property {(field: number, canvases: Canvases) => void} attach
  * @property {(field: number) => void} close
  *
  * @typedef {(text: string, stream: "stdout" | "stderr") => void} Write
  */
 
-// Browsers drop the oldest WebGL context when there are about sixteen.
-const MOST_WEBGL_PAINTERS = 8;
+// A worker that opens a fifth WebGL context loses its oldest.
+const MOST_WEBGL_CONTEXTS = 4;
 
 /**
  * @param {Bridge} bridge
@@ -27,40 +28,33 @@ const MOST_WEBGL_PAINTERS = 8;
  * @returns {(request: Request) => void}
  */
 export function createSession(bridge, prepareFor, send) {
-  /** @type {Map<number, ReturnType<typeof createPainter>>} */
-  const painters = new Map();
+  /** @type {Map<number, Canvases>} by field */
+  const fields = new Map();
   /** @type {Promise<void>} the latest program has run up to its end or its first `await` */
   let programStarted = Promise.resolve();
   let line = Promise.resolve();
   let inLine = 0;
 
-  /** @param {number} field */
-  function release(field) {
-    const painter = painters.get(field);
-    painters.delete(field);
-    painter?.destroy();
-  }
-
   /** @param {Request & { type: "canvas" }} request */
-  function attach({ field, canvas, prefer }) {
-    release(field);
-    const onGpu = [...painters.values()].filter(({ name }) => name === "webgl2").length;
-    const painter = createPainter(canvas, {
-      prefer: onGpu < MOST_WEBGL_PAINTERS ? prefer : "canvas2d",
-      onLost: () => painters.get(field) === painter && send({ type: "lost", field }),
-    });
-    painters.set(field, painter);
-    bridge.attach(field, painter);
+  function attach({ field, id, canvas, prefer }) {
+    const canvases = fields.get(field) ?? new Canvases();
+    canvases.remove(id);
+    const onGpu = [...fields.values()].reduce((sum, each) => sum + each.webGLContexts, 0);
+    const onLost = () => send({ type: "lost", field });
+    canvases.add(id, canvas, onGpu < MOST_WEBGL_CONTEXTS ? prefer : "canvas2d", onLost);
+    if (!fields.has(field)) bridge.attach(field, canvases);
+    fields.set(field, canvases);
   }
 
   /** @param {Request & { type: "call" }} request */
-  async function answer({ call, text, source }) {
+  async function answer({ call, text, source, program }) {
     if (source === undefined) return send({ type: "result", call, ...bridge.call(text) });
+    if (program) resolveUrlsAgainst(program.base);
     let starting = () => {};
     programStarted = new Promise((resolve) => (starting = resolve));
     /** @type {Write} */
     const write = (text, stream) => send({ type: "output", call, text, stream });
-    const outcome = await bridge.run(text, prepareFor(source), starting, write);
+    const outcome = await bridge.run(text, prepareFor(source), starting, write, program);
     starting(); // It may have failed before that.
     send({ type: "result", call, ...outcome });
   }
@@ -71,9 +65,11 @@ export function createSession(bridge, prepareFor, send) {
       if (request.type === "frame") send({ type: "frame", reports: bridge.frame(request.text) });
       else if (request.type === "call") await answer(request);
       else if (request.type === "canvas") attach(request);
+      else if (request.type === "place") fields.get(request.field)?.place(request.placements);
       else if (request.type === "close") {
         bridge.close(request.field);
-        release(request.field);
+        fields.get(request.field)?.destroy();
+        fields.delete(request.field);
       }
     } catch (error) {
       // Python catches its own errors, so one that gets here has broken the interpreter.
@@ -87,7 +83,7 @@ export function createSession(bridge, prepareFor, send) {
   // Calls keep their order, so they wait for a program that is still fetching its imports. Frames
   // go on meanwhile, unless they would overtake the update that a waiting call carries.
   return (request) => {
-    if (request.type === "frame" && !inLine) return void handle(request);
+    if (["frame", "place"].includes(request.type) && !inLine) return void handle(request);
     inLine++;
     line = line.then(async () => {
       await programStarted;

@@ -1,0 +1,48 @@
+// React may hydrate the server's HTML long after a field has started. It throws away markup in
+// which it finds one element too many, and reports any attribute that it did not render.
+
+/** @type {(node: Node, key: string) => boolean} */
+const hasMark = (node, key) => Object.keys(node).some((name) => name.startsWith(key));
+
+/**
+ * Whether React has a root around this node and has not taken the node over yet.
+ * @param {Node | null} node
+ */
+function awaitsReact(node) {
+  if (!node || hasMark(node, "__reactFiber$")) return false;
+  for (let outer = /** @type {Node | null} */ (node); outer; outer = outer.parentNode) {
+    if (hasMark(outer, "__reactContainer$")) return true;
+  }
+  return false;
+}
+
+/**
+ * React steps over comments, so the canvas says that it is one until its parent is hydrated.
+ * @param {HTMLCanvasElement} canvas
+ */
+export function hideFromHydration(canvas) {
+  Object.defineProperty(canvas, "nodeType", {
+    get: () => (awaitsReact(canvas.parentNode) ? Node.COMMENT_NODE : Node.ELEMENT_NODE),
+  });
+}
+
+/** @type {WeakMap<Element, Set<(element: Element) => void>>} */
+const undos = new WeakMap();
+
+/**
+ * React's comparison starts by reading `attributes`, which is the moment to take ours back.
+ * The caller hears of that as a mutation, and writes them again.
+ * @param {Element} element
+ * @param {(element: Element) => void} undo
+ */
+export function undoForHydration(element, undo) {
+  if (hasMark(element, "__reactFiber$") || undos.get(element)?.add(undo)) return;
+  undos.set(element, new Set([undo]));
+  Object.defineProperty(element, "attributes", {
+    configurable: true,
+    get() {
+      if (awaitsReact(element)) for (const each of undos.get(element) ?? []) each(element);
+      return Reflect.get(Element.prototype, "attributes", element);
+    },
+  });
+}
