@@ -4,6 +4,8 @@ import re
 from http import HTTPStatus
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import pyfield
 from tests.browser.playground_support import DESKTOP, Stage, assert_usable, each_look, soon
@@ -161,6 +163,16 @@ def test_the_selection_follows_its_element_and_goes_with_it(stage):
     soon(stage.button("Add force")).to_have_count(0)
 
 
+def test_a_scene_opens_over_a_longer_one_and_undo_leads_back(stage):
+    longer = f"<!-- {'long ' * 60}-->{SCENE}"
+    stage.write("HTML", longer)
+    stage.choose("New", "welcome")
+    soon(stage.page.locator(".cm-selected-element").first).to_contain_text("<h1")
+    stage.choose("New", "empty")
+    stage.press("Undo", "Undo")
+    assert stage.read("HTML") == longer
+
+
 def test_a_force_takes_with_it_the_attributes_that_only_it_read(stage):
     def attributes():
         return re.findall(r"data-([\w-]+)", stage.read("HTML").lower().split("-->")[1])
@@ -267,6 +279,19 @@ def test_typed_text_stays_text(stage):
     soon(stage.frame.locator("body")).to_have_attribute("data-color", text)
     soon(stage.page.get_by_role("log", name="Warnings")).to_contain_text("data-color")
     assert stage.page.locator("#bold").count() == stage.frame.locator("#bold").count() == 0
+
+
+@settings(max_examples=12)
+@given(quote=st.sampled_from(["", "'", '"']), text=st.text("'\"&<>=;#$é1", min_size=1))
+def test_a_typed_value_arrives_whole_whatever_the_quotes(shared_stage, quote, text):
+    before, after = "<p data-body=pigment Data-Color=", " title='x'>One</p>"
+    shared_stage.write("HTML", f"{before}{quote}red{quote}{after}")
+    box = shared_stage.page.get_by_role("textbox", name="color", exact=True)
+    box.fill(text)
+    box.press("Enter")
+    soon(shared_stage.frame.locator("p")).to_have_attribute("data-color", text)
+    written = shared_stage.read("HTML")
+    assert written.startswith(before + quote) and written.endswith(quote + after)
 
 
 def test_it_is_usable_at_both_sizes_in_both_themes(stage):

@@ -1,7 +1,7 @@
 // The HTML editor, with the selected element and the engine's warnings marked in it.
 
 import { htmlLanguage, html as htmlSupport } from "@codemirror/lang-html";
-import { Compartment } from "@codemirror/state";
+import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
 import { html, render } from "lit-html";
 import { find } from "../../shell/dom.js";
@@ -12,6 +12,15 @@ import { Editor } from "./editor.js";
 
 const SELECTED = Decoration.mark({ class: "cm-selected-element" });
 const MOST_LISTED = 20;
+
+/** @type {import("@codemirror/state").StateEffectType<import("@codemirror/view").DecorationSet>} */
+const markSelected = StateEffect.define();
+const selectedMark = StateField.define({
+  create: () => Decoration.none,
+  update: (marks, { effects, changes }) =>
+    effects.find((effect) => effect.is(markSelected))?.value ?? marks.map(changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
 
 /** @param {StageState} state @returns {Diagnostic[]} */
 function diagnose({ outline, problems }) {
@@ -32,7 +41,6 @@ function diagnose({ outline, problems }) {
 
 /** @param {StageState} state */
 export function createHtmlPanel(state) {
-  const selection = new Compartment();
   const followCursor = EditorView.updateListener.of(({ transactions, state: { selection } }) => {
     const events = ["select", "input", "delete"];
     if (!transactions.some((one) => events.some((event) => one.isUserEvent(event)))) return;
@@ -55,16 +63,18 @@ export function createHtmlPanel(state) {
       htmlSupport(),
       EditorView.lineWrapping,
       htmlLanguage.data.of({ autocomplete: catalogCompletions(() => state.catalog) }),
-      selection.of([]),
+      selectedMark,
       followCursor,
     ],
   );
 
   state.on("scene", ({ travelled }) => editor.show(state.scene.html, travelled));
   state.on("view", () => {
+    // A scene that is being opened asks for its view before its change has reached this editor.
+    editor.show(state.scene.html);
     const { tag } = state;
     const marks = Decoration.set(tag ? [SELECTED.range(tag.from, tag.tagEnd)] : []);
-    editor.view.dispatch({ effects: selection.reconfigure(EditorView.decorations.of(marks)) });
+    editor.view.dispatch({ effects: markSelected.of(marks) });
     const diagnostics = diagnose(state);
     editor.mark(diagnostics);
     const lines = diagnostics
