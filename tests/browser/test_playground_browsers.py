@@ -1,5 +1,7 @@
 """The stage in other browsers, and under a finger. WebKit's adapter knows only CSS selectors."""
 
+import re
+
 import pytest
 
 from tests.browser.playground_support import (
@@ -55,9 +57,9 @@ def test_the_stage_runs_a_link_takes_an_edit_and_keeps_it(open_page, dist):
         wait_for_text(page, "#html-editor", 'data-strength="0.25">Mine')
 
 
-def test_a_finger_picks_with_a_tap_and_moves_with_a_drag(open_page):
+def test_a_finger_picks_moves_and_under_reduced_motion_plays(open_page):
     url = f"stage.html#{fragment_of({**SCENE, 'python': ''})}"
-    stage = Stage(open_page(url=url, viewport=PHONE, has_touch=True).page)
+    stage = Stage(open_page(url=url, viewport=PHONE, has_touch=True, reduced_motion="reduce").page)
     orb, devtools = stage.frame.locator(".orb"), stage.page.context.new_cdp_session(stage.page)
     orb.hover()
     start = orb.bounding_box()
@@ -74,3 +76,6 @@ def test_a_finger_picks_with_a_tap_and_moves_with_a_drag(open_page):
     swipe(80)
     soon(stage.page.locator("#html-editor")).not_to_contain_text("top: 20%")
     assert orb.bounding_box()["y"] == pytest.approx(start["y"] + 80, abs=1)
+
+    stage.booted().button("Play").tap()
+    soon(stage.page.locator("#stats")).to_contain_text(re.compile(r"[1-9]\d fps"))

@@ -25,6 +25,10 @@ from tests.hosting import ROOT, Host
 NINE = {"attract", "repel", "swirl", "stream", "viscosity", "jet", "tether", "wall", "sink"}
 MOVED_PAST = "([element, x]) => element.getBoundingClientRect().x > x"
 SMALLEST_FONT = "(all) => Math.min(...all.map((one) => parseFloat(getComputedStyle(one).fontSize)))"
+ALL_PAUSED = """async (holders) => {
+  const fields = await Promise.all(holders.map((holder) => pyfield.mount(holder)));
+  return fields.every(({ paused }) => paused);
+}"""
 KERNELS = """async (holder) => {
   const field = await pyfield.mount(holder);
   await field.step();
@@ -61,13 +65,15 @@ def test_the_first_screen(open_page, dist):
         let_through.set()
         soon(page.locator("#figures")).to_contain_text("particles")
         tab.field = ".hero"
-        tab.pause()
+        page.get_by_role("button", name="Pause the motion").click()
+        assert page.locator("[data-field]").evaluate_all(ALL_PAUSED)
         assert {name for body in tab.snapshot()["bodies"] for name in body["forces"]} == NINE
         tab.field = "#law-field"
         soon(page.locator("#law-field [data-body]")).to_be_attached()
         page.locator("#law-field").scroll_into_view_if_needed()
         tab.step(1)
         assert tab.stats()["kernels"]["rings"]["path"] == "kernel"
+        page.get_by_role("button", name="Pause the motion").click()
         label = page.get_by_text("drag me", exact=True)
         label.hover()
         start = label.bounding_box()
@@ -175,9 +181,12 @@ def test_only_cards_on_screen_run_and_they_share_one_worker(gallery):
         assert hidden.evaluate(STEPS_OF) is None
     assert len([worker for worker in page.workers if "worker." in worker.url]) == 1
 
+    # The pause holds for a card that comes into view after it.
+    page.get_by_role("button", name="Pause the motion").click()
     flower = card(page, "flower in Python").locator("live-preview")
     flower.scroll_into_view_if_needed()
     soon(flower.locator("[data-body]")).to_be_attached()
+    assert flower.locator("[data-field]").evaluate_all(ALL_PAUSED)
     assert flower.locator("[data-field]").evaluate(KERNELS)["flower"]["path"] == "kernel"
     assert gallery.warnings == []
 

@@ -291,7 +291,8 @@ def test_a_typed_value_arrives_whole_whatever_the_quotes(shared_stage, quote, te
     box.press("Enter")
     soon(shared_stage.frame.locator("p")).to_have_attribute("data-color", text)
     written = shared_stage.read("HTML")
-    assert written.startswith(before + quote) and written.endswith(quote + after)
+    assert written.startswith(before + quote)
+    assert written.endswith(quote + after)
 
 
 def test_it_is_usable_at_both_sizes_in_both_themes(stage):

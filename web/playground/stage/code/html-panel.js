@@ -24,18 +24,19 @@ const selectedMark = StateField.define({
 
 /** @param {StageState} state @returns {Diagnostic[]} */
 function diagnose({ outline, problems }) {
+  /** @param {number} from @param {number} to @param {string} message @returns {Diagnostic} */
+  const note = (from, to, message) => ({ from, to, message, severity: "info" });
+  const prefix = outline.loader?.attributes.get("data-prefix");
   return [
+    ...(prefix ? [note(prefix.from, prefix.to, "The stage reads attributes with no prefix.")] : []),
     ...problems.flatMap(({ index, attribute = "", message }) => {
       const tag = index < 0 ? outline.optionHolder : outline.tags[index];
       const { from, to } = tag?.attributes.get(attribute) ?? { from: 0, to: 0 };
       return to ? [{ from, to, message, severity: /** @type {const} */ ("warning") }] : [];
     }),
-    ...outline.scripts.map(({ from, tagEnd }) => ({
-      from,
-      to: tagEnd,
-      message: "Scripts do not run on the stage. They do in the exported page.",
-      severity: /** @type {const} */ ("info"),
-    })),
+    ...outline.scripts.map(({ from, tagEnd }) =>
+      note(from, tagEnd, "Scripts do not run on the stage. They do in the exported page."),
+    ),
   ];
 }
 

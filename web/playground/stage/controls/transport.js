@@ -24,15 +24,20 @@ export class Transport {
       this.#setPaused(true);
       await preview.call("step").catch(() => {}); // Stop ends a step that is under way.
     });
-    // pyfield itself holds still then, and Step is the way to see it move.
-    find("#still").hidden = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    // pyfield itself shows a settled picture then, until Play is pressed.
+    this.#showPaused(matchMedia("(prefers-reduced-motion: reduce)").matches);
     this.#sample();
   }
 
   /** @param {boolean} paused */
   #setPaused(paused) {
-    this.#paused = paused;
     this.#preview.call("setPaused", paused);
+    this.#showPaused(paused);
+  }
+
+  /** @param {boolean} paused */
+  #showPaused(paused) {
+    this.#paused = paused;
     const button = find("#pause");
     button.title = button.ariaLabel = paused ? "Play" : "Pause";
     find(".icon", button).className = `icon ${paused ? "play" : "pause"}`;

@@ -25,7 +25,9 @@ export class Arranger {
     document.documentElement.append(this.#box);
     // Captured before pyfield's own listeners, so that arranging is not also playing.
     addEventListener("pointerdown", (event) => this.#press(event), { capture: true });
-    addEventListener("click", (event) => this.#isOn && event.stopImmediatePropagation(), true);
+    /** @param {Event} event */
+    const swallow = (event) => this.#isOn && event.isTrusted && event.stopImmediatePropagation();
+    addEventListener("click", swallow, { capture: true });
     addEventListener("dragstart", (event) => this.#isOn && event.preventDefault());
   }
 

@@ -9,10 +9,14 @@ export class Fields {
   #all = Promise.resolve([]);
   #paused = false;
   #pyfield;
+  /** pyfield moves under reduced motion only once a button of its own has been pressed. */
+  #playButton = Object.assign(document.createElement("button"), { hidden: true });
 
   /** @param {Pyfield} pyfield */
   constructor(pyfield) {
     this.#pyfield = pyfield;
+    this.#playButton.toggleAttribute("data-pause");
+    document.head.append(this.#playButton);
   }
 
   /** Take hold of the fields that the page now declares. */
@@ -61,5 +65,6 @@ export class Fields {
       holder.toggleAttribute("data-paused", paused);
     }
     for (const field of await this.all()) field[paused ? "pause" : "resume"]();
+    if (!this.#paused && this.#playButton.ariaPressed === "true") this.#playButton.click();
   }
 }

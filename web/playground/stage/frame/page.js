@@ -5,7 +5,7 @@ import { INDEX } from "./protocol.js";
 
 // What could run code, or take the frame somewhere else. Its policy refuses inline handlers.
 const LEFT_OUT = "script, iframe, frame, object, embed, meta[http-equiv], base, title";
-const TAG_ONLY = ["data-manual", "data-python", "data-runtime"];
+const TAG_ONLY = ["data-manual", "data-python", "data-runtime", "data-prefix"];
 
 /** @param {Node} node */
 const isFieldCanvas = (node) => node instanceof Element && node.matches("canvas[data-pyfield]");
