@@ -6,7 +6,8 @@ import { fetchBytes, folderFiles } from "../scenes/archive.js";
 import { PIECE_STYLES, sceneStyles } from "../scenes/styles.js";
 import { currentTheme } from "../shell/theme.js";
 import { PYTHON_FILE } from "./frame/protocol.js";
-import { attribute, Outline, words } from "./outline.js";
+import { Outline } from "./outline.js";
+import { attribute, words } from "./tags.js";
 
 /** @import { Scene } from "../scenes/types.js" */
 

@@ -1,10 +1,10 @@
 // Giving an element forces and taking them away, together with the attributes that go with them.
 
-import { attribute, words } from "./outline.js";
+import { attribute, words } from "./tags.js";
 
 /**
  * @import { Attributes, Catalog, Param } from "../scenes/types.js"
- * @import { Tag } from "./outline.js"
+ * @import { Tag } from "./tags.js"
  * @typedef {{ body: string[], preset: string }} Acting what data-body and data-preset name
  */
 

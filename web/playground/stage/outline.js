@@ -1,94 +1,19 @@
 // The elements of the scene's HTML, and edits to them that leave the rest of the text as it is.
 
-import { parser } from "@lezer/html";
 import { attributeText, escapeHtml, LINE_WIDTH, scriptTag } from "../scenes/markup.js";
 import { difference } from "./difference.js";
 import { INDEX } from "./frame/protocol.js";
+import { attribute, decode, readTags, words } from "./tags.js";
 
-/**
- * @typedef {{ from: number, to: number }} Span
- * @typedef {Span & { key: string, quote: string, raw: string, value: string }} Attribute
- *   `key` and `raw` are its name and its value as written
- * @typedef {Span & { index: number, name: string, nameEnd: number, tagEnd: number, text: string,
- *   depth: number, isShown: boolean,
- *   attributes: Map<string, Attribute> }} Tag
- */
+/** @import { Span, Tag } from "./tags.js" */
 
 const ACTING = ["body", "preset", "move", "mover", "scene", "balls", "burst", "confetti"];
-const UNSEEN = /^(html|head|body|title|meta|link|base|style|script|noscript|template|br)$/;
-
-/** @param {string} text */
-function decode(text) {
-  if (!text.includes("&")) return text;
-  const source = `<i title="${text.replaceAll('"', "&quot;")}">`;
-  return new DOMParser().parseFromString(source, "text/html").querySelector("i")?.title ?? "";
-}
-
-/**
- * @param {string} html @param {import("@lezer/common").SyntaxNode} element
- * @param {number} index @param {number} depth how many shown elements are around it @returns {Tag | null}
- */
-function readTag(html, element, index, depth) {
-  /** @param {Span | null} span */
-  const textOf = (span) => (span ? html.slice(span.from, span.to) : "");
-  const opening = element.getChild("OpenTag") ?? element.getChild("SelfClosingTag");
-  const name = opening?.getChild("TagName");
-  if (!opening || !name) return null;
-  /** @type {Tag["attributes"]} */
-  const attributes = new Map();
-  for (const node of opening.getChildren("Attribute")) {
-    const key = textOf(node.firstChild);
-    const quoted = textOf(node.getChild("AttributeValue"));
-    const raw = quoted.slice(1, -1) || textOf(node.getChild("UnquotedAttributeValue"));
-    const { from, to } = node;
-    if (attributes.has(key.toLowerCase())) continue;
-    attributes.set(key.toLowerCase(), {
-      from,
-      to,
-      key,
-      quote: quoted[0] ?? '"',
-      raw,
-      value: decode(raw),
-    });
-  }
-  return {
-    index,
-    name: textOf(name).toLowerCase(),
-    depth,
-    isShown: !UNSEEN.test(textOf(name).toLowerCase()),
-    from: element.from,
-    to: element.to,
-    nameEnd: name.to,
-    tagEnd: opening.to,
-    text: decode(textOf(element.getChild("Text")).trim().slice(0, 60)),
-    attributes,
-  };
-}
-
-/** @param {Tag | undefined} tag @param {string} name */
-export const attribute = (tag, name) => tag?.attributes.get(name)?.value;
-
-/** The words of a list such as data-body, as the engine reads them. @param {string} [text] @returns {string[]} */
-export const words = (text = "") => text.toLowerCase().match(/[^\s,;]+/g) ?? [];
 
 export class Outline {
-  /** @type {Tag[]} in the order of their opening tags */
-  tags = [];
-
   /** @param {string} html */
   constructor(html) {
     this.html = html;
-    /** @type {Tag[]} */
-    let around = [];
-    parser.parse(html).iterate({
-      enter: (node) => {
-        if (node.name !== "Element") return;
-        around = around.filter(({ to }) => to > node.from);
-        const tag = readTag(html, node.node, this.tags.length, around.length);
-        if (tag) this.tags.push(tag);
-        if (tag?.isShown) around.push(tag);
-      },
-    });
+    this.tags = readTags(html);
   }
 
   /** The elements that can be selected. */

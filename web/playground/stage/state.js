@@ -4,7 +4,8 @@ import { catalog } from "playground:build";
 import { piece } from "../scenes/markup.js";
 import { changeForces, declares } from "./forces.js";
 import { SceneHistory } from "./history.js";
-import { attribute, Outline, words } from "./outline.js";
+import { Outline } from "./outline.js";
+import { attribute, words } from "./tags.js";
 
 /**
  * @import { Attributes } from "../scenes/types.js"
@@ -58,7 +59,7 @@ export class StageState {
     return this.history.scene;
   }
 
-  /** @returns {import("./outline.js").Tag | undefined} */
+  /** @returns {import("./tags.js").Tag | undefined} */
   get tag() {
     return this.outline.tags[this.selected];
   }

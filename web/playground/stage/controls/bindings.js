@@ -1,6 +1,6 @@
 // Ties an input to an attribute of the selected element, or to an option of the field.
 
-import { attribute } from "../outline.js";
+import { attribute } from "../tags.js";
 
 /** @import { StageState } from "../state.js" @import { Binding } from "./inputs.js" */
 

@@ -3,10 +3,10 @@
 import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 import { find } from "../../shell/dom.js";
-import { attribute, words } from "../outline.js";
+import { attribute, words } from "../tags.js";
 import { menu, typed } from "./inputs.js";
 
-/** @import { StageState } from "../state.js" @import { Tag } from "../outline.js" */
+/** @import { StageState } from "../state.js" @import { Tag } from "../tags.js" */
 
 /** @type {{ name: Parameters<StageState["add"]>[0], summary: string, text: string, force: string }[]} */
 const KINDS = [

@@ -1,7 +1,7 @@
 // The field's options, with inputs made from the catalog.
 
 import { html, nothing } from "lit-html";
-import { attribute, words } from "../outline.js";
+import { attribute, words } from "../tags.js";
 import { optionBinding } from "./bindings.js";
 import { choice, flag, named, slider, textInput } from "./inputs.js";
 
