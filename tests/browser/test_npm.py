@@ -28,13 +28,17 @@ USE = """async () => {
 LOOPBACK = ["--host", "127.0.0.1", "--port", "0"]
 
 
+def add_page(folder):
+    (folder / "index.html").write_text(PAGE)
+    (folder / "entry.js").write_text(ENTRY)
+    return folder
+
+
 @pytest.fixture(scope="module")
 def app(dist, tmp_path_factory):
     folder = install(tmp_path_factory.mktemp("vite app"), dist)
     lend(folder, "react", "react-dom", "@types")
-    (folder / "index.html").write_text(PAGE)
-    (folder / "entry.js").write_text(ENTRY)
-    return folder
+    return add_page(folder)
 
 
 def assert_runs(tab):

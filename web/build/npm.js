@@ -44,7 +44,7 @@ function packageJson(version) {
  * @param {string[]} names
  */
 function entry(names) {
-  // Vite would turn a small script into a data: URL, which a strict policy refuses.
+  // Without the query, Vite turns a small script into a data: URL, which a strict policy refuses.
   const urls = names.map(
     (name) => `    "${name}": url(new URL("./folder/${name}?no-inline", import.meta.url)),`,
   );
@@ -59,7 +59,15 @@ if (typeof document !== "undefined") {
   const files = {
 ${urls.join("\n")}
   };
-  configure({ base: Object.values(files)[0].replace(/[^/]*$/, ""), files });
+  const folderOf = (file) => file.replace(/[^/]*$/, "");
+  const base = folderOf(files["${names[0]}"]);
+  if (base.endsWith("/deps/folder/")) {
+    // Before version 8, Vite's development server moves this module and breaks relative paths.
+    const file = url(new URL("pyfield/folder/${names[0]}?no-inline", import.meta.url));
+    configure({ base: folderOf(file) });
+  } else {
+    configure({ base, files });
+  }
 }
 `;
 }

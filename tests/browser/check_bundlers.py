@@ -1,10 +1,11 @@
-"""The packed npm file in Next.js. It is slow and downloads Next.js, so it runs only when named."""
+"""The packed npm file in Next.js and Vite 7. It downloads them, so it runs only when named."""
 
 import json
 import os
 
 import pytest
 
+from tests.browser import test_npm
 from tests.hosting import ROOT
 from tests.npm_app import install, run, serving, size_of
 
@@ -69,14 +70,20 @@ def assert_runs(open_page, url):
 
 
 @pytest.mark.parametrize("bundler", ["--turbopack", "--webpack"])
-def test_development(app, open_page, bundler):
+def test_next_in_development(app, open_page, bundler):
     with serving(app, "next", "dev", bundler, *LOOPBACK, **QUIET) as url:
         assert_runs(open_page, url)
 
 
 @pytest.mark.parametrize("bundler", ["--turbopack", "--webpack"])
-def test_a_build(app, open_page, bundler):
+def test_a_next_build(app, open_page, bundler):
     print(run(app, "next", "build", bundler, **QUIET))
     assert size_of(app / ".next/static") <= 15_000_000
     with serving(app, "next", "start", *LOOPBACK, **QUIET) as url:
         assert_runs(open_page, url)
+
+
+def test_vite_7(dist, tmp_path, server, open_page):
+    app = test_npm.add_page(install(tmp_path, dist, "vite@7"))
+    test_npm.test_a_vite_app_in_development(app, open_page)
+    test_npm.test_a_vite_build_under_a_sub_path_and_a_strict_policy(app, server, open_page)
