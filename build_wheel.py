@@ -82,6 +82,7 @@ def write_npm_package(drop_in: Path, folder: Path) -> Path:
 def build_site(work: Path) -> dict[str, str]:
     """Write work/site, and give the built files that the full wheel carries, by their paths."""
     install_node_tools()
+    run("node", "web/build/raster.js")
     in_place = work / "in-place.js"
     run("node", "web/build/in-place.js", in_place)
     files = {str(in_place): "pyfield/browser/in-place.js"}

@@ -1,14 +1,11 @@
 // The painter for machines without a GPU. It writes pixels itself and hands them to putImageData,
-// which costs less than drawing calls, an ImageBitmap or a VideoFrame.
-import { BAND_ROWS, Band, Queue, RECORD } from "./bands.js";
-import { dimBand } from "./dimming.js";
-import { POINT, paintPoint, queuePoints } from "./points.js";
-import { HAIRLINE, paintHairline, paintSegment, queueSegments, SEGMENT } from "./segments.js";
+// which costs less than drawing calls, an ImageBitmap or a VideoFrame. It paints one band of rows
+// at a time: a band stays in the processor's cache until it is copied, and an empty one is skipped.
+import { Band, copyIn, loadAtlas, rasteriser } from "./rasteriser.js";
 import { columnsAt, sizeCanvas } from "./shapes.js";
-import { paintSprite, queueSprites, Textures } from "./sprites.js";
-import { View } from "./view.js";
+import { MASK_CELL, View } from "./view.js";
 
-/** @typedef {{ queues: Queue[], width: number, height: number, view: View }} Surface */
+const BAND_ROWS = 64;
 
 /**
  * @param {import("./index.js").Canvas} canvas
@@ -19,33 +16,66 @@ export function createPixelPainter(canvas) {
   const settings = { willReadFrequently: true };
   const context = /** @type {OffscreenCanvas} */ (canvas).getContext("2d", settings);
   if (!context) throw new Error("The browser gave the canvas no 2D context.");
+  const raster = rasteriser();
   const view = new View();
   const [backdrop, eraser] = [new OffscreenCanvas(1, 1), new OffscreenCanvas(1, 1)];
-  /** @type {Surface} */
-  let surface = { queues: [new Queue()], width: 1, height: 1, view };
-  let band = new Band(1);
-  /** @type {Textures | undefined} */
-  let textures;
+  let band = new Band(canvas.width, BAND_ROWS);
+  /** @type {ReturnType<typeof loadAtlas> | undefined} */
+  let atlas;
+  /** @type {{ address: number, paint: () => number }[]} */
+  const batches = [];
+  /** @type {Set<number>} the top rows of the bands in which the canvas has ink */
+  const inked = new Set();
   let hasBackdrop = false;
+
+  /**
+   * @param {Float32Array[]} columns
+   * @param {(address: number, pitch: number) => number} paint
+   */
+  function add(columns, paint) {
+    const [address, pitch] = copyIn(columns);
+    batches.push({ address, paint: () => paint(address, pitch) });
+  }
+
+  function dropBatches() {
+    for (const { address } of batches.splice(0)) raster.free(address);
+  }
+
+  /** @param {OffscreenCanvasRenderingContext2D} context @param {ImageData | null} mask */
+  function paintBands(context, mask) {
+    const { left, scale } = view;
+    const [maskAt] = mask ? copyIn([mask.data]) : [0];
+    for (let top = 0, { width, height } = canvas; top < height; top += BAND_ROWS) {
+      const rows = Math.min(BAND_ROWS, height - top);
+      raster.startBand(band.address, width, rows, left * scale, view.top * scale + top, scale);
+      let touched = 0;
+      for (const { paint } of batches) touched |= paint();
+      if (touched && mask) raster.dim(maskAt, mask.width, mask.height, MASK_CELL * scale, top);
+      if (touched || inked.has(top)) band.copyTo(context, top, rows);
+      if (touched) raster.clearBand();
+      if (touched || hasBackdrop) inked.add(top);
+      else inked.delete(top);
+    }
+    raster.free(maskAt);
+  }
 
   return {
     name: "canvas2d",
     resize(cssWidth, cssHeight, scale) {
       view.resize(cssWidth, cssHeight, scale);
-      const wasBlanked = sizeCanvas(canvas, cssWidth, cssHeight, scale);
-      const { width, height } = canvas;
-      if (!wasBlanked && width === surface.width && height === surface.height) return;
-      const queues = Array.from({ length: Math.ceil(height / BAND_ROWS) }, () => new Queue());
-      surface = { queues, width, height, view };
-      band = new Band(width);
+      if (!sizeCanvas(canvas, cssWidth, cssHeight, scale)) return;
+      band.free();
+      band = new Band(canvas.width, BAND_ROWS);
+      inked.clear();
     },
     view: view.move.bind(view),
     dim: view.dim.bind(view),
-    atlas(atlas) {
-      textures = new Textures(atlas);
+    atlas(given) {
+      atlas?.free();
+      atlas = loadAtlas(given);
     },
     begin() {
-      for (const queue of surface.queues) queue.length = 0;
+      dropBatches();
       hasBackdrop = false;
     },
     image(memory, address, width, height) {
@@ -54,26 +84,21 @@ export function createPixelPainter(canvas) {
       hasBackdrop = true;
     },
     segments(memory, count, ...addresses) {
-      queueSegments(surface, columnsAt(memory, count, addresses));
+      add(columnsAt(memory, count, addresses), raster.segments);
     },
     points(memory, count, softness, ...addresses) {
-      queuePoints(surface, columnsAt(memory, count, addresses), softness);
+      add(columnsAt(memory, count, addresses), (at, pitch) => raster.points(at, pitch, softness));
     },
     sprites(memory, count, ...addresses) {
-      textures ??= new Textures([]);
-      queueSprites(surface, columnsAt(memory, count, addresses), textures);
+      add(columnsAt(memory, count, addresses), (at, pitch) => {
+        atlas ??= loadAtlas([]);
+        return raster.sprites(at, pitch, atlas.address, atlas.count);
+      });
     },
     end() {
       const { mask } = view;
-      surface.queues.forEach((queue, index) => {
-        if (queue.length || queue.inked) {
-          band.start(index * BAND_ROWS, Math.min(surface.height, (index + 1) * BAND_ROWS));
-          paintQueue(band, queue, /** @type {Textures} */ (textures));
-          if (mask && queue.length && !hasBackdrop) dimBand(band, mask, view.scale);
-          band.copyTo(context);
-        }
-        queue.inked = queue.length > 0 || hasBackdrop;
-      });
+      paintBands(context, hasBackdrop ? null : mask);
+      dropBatches();
       if (!hasBackdrop) return;
       context.globalCompositeOperation = "destination-over";
       context.drawImage(backdrop, ...view.fieldBox);
@@ -83,21 +108,14 @@ export function createPixelPainter(canvas) {
       context.drawImage(eraser, ...view.maskBox);
     },
     destroy() {
+      dropBatches();
+      band.free();
+      atlas?.free();
+      atlas = undefined;
       // Frees the canvas's pixels now, not when it is collected.
       canvas.width = canvas.height = 0;
     },
   };
-}
-
-/** @param {Band} band @param {Queue} queue @param {Textures} textures */
-function paintQueue(band, { records, length }, textures) {
-  for (let at = 0; at < length; at += RECORD) {
-    const kind = records[at];
-    if (kind === POINT) paintPoint(band, records, at);
-    else if (kind === HAIRLINE) paintHairline(band, records, at);
-    else if (kind === SEGMENT) paintSegment(band, records, at);
-    else paintSprite(band, records, at, textures);
-  }
 }
 
 /** @param {OffscreenCanvas} canvas @param {ImageData} image */

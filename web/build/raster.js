@@ -1,0 +1,33 @@
+// Compiles the pixel painter's rasteriser to web/paint/raster/compiled.js.
+
+import { randomUUID } from "node:crypto";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { cached } from "./cache.js";
+
+const SOURCE = fileURLToPath(new URL("../paint/raster", import.meta.url));
+const FLAGS = ["-O3", "--enable", "simd", "--runtime", "minimal", "--noAssert", "--use", "abort="];
+
+async function compile() {
+  const { main } = await import("assemblyscript/asc");
+  let code = new Uint8Array();
+  const { error } = await main(["index.ts", "--baseDir", SOURCE, "-o", "raster.wasm", ...FLAGS], {
+    stderr: process.stderr,
+    writeFile: (_, contents) => {
+      code = new Uint8Array(/** @type {Uint8Array} */ (contents));
+    },
+  });
+  if (error) throw error;
+  return code;
+}
+
+const sources = readdirSync(SOURCE)
+  .filter((name) => name.endsWith(".ts"))
+  .map((name) => readFileSync(join(SOURCE, name)));
+const compiler = readFileSync(new URL(import.meta.resolve("assemblyscript/package.json")));
+const code = await cached("raster", [...sources, ...FLAGS, compiler], compile);
+// Renaming is atomic, so a build beside this one never reads half the file.
+const draft = join(SOURCE, `compiled.js.${randomUUID()}`);
+writeFileSync(draft, `export const CODE = "${code.toString("base64")}";\n`);
+renameSync(draft, join(SOURCE, "compiled.js"));

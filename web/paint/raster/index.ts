@@ -1,0 +1,16 @@
+// The pixel painter's rasteriser, in AssemblyScript for WebAssembly's SIMD instructions, which do
+// four pixels at once. web/build/raster.js compiles it, and compiled.d.ts says how it is called.
+export { clearBand, MARGIN, startBand } from "./band";
+export { dim } from "./dimming";
+export { points } from "./points";
+export { segments } from "./segments";
+export { sprites } from "./sprites";
+export { freeAtlas, newAtlas, setCell } from "./textures";
+
+export function allocate(bytes: usize): usize {
+  return heap.alloc(bytes);
+}
+
+export function free(address: usize): void {
+  heap.free(address);
+}
