@@ -61,7 +61,8 @@ class Host:
             else:
                 outcome["result"] = getattr(self._receive(update), method)(*arguments)
         except PyfieldError as error:
-            outcome["error"] = {"name": "PyfieldError", "message": f"pyfield: {error}"}
+            refusal = {"name": "PyfieldError", "message": f"pyfield: {error}"}
+            outcome["error"] = refusal | {"reason": str(error)} | vars(error)
         except Exception as error:
             outcome["error"] = programs.describe(error)
         return outcome | {"reports": self._report(self.fields.get(update["field"]))}

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tests.browser.touch import Finger
+
 PAGE = """<!doctype html>
 <style>
   body { margin: 0; background: white }
@@ -93,21 +95,90 @@ def test_text_field_inside_a_card_is_not_a_handle(stage):
 
 def test_touch_drags_sideways_and_scrolls_vertically(stage):
     tab = stage(CARD)
-    device = tab.page.context.new_cdp_session(tab.page)
-
-    def swipe(x, y, dx, dy):
-        for i in range(6):
-            point = {"x": x + dx * i / 5, "y": y + dy * i / 5}
-            kind = "touchMove" if i else "touchStart"
-            device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
-        tab.page.evaluate("new Promise(requestAnimationFrame)")
-        device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-    swipe(250, 180, 150, 0)
+    finger = Finger(tab.page)
+    finger.swipe(250, 180, 150, 0).lift()
     assert corner(tab) == (350, 150)
-    swipe(400, 180, 0, -150)
+    finger.swipe(400, 180, 0, -150).lift()
     tab.page.wait_for_function("scrollY > 50")
     tab.page.evaluate("new Promise((end) => { onscrollend = end; setTimeout(end, 1000); })")
+
+
+def view_of(tab):
+    view = run(tab, "return (await (await field.scene()).state()).view")
+    return view["yaw"], view["pitch"]
+
+
+def test_scene_orbits_by_finger_and_by_keyboard(stage):
+    tab = stage('<div id="card" data-scene="perspective" style="height: 400px"></div>')
+    Finger(tab.page).swipe(400, 200, -200, 50).lift()
+    assert view_of(tab) == pytest.approx((30 + 80, 22 + 20))
+    tab.page.press("#card", "Shift+ArrowRight")
+    assert view_of(tab) == pytest.approx((110 - 24, 42))
+    run(tab, "await (await field.scene()).setView({ view: 'side' })")
+    assert tab.page.evaluate("[card.tabIndex, card.style.touchAction]") == [-1, ""]
+
+
+def test_follow_and_magnet_go_with_a_finger_and_home_when_it_lifts(stage):
+    tab = stage(
+        """<div class="box" id="card" data-move="follow"></div>
+        <div class="box" id="button" data-move="magnet" data-pull="0.5"></div>"""
+    )
+    finger = Finger(tab.page).swipe(50, 200, 280, 0)
+    tab.step(200)
+    assert corner(tab) == pytest.approx((280, 170), abs=0.1)
+    assert corner(tab, "#button") == pytest.approx((240, 160), abs=0.1)
+    finger.lift()
+    tab.step(200)
+    assert corner(tab) == corner(tab, "#button") == (200, 150)
+    # Where the browser takes the touch for panning, it tells the last stretch late.
+    run(tab, "stage.style.touchAction = 'auto'")
+    finger.swipe(50, 200, 400, 0)
+    tab.step(200)
+    finger.lift()
+    assert corner(tab)[0] > 300
+
+
+def test_ball_on_the_canvas_moves_by_finger_and_by_keyboard(stage):
+    tab = stage("")
+    run(
+        tab,
+        """globalThis.rig = await field.rig();
+        for (const x of [100, 500]) await rig.addNode({ x, y: 100, damping: 0 });""",
+    )
+    Finger(tab.page).swipe(100, 100, 200, 50).lift()
+    tab.step()
+    for key in ("ArrowDown", "Enter", "Shift+ArrowRight", "Shift+ArrowRight", "Escape"):
+        tab.page.press("#stage", key)
+    tab.step()
+    places = [(node["x"], node["y"]) for node in run(tab, "return rig.nodes()")]
+    assert places == [(300, 162), (600 - 12, 100)]
+
+
+def test_keyboard_holds_a_card_until_escape_or_tab(stage):
+    tab = stage(CARD + "<button>Next</button>")
+    for release in ("Escape", "Tab"):
+        for key in ("ArrowRight", "Shift+ArrowDown"):
+            tab.page.press("#card", key)
+        tab.step(30)
+        assert (corner(tab), tab.page.evaluate("scrollY")) == ((212, 210), 0)
+        tab.page.keyboard.press(release)
+        tab.step(200)
+        assert corner(tab) == (200, 150)
+
+
+def test_held_card_stays_in_sight(stage):
+    tab = stage(CARD)
+    drag(tab, (290, 200), (2, 2))
+    assert corner(tab) == (0, 0)
+    run(tab, "stage.style.overflow = 'clip'")
+    tab.page.mouse.move(900, 600)
+    assert corner(tab) == (500, 340)
+
+
+def test_block_as_wide_as_its_clip_can_still_be_dragged_sideways(stage):
+    tab = stage('<div style="overflow: hidden"><div id="card" data-move="drag">Row</div></div>')
+    drag(tab, (50, 8), (350, 8))
+    assert corner(tab) == (300, 0)
 
 
 def test_authors_transforms_stay_and_destroy_restores_everything(stage):
@@ -193,6 +264,49 @@ def test_under_reduced_motion_they_are_ordinary_elements(stage):
         tab.page.emulate_media(reduced_motion="no-preference")
     tab.step()
     assert corner(tab, "p")[0] == 299
+
+
+def test_under_reduced_motion_linked_elements_are_settled_and_keep_their_links(stage):
+    tab = stage(
+        """<div data-move="chain" data-length="300" data-link-color="red" style="height: 400px">
+          <i class="box" id="card"></i><i class="box" id="other" style="left: 300px"></i>
+        </div>"""
+    )
+    tab.page.emulate_media(reduced_motion="reduce")
+    try:
+        tab.page.wait_for_function("!card.hasAttribute('tabindex')")
+        assert [*corner(tab), *corner(tab, "#other")] == pytest.approx(
+            [100, 150, 400, 150], abs=0.1
+        )
+        red, green, _ = Image.open(io.BytesIO(tab.screenshot())).convert("RGB").getpixel((300, 180))
+        assert red - green > 100
+    finally:
+        tab.page.emulate_media(reduced_motion="no-preference")
+
+
+def test_mechanics_rest_until_a_call_or_the_pointer_wakes_them(stage):
+    tab = stage('<button class="box" id="card" data-move="magnet" data-burst></button>')
+    resting = "[layer.resting for layer in field.layers]"
+    run(tab, "globalThis.scene = await field.scene()")
+    tab.step(2)
+    assert all(tab.run_python(resting))
+    tab.resume()
+    tab.page.mouse.move(300, 180)
+    tab.page.wait_for_function("card.getBoundingClientRect().x > 219")
+    run(tab, "await scene.addMover()")
+    run(tab, "while ((await scene.state()).time < 0.1) await new Promise(requestAnimationFrame)")
+
+
+def test_scene_in_markup_takes_constants_and_units(stage):
+    tab = stage(
+        """<div id="card" data-scene data-constants="k = 8; T = 1/2" data-gravity="0 m/s²">
+          <i data-mover data-position="50 cm, 0, 0" data-mass="4T" data-force-x="-kx"></i>
+        </div>"""
+    )
+    tab.step(60)
+    (mover,) = run(tab, "return (await (await field.scene()).state()).movers")
+    assert mover["now"]["position"][0] == pytest.approx(0.5 * math.cos(2), abs=1e-4)
+    assert tab.warnings == []
 
 
 def test_each_mistake_warns_once_and_the_rest_runs_on(stage):

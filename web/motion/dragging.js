@@ -1,5 +1,7 @@
 // Drags an element right here, so that it keeps up with the pointer whatever Python is doing.
 
+import { parentOf } from "./item.js";
+
 /** @import { Item } from "./item.js" */
 /** @import { Items } from "./items.js" */
 /** @import { Port } from "./protocol.js" */
@@ -7,6 +9,9 @@
 // A press that moves less than this is a click.
 const SLOP_PX = 4;
 export const EDITABLE = "input, textarea, select, [contenteditable]:not([contenteditable=false])";
+
+/** @param {EventTarget} node */
+export const isEditable = (node) => node instanceof Element && node.matches(EDITABLE);
 
 /**
  * @typedef {object} Grip
@@ -21,6 +26,8 @@ export const EDITABLE = "input, textarea, select, [contenteditable]:not([content
 export class Dragging {
   /** @type {Grip | null} */
   grip = null;
+  /** @type {Item | null} Held by the keyboard. */
+  #nudged = null;
   /** @type {Set<Item>} */
   #released = new Set();
   #swallowClick = false;
@@ -51,16 +58,31 @@ export class Dragging {
     const drags = [...this.#released].map((item) => [item.id, item.offset, true]);
     for (const item of this.#released) item.heldUntil = tick;
     this.#released.clear();
-    if (this.grip?.started) {
-      const { item } = this.grip;
-      this.#follow(this.grip); // The page may have scrolled under a pointer that is still.
+    // The page may have scrolled under a pointer that is still.
+    if (this.grip?.started) this.#follow(this.grip);
+    const item = this.grip?.started ? this.grip.item : this.#nudged;
+    if (item) {
       item.heldUntil = Infinity;
       drags.push([item.id, item.offset, false]);
     }
     return drags.length ? { drags } : {};
   }
 
+  /** @param {Item} item @param {number[]} by in field pixels */
+  nudge(item, by) {
+    if (this.#nudged !== item) this.end();
+    this.#nudged = item;
+    item.heldUntil = Infinity;
+    this.#place(item, [item.offset[0] + by[0], item.offset[1] + by[1]]);
+  }
+
+  drop() {
+    if (this.#nudged) this.#released.add(this.#nudged);
+    this.#nudged = null;
+  }
+
   end() {
+    this.drop();
     if (this.grip?.started) {
       this.#released.add(this.grip.item);
       this.#swallowClick = true;
@@ -81,7 +103,7 @@ export class Dragging {
     this.end();
     this.#swallowClick = false;
     for (const node of event.composedPath()) {
-      if (node instanceof Element && node.matches(EDITABLE)) return;
+      if (isEditable(node)) return;
       const item = items.of(node);
       if (!item?.role?.drag) continue;
       const frame = this.#port.frame();
@@ -115,20 +137,40 @@ export class Dragging {
       grip.item.element?.setPointerCapture(pointerId);
     }
     this.#follow(grip);
+    this.#port.wake();
   }
 
   /** @param {Grip} grip */
   #follow({ item, client, hold }) {
-    const { box, role } = item;
-    if (!box || !role) return;
+    const { left, top, scale } = this.#port.frame();
+    const home = item.box ?? [0, 0];
+    const offset = [left, top].map(
+      (origin, axis) => (client[axis] - origin) / scale - hold[axis] - home[axis],
+    );
+    this.#place(item, offset);
+  }
+
+  /**
+   * As near to `offset` as its axis and its bounds allow, and no further out of sight than it is.
+   * @param {Item} item @param {number[]} offset
+   */
+  #place(item, offset) {
+    const { box, role, element } = item;
+    if (!box || !role || !element) return;
     const { left, top, scale } = this.#port.frame();
     const bounds = role.bounded ? item.bounds?.box : null;
     const [x, y] = [left, top].map((origin, axis) => {
       if (role.axis === "yx"[axis]) return 0;
-      const wanted = (client[axis] - origin) / scale - hold[axis];
-      if (!bounds) return wanted - box[axis];
-      const last = bounds[axis] + bounds[axis + 2] - box[axis + 2];
-      return Math.max(bounds[axis], Math.min(wanted, last)) - box[axis];
+      const [from, to] = sightOf(element, axis).map((edge) => (edge - origin) / scale);
+      const [now, size] = [box[axis] + item.offset[axis], box[axis + 2]];
+      // One that fills the view, as a block does, could not move at all unless it may overhang.
+      const kept = size < 0.8 * (to - from) ? size : (to - from) / 4;
+      const [low, high] = [Math.min(from + kept - size, now), Math.max(to - kept, now)];
+      const seen = clamp(box[axis] + offset[axis], low, high);
+      const inside = bounds
+        ? clamp(seen, bounds[axis], bounds[axis] + bounds[axis + 2] - size)
+        : seen;
+      return inside - box[axis];
     });
     item.moveTo(x, y);
   }
@@ -139,4 +181,21 @@ export class Dragging {
     event.preventDefault();
     event.stopImmediatePropagation();
   }
+}
+
+/** @param {number} value @param {number} low which wins over `high` @param {number} high */
+const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+
+/**
+ * From where to where an element can be seen along an axis, in client pixels.
+ * @param {Element} element @param {number} axis
+ */
+function sightOf(element, axis) {
+  let [from, to] = [0, axis ? innerHeight : document.documentElement.clientWidth];
+  for (let box = parentOf(element); box && box !== document.body; box = parentOf(box)) {
+    if (getComputedStyle(box)[axis ? "overflowY" : "overflowX"] === "visible") continue;
+    const { left, top, right, bottom } = box.getBoundingClientRect();
+    [from, to] = [Math.max(from, axis ? top : left), Math.min(to, axis ? bottom : right)];
+  }
+  return [from, to];
 }

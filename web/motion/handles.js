@@ -5,10 +5,10 @@
 /** @import { Port, SceneNews } from "./protocol.js" */
 
 const SCENE_CALLS = `set setView addMover setMover placeMover removeMover setEvent removeEvent
-  pause resume step reset clear state series save csv check`;
+  pause resume step reset clear state series save revise csv check read`;
 const RIG_CALLS =
   "addNode addBall addSpring chain ring set setBounds drag release remove clear nodes";
-const READS = new Set(["state", "series", "save", "csv", "check", "nodes"]);
+const READS = new Set(["state", "series", "save", "csv", "check", "read", "nodes"]);
 // Enough for Python to see that a file is past its limit of 1 MB.
 const LONGEST_FILE = 1_000_001;
 
@@ -44,7 +44,7 @@ export class Handles {
     // Any call brings Python and the items up to date with the page.
     const first = await this.#port.call("first_scene");
     const id = element ? this.#items.of(element)?.id : first;
-    if (id === undefined || (element && !element.hasAttribute("data-scene"))) {
+    if (id === undefined || (element && !element.hasAttribute(this.#port.attribute("scene")))) {
       throw new TypeError("pyfield: scene() needs an element of this field that has data-scene.");
     }
     const scene = this.#scenes.get(id) ?? this.#createScene(id);
@@ -129,11 +129,8 @@ export class Handles {
           ? { ...arg, color: this.#port.resolveColor(arg.color, context) }
           : arg,
       );
-    const { value, error } = await this.#port.call(kind, id, name, ...resolved);
-    if (error) {
-      throw Object.assign(new Error(), error, { message: `pyfield: ${error.message}` });
-    }
-    if (!READS.has(name) && !this.#port.moving()) {
+    const value = await this.#port.call(kind, id, name, ...resolved);
+    if (!READS.has(name)) {
       this.#edits++;
       this.#port.wake();
     }

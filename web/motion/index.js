@@ -3,6 +3,7 @@
 import { Dragging } from "./dragging.js";
 import { Handles } from "./handles.js";
 import { Items } from "./items.js";
+import { Keys } from "./keys.js";
 import { Pointer } from "./pointer.js";
 
 /** @import { Frame, Port, Reply } from "./protocol.js" */
@@ -13,6 +14,7 @@ export function attach(port) {
   const items = new Items(port);
   const dragging = new Dragging(port, listening.signal, items);
   const pointer = new Pointer(port, listening.signal, items, dragging);
+  const keys = new Keys(port, listening.signal, items, dragging);
   const handles = new Handles(port, items);
   let tick = 0;
   /** @type {boolean | undefined} */
@@ -31,10 +33,12 @@ export function attach(port) {
     outgoing(frame) {
       const wasStill = still;
       still = port.reducedMotion();
+      const layout = items.read(frame);
       const news = {
         ...(still !== wasStill && { still }),
-        ...items.read(frame),
-        ...pointer.read(frame),
+        ...layout,
+        ...pointer.read(frame, "items" in layout),
+        ...keys.read(),
         ...dragging.read(tick + 1),
         ...handles.read(),
       };
@@ -42,9 +46,15 @@ export function attach(port) {
     },
 
     /** @param {Reply} reply */
-    incoming({ roles, offsets = [], tick: answered = 0, warnings = [], scenes = [], drawn }) {
+    incoming(reply) {
+      const { roles, inputs, drawn, tick: answered = 0 } = reply;
+      const { offsets = [], warnings = [], scenes = [] } = reply;
       if (drawn) handles.drawn = drawn;
       if (roles) items.setRoles(roles);
+      if (inputs) {
+        items.setInputs(inputs);
+        pointer.isFollowed = inputs.pointer;
+      }
       for (let at = 0; at < offsets.length; at += 3) {
         const item = items.get(offsets[at]);
         // A reply that was computed before the hand let go would pull the element back.

@@ -1,5 +1,7 @@
 // One element that the mechanics measure, and perhaps move.
 
+import { offerDragging } from "./offers.js";
+
 /** @import { Box, Frame, Role } from "./protocol.js" */
 
 // Below this, an offset is none at all, and text is sharp again.
@@ -94,27 +96,10 @@ export class Item {
     if (!role) this.moveTo(0, 0);
     if (role?.drag !== this.role?.drag || role?.axis !== this.role?.axis) {
       this.#restoreStyle?.();
-      this.#restoreStyle = role?.drag ? this.#offerDragging(role) : undefined;
+      this.#restoreStyle =
+        role?.drag && this.element ? offerDragging(this.element, role.axis) : undefined;
     }
     this.role = role;
-  }
-
-  /** @param {Role} role */
-  #offerDragging(role) {
-    const element = /** @type {HTMLElement} */ (this.element);
-    const computed = getComputedStyle(element);
-    const hadStyle = element.hasAttribute("style");
-    // A swipe up or down still scrolls the page; one that starts sideways drags.
-    const touchAction = `${role.axis === "y" ? "pan-x" : "pan-y"} pinch-zoom`;
-    const ours = Object.entries({ cursor: "grab", "touch-action": touchAction }).filter(
-      ([name]) =>
-        computed.getPropertyValue(name) === "auto" && !element.style.getPropertyValue(name),
-    );
-    for (const [name, value] of ours) element.style.setProperty(name, value);
-    return () => {
-      for (const [name] of ours) element.style.removeProperty(name);
-      if (!hadStyle && !element.getAttribute("style")) element.removeAttribute("style");
-    };
   }
 }
 

@@ -1,11 +1,12 @@
 // The elements that take part: those with our attributes, and those that they name.
 
 import { Item, parentOf } from "./item.js";
-import { ATTRIBUTES } from "./triggers.js";
+import { offerDragging, offerFollowing } from "./offers.js";
 
-/** @import { Frame, Port, Role } from "./protocol.js" */
+/** @import { Frame, Inputs, Port, Role } from "./protocol.js" */
 
 const GROUP = /\b(chain|ring)\b/i;
+const ON_A_CONTAINER = ["scene", "balls", "burst"];
 const NOT_MEMBERS = "script, style, template, link, canvas[aria-hidden]";
 // Colours and named elements can change with no word from the observer.
 const REREAD_EVERY_MS = 500;
@@ -20,6 +21,10 @@ export class Items {
   #tagged = [];
   /** @type {Map<Item, unknown>} */
   #sentBoxes = new Map();
+  /** @type {Map<EventTarget, { id: number, restore: () => void }>} */
+  #pictures = new Map();
+  /** @type {(() => void) | undefined} */
+  #stopFollowing;
   #sentList = "";
   #readAt = -Infinity;
   #lastId = 0;
@@ -64,7 +69,29 @@ export class Items {
     }
   }
 
+  /** @param {Inputs} inputs */
+  setInputs({ pictures, pointer }) {
+    const { container } = this.#port;
+    this.#stopFollowing?.();
+    const before = this.#pictures;
+    this.#pictures = new Map();
+    for (const id of pictures) {
+      const element = id ? this.get(id)?.element : container;
+      if (!element || this.#pictures.has(element)) continue;
+      const restore = before.get(element)?.restore ?? offerDragging(element, "");
+      this.#pictures.set(element, { id, restore });
+    }
+    for (const [element, { restore }] of before) if (!this.#pictures.has(element)) restore();
+    this.#stopFollowing = pointer && container ? offerFollowing(container) : undefined;
+  }
+
+  /** @param {EventTarget} element */
+  pictureAt(element) {
+    return this.#pictures.get(element)?.id;
+  }
+
   destroy() {
+    this.setInputs({ pictures: [], pointer: false });
     this.#membership.disconnect();
     this.setRoles([]);
   }
@@ -81,7 +108,7 @@ export class Items {
     const items = performance.now() - this.#readAt > REREAD_EVERY_MS && this.#list();
     const boxes = [];
     for (const item of this.#byId.values()) {
-      if (item.element?.hasAttribute("data-mover")) continue;
+      if (item.element?.hasAttribute(this.#port.attribute("mover"))) continue;
       item.measure(frame);
       if (String(this.#sentBoxes.get(item)) !== String(item.box)) boxes.push([item.id, item.box]);
       this.#sentBoxes.set(item, item.box);
@@ -92,12 +119,12 @@ export class Items {
   /** Every item with its attributes and relatives, if that is news. */
   #list() {
     this.#readAt = performance.now();
-    const { container } = this.#port;
+    const { container, attribute } = this.#port;
     const own = new Set(this.#tagged);
-    if (container && ATTRIBUTES.slice(2).some((name) => container.hasAttribute(name)))
+    if (container && ON_A_CONTAINER.some((name) => container.hasAttribute(attribute(name))))
       own.add(container);
     const groups = [...own, ...(container ? [container] : [])].filter((element) =>
-      GROUP.test(element.getAttribute("data-move") ?? ""),
+      GROUP.test(element.getAttribute(attribute("move")) ?? ""),
     );
     this.#membership.disconnect();
     for (const group of groups) this.#membership.observe(group, { childList: true });
@@ -117,21 +144,21 @@ export class Items {
     for (const element of new Set([...members, ...groups, ...own])) {
       const item = this.#itemFor(element);
       const group = groups.find((each) => each === element.parentElement);
-      const moves = group || element.hasAttribute("data-move");
-      const bounds = element.hasAttribute("data-bounds") ? element : (group ?? element);
-      const wholeField = /^\s*field\s*$/i.test(bounds.getAttribute("data-bounds") ?? "");
+      const moves = group || element.hasAttribute(attribute("move"));
+      const bounds = element.hasAttribute(attribute("bounds")) ? element : (group ?? element);
+      const wholeField = /^\s*field\s*$/i.test(bounds.getAttribute(attribute("bounds")) ?? "");
       item.bounds = wholeField
         ? this.#canvas
-        : relative(moves ? (this.#named(bounds, "data-bounds") ?? boxAround(element)) : null);
+        : relative(moves ? (this.#named(bounds, attribute("bounds")) ?? boxAround(element)) : null);
       entries.delete(item);
       entries.set(item, {
         id: item.id,
         attributes: this.#port.attributesOf(element),
         group: relative(group)?.id,
         bounds: item.bounds?.id,
-        target: moves ? relative(this.#named(element, "data-to"))?.id : undefined,
-        scene: element.hasAttribute("data-mover")
-          ? relative(element.closest("[data-scene]"))?.id
+        target: moves ? relative(this.#named(element, attribute("to")))?.id : undefined,
+        scene: element.hasAttribute(attribute("mover"))
+          ? relative(element.closest(`[${attribute("scene")}]`))?.id
           : undefined,
       });
     }

@@ -3,7 +3,7 @@ export type Vector = [x: number, y: number, z: number];
 export type Formulas = [x: string | number, y: string | number, z: string | number];
 /** A mover's id or name. */
 export type MoverKey = number | string;
-/** Numbers may also be given as the text that someone typed. */
+/** Numbers may also be given as the text that someone typed, such as "10 m" or "1/2". */
 type Typed<T> = { [Key in keyof T]?: T[Key] | string };
 
 /** What a refused call rejects with. Nothing was changed. */
@@ -22,6 +22,8 @@ export interface SceneSettings {
   ground: boolean;
   friction: number;
   restitution: number;
+  /** Numbers that formulas use by name. Setting it replaces them all. */
+  constants: Record<string, number | string>;
 }
 
 export interface ViewSettings {
@@ -81,6 +83,7 @@ export interface Crossing {
 }
 
 export interface SceneState extends SceneSettings {
+  constants: Record<string, number>;
   time: number;
   paused: boolean;
   /** `cell` is the side of a grid square, in metres. */
@@ -89,11 +92,14 @@ export interface SceneState extends SceneSettings {
     id: number;
     now: { position: Vector; velocity: Vector; speed: number; color: string };
   })[];
-  /** `mover` and `fired` hold names. */
-  events: (EventSettings & { id: number; fired?: string[] })[];
+  /** `mover` and `fired` hold names. `hint` says why an event can never act. */
+  events: (EventSettings & { id: number; fired?: string[]; hint?: string })[];
 }
 
-/** `energy` is kinetic plus m·g·z. `work` is that of the force formulas, since the launch. */
+/**
+ * `energy` is kinetic plus m·g·z. `work` is that of the force formulas, since the launch. `stored`
+ * is their potential energy, and `total` is `energy` plus `stored`.
+ */
 export type Series = Record<
   | "t"
   | "x"
@@ -106,9 +112,23 @@ export type Series = Record<
   | "kinetic"
   | "potential"
   | "energy"
-  | "work",
+  | "work"
+  | "stored"
+  | "total",
   Float64Array
 >;
+
+/** How a formula was read, or else why it was not. */
+export interface Reading {
+  /** With every sign and bracket written out. */
+  reading?: string;
+  /** Where it may not mean what its author thinks. */
+  notes?: string[];
+  reason?: string;
+  column?: number;
+  /** The name of a constant that would mend it. */
+  constant?: string;
+}
 
 export interface SceneHandle {
   set(changes: Typed<SceneSettings>): Promise<void>;
@@ -134,17 +154,20 @@ export interface SceneHandle {
   /** Remove every mover and event. */
   clear(): Promise<void>;
   state(): Promise<SceneState>;
-  /** The whole run or its last `seconds`, in about `points` rows at most. */
+  /** The whole run or its last `seconds`, as about `points` rows and the extremes between. */
   series(mover: MoverKey, points?: number, seconds?: number): Promise<Series>;
-  /** JSON text. */
-  save(): Promise<string>;
+  /** JSON text. With the lab's own settings, the file also holds the plots. */
+  save(lab?: object): Promise<string>;
   load(file: string | Blob): Promise<void>;
+  /** Take a file's settings, and go on with the run. Events get new ids. */
+  revise(file: string): Promise<void>;
   csv(): Promise<string>;
   /** The first mistake in a formula or a condition, or null. */
   check(
     text: string,
     kind?: "formula" | "condition",
   ): Promise<{ column: number; reason: string } | null>;
+  read(text: string, kind?: "formula" | "condition"): Promise<Reading>;
   /** Gives the function that stops listening. */
   on(kind: "crossing", listener: (crossing: Crossing) => void): () => void;
   on(kind: "problem", listener: (message: string) => void): () => void;

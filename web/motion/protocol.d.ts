@@ -20,7 +20,7 @@ export interface Port {
   attributesOf(element: Element): Record<string, string>;
   resolveColor(text: string, element: Element): string;
   call(method: "first_scene"): Promise<number>;
-  call(method: string, ...args: unknown[]): Promise<{ value?: unknown; error?: Error }>;
+  call(method: string, ...args: unknown[]): Promise<unknown>;
   warn(message: string, element?: Element | null): void;
   wake(): void;
 }
@@ -35,6 +35,13 @@ export interface Role {
   axis: "" | "x" | "y";
 }
 
+export interface Inputs {
+  /** The items whose picture on the canvas can be dragged. */
+  pictures: number[];
+  /** Whether anything follows the pointer. */
+  pointer: boolean;
+}
+
 export interface SceneNews {
   id: number;
   problems: string[];
@@ -47,6 +54,7 @@ export interface Reply {
   /** The last message that Python had read. */
   tick?: number;
   roles?: Role[];
+  inputs?: Inputs;
   /** Id, x and y of each moving element. */
   offsets?: ArrayLike<number>;
   warnings?: [id: number, message: string][];

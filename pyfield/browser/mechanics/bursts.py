@@ -34,6 +34,10 @@ class Launcher:
         self._colors = read("burst_color", read_colors, PALETTE)
         self._interval = 60 * read("burst_every", between(0.05, 1e6, SECONDS), 0.0)
 
+    @property
+    def repeats(self) -> bool:
+        return bool(self._item.box and self._interval)
+
     def step(self) -> None:
         self._waited += 1
         if self._item.box and 0 < self._interval <= self._waited:

@@ -61,6 +61,10 @@ class MovingElement:
     def offset(self) -> tuple[float, float]:
         return self.node.x - self.home[0], self.node.y - self.home[1]
 
+    @property
+    def follows_pointer(self) -> bool:
+        return self._anchor is not None and (self._follows or "magnet" in self.words)
+
     def _tune(self) -> None:
         item, bounces = self.item, "bounce" in self.words
         damping = 0.8 if item.group else 1 if self.words <= {"bounce", "drag"} else 0.85

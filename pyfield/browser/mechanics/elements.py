@@ -18,18 +18,29 @@ if TYPE_CHECKING:
     from ...render import Sketch
 
 _SUBSTEPS = 2
+_MOST_STEPS_TO_REST = 600
 
 
 class MovingElements:
     def __init__(self) -> None:
         self.elements: dict[int, MovingElement] = {}
         self.scene = Scene(gravity=0, dt=1 / 60 / _SUBSTEPS)
+        self.follow_pointer = False
+        self._still = False
         self._rig = Rig()
         self._moving: list[MovingElement] = []
         self._driven: list[MovingElement] = []
 
-    def rebuild(self, items: Iterable[Item]) -> None:
-        """Read the markup again. An element that stays keeps its offset and its speed."""
+    @property
+    def resting(self) -> bool:
+        return not self._driven and self._rig.resting
+
+    def rebuild(self, items: Iterable[Item], *, still: bool) -> None:
+        """Read the markup again. An element that stays keeps its offset and its speed.
+
+        Under reduced motion (`still`) only linked elements take part, to keep their arrangement.
+        """
+        self._still = still
         old, rig = self.elements, Rig()
         words = {item: read_words(item) for item in items}
         members: dict[Item, list[MovingElement]] = {}
@@ -41,6 +52,9 @@ class MovingElements:
             own = frozenset() if own & GROUPS else own
             if item.group:
                 own |= inherited - GROUPS | {"drag"}
+            if still:
+                own &= {"drag", "pin"} if item.group else set()
+                own |= words[item] & {"spring"} if item.target else set()
             if own and len(self.elements) >= MAX_MOVERS:
                 item.warn(f"a field moves at most {MAX_MOVERS:,} elements; the rest stay still")
                 break
@@ -58,6 +72,7 @@ class MovingElements:
             join([element.node for element in elements], **link_settings(group))
         self._carry_on(old)
         self._moving = [element for element in self.elements.values() if element.moves]
+        self.follow_pointer = any(element.follows_pointer for element in self._moving)
 
     def _carry_on(self, old: dict[int, MovingElement]) -> None:
         self._driven = [element for element in self.elements.values() if element.words & FORMULAS]
@@ -75,6 +90,12 @@ class MovingElements:
     def settle(self) -> None:
         for element in self.elements.values():
             element.settle()
+
+    def come_to_rest(self) -> None:
+        for _ in range(_MOST_STEPS_TO_REST):
+            if self._rig.resting:
+                break
+            self._rig.step()
 
     def aim(self, pointer: tuple[float, ...] | None) -> None:
         for element in self._moving:
@@ -98,7 +119,8 @@ class MovingElements:
     def roles(self) -> list[dict[str, object]]:
         """What the page needs to know to drag each element without asking."""
         return [
-            {"id": e.item.id, "drag": "drag" in e.words, "bounded": e.bounded, "axis": e.axis}
+            {"id": e.item.id, "bounded": e.bounded, "axis": e.axis}
+            | {"drag": "drag" in e.words and not self._still}
             for e in self._moving
         ]
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from inspect import signature
 from typing import TYPE_CHECKING, Any
 
 from ...errors import PyfieldError
-from ...mechanics import Rig, Scene, SettingError
+from ...markup.attributes import as_keyword
+from ...mechanics import Rig, Scene
 from ...mechanics.rig_view import RigView
 from ...mechanics.scene_view import SceneView
 from ..options import about
@@ -39,6 +39,7 @@ class Mechanics:
         self._pointer: tuple[float, ...] | None = None
         self._orbiting: SceneView | None = None
         self._news: dict[str, object] = {}
+        self._inputs: object = None
         self._tick = 0
         self._edits = 0  # The page's count, while it waits to hear that they are drawn.
         self._still = False
@@ -52,8 +53,18 @@ class Mechanics:
         return self._scene_host(self._first_scene).scene
 
     @property
+    def _rig_views(self) -> dict[int, RigView]:
+        return {CANVAS: self._rig_view} | {id: balls.view for id, balls in self._balls.items()}
+
+    @property
     def _first_scene(self) -> int:
         return next(iter(self._scenes), CANVAS)
+
+    @property
+    def resting(self) -> bool:
+        """Whether another step would change nothing. Scenes and rigs answer for themselves."""
+        launching = any(launcher.repeats for launcher in self._launchers.values())
+        return self._elements.resting and not launching and not self._edits
 
     def receive(self, data: Mapping[str, Any]) -> None:
         self._tick = data["tick"]
@@ -67,6 +78,8 @@ class Mechanics:
             self._read_markup()
         if data.keys() & {"items", "still", "boxes"}:
             self._follow_layout()
+            if self._still:
+                self._elements.come_to_rest()
         self._follow_input(data)
         self._elements.aim(self._pointer)
 
@@ -94,25 +107,31 @@ class Mechanics:
         ]
         if scenes := [report for report in reports if report["problems"] or report["crossings"]]:
             news["scenes"] = scenes
+        if (inputs := self._describe_inputs()) != self._inputs:
+            news["inputs"] = self._inputs = inputs
         if self._warnings:
             news["warnings"] = list(dict.fromkeys(self._warnings))
             self._warnings.clear()
         return news or None
 
     def call(self, method: str, args: list[Any]) -> object:
-        """A call to a "scene" or the "rig". A refusal is a result too, with its key and column."""
+        """A call of the handle of a "scene" or of the "rig"."""
         if method == "first_scene":
             return self._first_scene
         id, name, *given = args
-        try:
-            calls = self._scene_host(id).calls if method == "scene" else self._rig_calls
-            function = getattr(calls, re.sub("[A-Z]", lambda c: "_" + c[0].lower(), name))
-            _check_arguments(name, function, given)
-            return {"value": function(*given)}
-        except SettingError as error:
-            return {"error": {"message": str(error), **vars(error)}}
-        except PyfieldError as error:
-            return {"error": {"message": str(error), "reason": str(error)}}
+        calls = self._scene_host(id).calls if method == "scene" else self._rig_calls
+        function = getattr(calls, as_keyword(name))
+        _check_arguments(name, function, given)
+        return function(*given)
+
+    def _describe_inputs(self) -> dict[str, object]:
+        """The items whose picture can be dragged, and whether anything follows the pointer."""
+        rigs = [id for id, view in self._rig_views.items() if view.rig.nodes]
+        scenes = [id for id, host in self._scenes.items() if host.view.can_orbit]
+        return {
+            "pictures": [] if self._still else rigs + scenes,
+            "pointer": self._elements.follow_pointer or bool(self.rig.nodes),
+        }
 
     def _scene_host(self, id: int) -> SceneHost:
         if id == CANVAS and id not in self._scenes:
@@ -135,8 +154,7 @@ class Mechanics:
         def having(name: str) -> dict[int, Item]:
             return {id: item for id, item in self._items.items() if name in item.attributes}
 
-        # Under reduced motion they are ordinary elements, and start from home when it ends.
-        self._elements.rebuild(() if self._still else self._items.values())
+        self._elements.rebuild(self._items.values(), still=self._still)
         self._news["roles"] = self._elements.roles()
 
         scenes, balls, movers = having("scene"), having("balls"), having("mover").values()
@@ -183,7 +201,10 @@ class Mechanics:
             if id in self._launchers:
                 self._launchers[id].fire(x, y)
 
-        views = [self._rig_view, *(balls.view for balls in self._balls.values())]
+        for id, action in data.get("keys", ()):
+            self._follow_key(id, action)
+
+        views = list(self._rig_views.values())
         if "press" in data:
             self._pointer = tuple(data["press"])
             self._press(self._pointer, views)
@@ -197,15 +218,28 @@ class Mechanics:
             self._orbiting = None
             for view in views:
                 view.let_go()
+        if data.get("left"):
+            self._follow_input({"pointer": None})
 
     def _press(self, point: tuple[float, ...], rigs: list[RigView]) -> None:
         self._orbiting = None
         if any(view.visible and view.press(*point) for view in rigs):
             return
         for view in (host.view for host in self._scenes.values()):
-            turns = view.visible and view.settings.orbit and view.settings.view == "perspective"
-            if turns and contains(view.camera.box, point):
+            if view.can_orbit and contains(view.camera.box, point):
                 self._orbiting = view
+
+    def _follow_key(self, id: int, action: str | list[float]) -> None:
+        rig, scene = self._rig_views.get(id), self._scenes.get(id)
+        if rig and rig.rig.nodes:
+            if isinstance(action, list):
+                rig.nudge(*action)
+            elif action == "next":
+                rig.choose_next()
+            else:
+                rig.let_go()
+        elif scene and scene.view.can_orbit and isinstance(action, list):
+            scene.view.orbit(*action)
 
 
 def _check_arguments(name: str, function: Any, given: list[Any]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,11 +14,12 @@ from ...limits import check_limit
 from ...markup.colors import read_color
 from ...markup.readers import SECONDS, between, one_of, read_count
 from ...markup.values import quote, read_flag
-from ...mechanics import Event, Mover, Scene
+from ...mechanics import Event, Mover, Scene, scene_file
 from ...mechanics.camera import VIEW_READERS, ViewSettings
+from ...mechanics.quantities import read_constants
 from ...mechanics.reading import read_all
 from ...mechanics.scene_file import describe_event, describe_mover, hex_color
-from ...mechanics.settings import MOVER_READERS, SCENE_READERS, MoverSettings, SceneSettings
+from ...mechanics.settings import MOVER_READERS, MoverSettings, SceneSettings, scene_readers
 from .formulas import read_forces, read_path
 from .items import Item
 
@@ -37,6 +39,7 @@ class SceneHost:
         self.view = self.scene.show(field)
         self.calls = SceneCalls(self)
         self._read: dict[int, object] = {}  # The attributes as they were last read.
+        self._constants: dict[str, float] = {}
         self._movers: dict[int, Mover] = {}
         self._events: dict[int, Event] = {}
 
@@ -47,7 +50,7 @@ class SceneHost:
             self.view.settings = ViewSettings(
                 item.read("scene", VIEW_READERS["view"], "side"), **view
             )
-            self.scene.set(**asdict(SceneSettings(**item.read_all(SCENE_READERS, SCENE_READERS))))
+            self._read_scene(item)
         for id in self._movers.keys() - {child.id for child in children}:
             self._read.pop(id, None)
             self._events.pop(id, None)
@@ -59,15 +62,28 @@ class SceneHost:
             except PyfieldError as error:
                 child.warn(f"data-mover: {error}")
 
+    def _read_scene(self, item: Item) -> None:
+        constants = item.read("constants", read_constants, {})
+        readers = scene_readers(constants)
+        self.scene.set(**asdict(SceneSettings(**item.read_all(readers, readers))))
+        if constants != self._constants:
+            self._constants = constants
+            # One that has been taken out may still be in use, so it keeps its value.
+            self.scene.constants = {**self.scene.constants, **constants}
+            self._read = {item.id: item.attributes}
+
     def _is_new(self, item: Item) -> bool:
         before, self._read[item.id] = self._read.get(item.id), item.attributes
         return before is not item.attributes
 
     def _read_mover(self, item: Item) -> Mover:
         settings = _MOVER_DEFAULTS | item.read_all(
-            MOVER_READERS, (*_MOVER_ATTRIBUTES, "name", "color")
+            self.scene.mover_readers, (*_MOVER_ATTRIBUTES, "name", "color")
         )
-        path, forces = read_path(item), read_forces(item)
+        path, forces = (
+            read_path(item, self.scene.constants),
+            read_forces(item, self.scene.constants),
+        )
         implied = "dynamic" if forces or all(axis.is_zero for axis in path) else "kinematic"
         mode = item.read("mover", MOVER_READERS["mode"], implied)
         mover = self._movers.get(item.id)
@@ -81,7 +97,7 @@ class SceneHost:
     def _read_event(self, item: Item, mover: Mover) -> None:
         if old := self._events.pop(item.id, None):
             self.scene.remove(old)
-        if condition := item.read("on", Condition, None):
+        if condition := item.read("on", partial(Condition, constants=self.scene.constants), None):
             event = self._events[item.id] = self.scene.when(
                 condition.text,
                 mover=mover,
@@ -125,7 +141,7 @@ class SceneCalls:
         self._scene.mover(mover).set(**changes)
 
     def place_mover(self, mover: int | str, now: dict[str, object]) -> None:
-        readers = {name: MOVER_READERS[name] for name in ("position", "velocity")}
+        readers = {name: self._scene.mover_readers[name] for name in ("position", "velocity")}
         self._scene.mover(mover).place(**read_all(readers, now))
 
     def remove_mover(self, mover: int | str) -> None:
@@ -188,18 +204,25 @@ class SceneCalls:
             for mover, now, speed in zip(scene.movers, seen.T.tolist(), speeds, strict=True)
         ]
         return asdict(scene.settings) | {
+            "constants": dict(scene.constants),
             "time": scene.time,
             "paused": scene.paused,
             "view": asdict(self._view.settings) | {"cell": self._view.camera.cell},
             "movers": movers,
-            "events": [describe_event(event) | {"id": event.id} for event in scene.events],
+            "events": [
+                describe_event(event) | {"id": event.id, "hint": event.hint}
+                for event in scene.events
+            ],
         }
 
     def series(self, mover: int | str, points: int = 0, seconds: float = 0) -> object:
         return self._scene.series(mover, read_count(points), _read_seconds(seconds))
 
-    def save(self) -> str:
-        return self._scene.to_json()
+    def save(self, lab: dict[str, object] | None = None) -> str:
+        return scene_file.write(self._scene, lab)
+
+    def revise(self, text: str) -> None:
+        self._scene.revise(text)
 
     def load(self, text: str) -> None:
         self._scene.load(text)
@@ -209,8 +232,14 @@ class SceneCalls:
         return self._scene.to_csv()
 
     def check(self, text: object, kind: str = "formula") -> dict[str, object] | None:
+        outcome = self.read(text, kind)
+        return {key: outcome[key] for key in ("column", "reason")} if "reason" in outcome else None
+
+    def read(self, text: object, kind: str = "formula") -> dict[str, object]:
         try:
-            (Condition if kind == "condition" else Formula)(str(text))
+            parsed = (Condition if kind == "condition" else Formula)(
+                str(text), self._scene.constants
+            )
         except FormulaError as error:
-            return {"column": error.column, "reason": error.reason}
-        return None
+            return vars(error)
+        return {"reading": parsed.reading, "notes": parsed.notes}
