@@ -7,6 +7,7 @@ import math
 import pytest
 
 from tests.browser.playground_support import DESKTOP, assert_usable, each_look, plain_host, soon
+from tests.browser.touch import Finger
 from tests.hosting import ROOT
 
 SCENE_V1 = ROOT / "tests/mechanics/scene-v1.json"
@@ -80,6 +81,16 @@ class Lab:
         line = self.page.locator(".u-series", has=self.page.get_by_text(label, exact=True))
         return line.locator(".u-value")
 
+    def now(self):
+        """The time, and where the first mover is."""
+        state = self.ask("state")
+        return state["time"], *state["movers"][0]["now"]["position"]
+
+    def spring(self, formula):
+        self.press("Add force")
+        soon(self.box("Force 1 x")).to_be_focused()
+        self.type({"Launch position x": "1", "Force 1 x": formula})
+
     def view(self):
         return self.ask("state")["view"]
 
@@ -92,7 +103,7 @@ def url(dist):
 
 @pytest.fixture(scope="module")
 def shared_lab(open_shared_page, url):
-    return Lab(open_shared_page(url=url, viewport=DESKTOP)).booted()
+    return Lab(open_shared_page(url=url, viewport=DESKTOP, has_touch=True)).booted()
 
 
 @pytest.fixture
@@ -152,7 +163,9 @@ def test_mode_switches_in_flight_and_an_event_pauses_on_the_ground(lab):
     lab.run(1)
     lab.press("Dynamic")
     lab.run(3)
-    soon(lab.page.locator(".news")).to_have_text("mover 1: z <= 0, at 2.0000 s")
+    soon(lab.page.locator(".news")).to_have_text(
+        "mover 1: z <= 0, at 2.0000 s and (3, 0, 0) m, 20.1 m/s"
+    )
     soon(lab.legend("x")).to_have_text("3")
     lab.press("Play", "Step")
     soon(lab.page.locator(".clock")).to_have_text("t = 2.01 s")
@@ -185,6 +198,132 @@ def test_file_opens_and_is_undone_and_a_bad_one_changes_nothing(lab):
     assert json.loads(lab.download("Save")) == json.loads(SCENE_V1.read_text())
     lab.press("Undo")
     assert lab.saved() == before
+
+
+def test_text_acts_only_once_it_is_entered_and_shows_how_it_is_read(lab):
+    lab.spring("0")
+    box = lab.box("Force 1 x")
+    box.fill("-10")
+    soon(box).to_have_accessible_description("Enter applies \N{MINUS SIGN}10")
+    lab.run(1)
+    box.press_sequentially("*x/2π")
+    box.press("Tab")
+    soon(box).to_have_accessible_description("Read as (\N{MINUS SIGN}10·x/2)·π")
+    assert lab.now() == (1, 1, 0, 0)
+    box.fill("99")
+    box.press("Escape")
+    soon(box).to_have_value("-10*x/2π")
+
+
+def test_constant_mends_a_formula_and_its_slider_moves_all_that_use_it(lab):
+    lab.press("Kinematic")
+    lab.type({"Path z": "3sin(2πt/T)", "Launch position y": "10 cm"})
+    lab.press("Add constant T")
+    soon(lab.box("Constant T")).to_be_focused()
+    lab.type({"Constant T": "4", "New constant": "v = 2T"})
+    lab.type({"Launch velocity x": "v cos(60°)"})
+    lab.run(1)
+    assert lab.now() == pytest.approx((1, 4, 0.1, 3))
+    lab.box("Slider for T").fill("2")
+    soon(lab.box("Launch velocity x")).to_have_accessible_description("x = 2 m/s")
+    lab.run(0.5)
+    assert lab.now() == pytest.approx((0.5, 1, 0.1, 3))
+    for name in "Tv":
+        lab.press(f"Remove constant {name}")
+        soon(lab.alert).to_contain_text(f"{name} stays")
+    lab.press("Undo")
+    soon(lab.box("Constant T")).to_have_value("4")
+    assert lab.saved()["movers"][0]["velocity"] == pytest.approx([4, 0, 0])
+
+
+def test_undo_and_redo_take_one_edit_at_a_time_and_leave_the_run_alone(lab):
+    lab.spring("-x")
+    for formula in ("-2x", "-3x"):
+        lab.type({"Force 1 x": formula})
+    lab.run(1)
+    before = lab.now()
+    for key, formula in [("z", "-2x"), ("z", "-x"), ("Shift+z", "-2x")]:
+        lab.page.keyboard.press(f"Control+{key}")
+        soon(lab.box("Force 1 x")).to_have_value(formula)
+    lab.press("Redo")
+    soon(lab.box("Force 1 x")).to_have_value("-3x")
+    assert lab.now() == before
+
+
+def test_edit_that_cannot_hold_in_flight_starts_the_run_again(lab):
+    lab.press("Kinematic")
+    lab.run(1)
+    lab.type({"Path x": "2cos(t)", "Gravity": "10²"})
+    assert lab.now() == (0, 2, 0, 0)
+    lab.run(1)
+    assert lab.now()[3] == pytest.approx(-50)
+    lab.box("Ground at z = 0").check()
+    soon(lab.page.locator(".alert")).to_contain_text("mover 1 was below the ground")
+    assert lab.now() == (0, 2, 0, 0)
+
+
+def test_event_says_why_it_cannot_act_and_is_not_dropped_unsaid(lab):
+    lab.box("Ground at z = 0").check()
+    lab.press("Add event")
+    lab.type({"Condition 1": "z < 0"})
+    soon(lab.page.locator(".event")).to_contain_text("a landing is z <= 0")
+    lab.box("Mover to watch").select_option(label="mover 1")
+    lab.press("Remove this mover")
+    soon(lab.page.locator(".alert")).to_contain_text('went with it: "z < 0"')
+    lab.press("Undo")
+    assert lab.saved()["events"][0]["mover"] == "mover 1"
+
+
+def test_plots_give_total_energy_the_time_and_every_mover(lab):
+    lab.spring("-4x")
+    lab.press("Add mover")
+    lab.run(1)
+    lab.box("Compare movers").check()
+    # The spring holds 4·1²/2, and the new mover flies at (4, -1, 9).
+    soon(lab.legend("mover 1").last).to_have_text("2")
+    soon(lab.legend("mover 2").last).to_have_text("49")
+    lab.page.locator(".u-over").first.hover()
+    soon(lab.legend("t").first).to_have_text("0.5 s")
+    soon(lab.legend("mover 2").first).to_have_text("5.5")
+    lab.box("Compare movers").uncheck()
+    lab.page.mouse.move(0, 0)
+
+
+def test_saved_file_opens_with_its_view_its_plots_and_its_mistakes(lab):
+    lab.spring("-x")
+    lab.type({"Playback": "2", "Repeat after (0 is never)": "1 min", "Force 1 y": "2*("})
+    lab.press("Side")
+    lab.run(1)
+    lab.press("Pause")
+    text = lab.download("Save")
+    soon(lab.page.locator(".alert")).to_contain_text('Saved with a mistake: "2*("')
+    lab.choose("Orbits")
+    file = {"name": "scene.json", "mimeType": "text/plain", "buffer": text.encode("utf-8-sig")}
+    lab.page.set_input_files("#scene-file", file)
+    soon(lab.box("Force 1 y")).to_have_value("2*(")
+    view = lab.view()
+    assert (view["view"], view["speed"], view["loop"]) == ("side", 2, 60)
+    lab.page.locator(".u-over").first.hover()
+    soon(lab.legend("x")).to_have_text(f"{math.cos(1):.2f}")
+    lab.page.mouse.move(0, 0)
+    lab.press("Play")
+
+
+@pytest.mark.parametrize("size", [(320, 568), (390, 400), (667, 375)])
+def test_on_a_phone_the_picture_and_the_box_are_seen_together(lab, size):
+    lab.page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    try:
+        lab.box("Time step").tap()
+        picture = lab.page.get_by_role("application")
+        for each in (picture, lab.box("Time step")):
+            soon(each).to_be_in_viewport(ratio=0.99)
+        box = picture.bounding_box()
+        assert box["height"] > 100
+        yaw, y = lab.view()["yaw"], box["y"] + box["height"] - 20
+        Finger(lab.page).swipe(box["x"] + 150, y, -100, 0).lift()
+        assert lab.view()["yaw"] == pytest.approx(yaw + 40)
+    finally:
+        lab.page.set_viewport_size(DESKTOP)
 
 
 def test_every_example_opens_and_runs_without_a_warning(shared_lab):

@@ -1,11 +1,13 @@
 // The mechanics lab: a scene's settings, its picture and its plots.
 
-import { html, render } from "lit-html";
+import { render } from "lit-html";
+import { constantsView } from "./lab/constants.js";
 import { eventsView } from "./lab/events.js";
 import { Lab } from "./lab/lab.js";
 import { moversView } from "./lab/movers.js";
-import { Plots, plotsHeadingView } from "./lab/plots.js";
-import { toolbarView } from "./lab/toolbar.js";
+import { fitAboveKeyboard } from "./lab/phone.js";
+import { chartsOf, Plots, plotsHeadingView } from "./lab/plots.js";
+import { offerUndoKeys, toolbarView } from "./lab/toolbar.js";
 import { offerCameraKeys, overlayView } from "./lab/viewport.js";
 import { worldView } from "./lab/world.js";
 import { find } from "./shell/dom.js";
@@ -25,12 +27,15 @@ const plots = new Plots(find("#plots"));
 const lab = new Lab(field, await field.scene(), () => {
   render(toolbarView(lab), find("#toolbar"));
   render(overlayView(lab), find("#overlay"));
-  render(html`${moversView(lab)}${worldView(lab)}${eventsView(lab)}`, find("#settings"));
+  const sections = [moversView, constantsView, worldView, eventsView].map((view) => view(lab));
+  render(sections, find("#settings"));
   render(plotsHeadingView(lab), find("#plots-heading"));
-  plots.show(lab.series, lab.mover?.color);
+  plots.show(lab.series, chartsOf(lab));
 });
 await lab.start();
 offerCameraKeys(lab, find("#scene"));
+offerUndoKeys(lab);
+fitAboveKeyboard(document.documentElement);
 
 for (;;) {
   await new Promise(requestAnimationFrame);

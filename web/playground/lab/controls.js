@@ -1,67 +1,125 @@
-// The lab's boxes, with their mistakes shown in place.
+// The lab's boxes, each with how it was read or why it was not.
 
 import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
+import { find } from "../shell/dom.js";
+import { figure } from "./figures.js";
+import { kindOf, valueAt } from "./keys.js";
 
+/** @import { Reading } from "../../motion/methods.js" */
 /** @import { Lab } from "./lab.js" */
 
 /**
  * @typedef {object} Box
- * @property {string} key see typing.js
+ * @property {string} key see keys.js
  * @property {string} label
- * @property {string | number} value what the scene holds
- * @property {(text: string) => unknown} apply
  * @property {string} [prefix] shown inside the box, in place of the label
  * @property {string} [unit]
- * @property {boolean} [code]
  */
 
 export const AXES = ["x", "y", "z"];
-const TYPING_PAUSE_MS = 350;
 const CONTEXT_LETTERS = 18;
-/** @type {Map<string, number>} */
-const timers = new Map();
 
 /** @param {Event} event */
 export const inputOf = (event) => /** @type {HTMLInputElement} */ (event.target);
 
+/** @param {Lab} lab @param {string} key */
+const textOf = ({ typing, state }, key) =>
+  typing.unfinished.get(key) ?? typing.boxes.get(key)?.text ?? String(valueAt(state, key));
+
 /** @param {Lab} lab @param {Box} box */
-function inputView(lab, { key, label, value, apply, prefix, unit, code }) {
-  const typed = lab.typing.boxes.get(key);
-  const submit = () => {
-    clearTimeout(timers.get(key));
-    if (timers.delete(key)) lab.submit(key, apply);
-  };
+export function inputView(lab, { key, label, prefix, unit }) {
+  const { unfinished, boxes } = lab.typing;
   /** @param {Event} event */
   const type = (event) => {
-    lab.typing.boxes.set(key, { ...lab.typing.boxes.get(key), text: inputOf(event).value });
-    clearTimeout(timers.get(key));
-    timers.set(key, window.setTimeout(submit, TYPING_PAUSE_MS));
+    unfinished.set(key, inputOf(event).value);
+    lab.draw();
   };
+  /** @param {KeyboardEvent} event */
+  const press = ({ key: pressed, isComposing }) => {
+    if (pressed === "Enter" && !isComposing) lab.submit(key);
+    if (pressed === "Escape" && unfinished.delete(key)) lab.draw();
+  };
+  // Going to another window also blurs the box, but leaves it the active element.
+  const leave = (/** @type {Event} */ { target }) =>
+    document.activeElement !== target && lab.submit(key);
+  const isCode = ["formula", "condition"].includes(kindOf(key));
   return html`<label class="box">
     ${prefix ? html`<span class="prefix" aria-hidden="true">${prefix}</span>` : nothing}
-    <input class="input ${code ? "code" : ""}" aria-label=${label} autocomplete="off"
-      autocapitalize="off" spellcheck="false" .value=${live(typed?.text ?? String(value))}
-      aria-invalid=${Boolean(typed?.reason)} aria-describedby="mistake-${key}"
-      @input=${type} @change=${submit}>
-    ${unit ? html`<span class="unit">${unit}</span>` : nothing}
+    <input class="input ${isCode ? "code" : ""}" aria-label=${label} autocomplete="off"
+      autocapitalize="off" spellcheck="false" enterkeyhint="done" .value=${live(textOf(lab, key))}
+      aria-invalid=${Boolean(boxes.get(key)?.reason)} aria-describedby="remark-${key}"
+      ?data-unfinished=${unfinished.has(key)} @input=${type} @keydown=${press} @blur=${leave}>
+    ${unit && !prefix ? html`<span class="unit">${unit}</span>` : nothing}
   </label>`;
 }
 
-/** The reason, after the text with its column marked. @param {Lab} lab @param {Box} box */
-function mistakeView(lab, { key }) {
-  const { text = "", reason, column } = lab.typing.boxes.get(key) ?? {};
+/** What stands under a box: how its text was read, or why it was not. @param {Lab} lab @param {Box} box */
+export function remarkView(lab, { key, label, prefix, unit = "" }) {
+  const { typing, state } = lab;
+  const [text, kind, typed] = [textOf(lab, key), kindOf(key), typing.boxes.get(key)];
+  const isUnfinished = typing.unfinished.has(key);
+  const isCode = kind === "formula" || kind === "condition";
+  const isRefused = typed?.reason && !isUnfinished;
+  /** @type {Reading} */
+  const {
+    reading,
+    notes = [],
+    constant,
+  } = ((isCode || (isRefused && kind === "number")) &&
+    typing.reading(text.trim() || "0", isCode ? kind : "formula", state)) ||
+  {};
+  /** @type {unknown} */
+  let remark = nothing;
+  if (isRefused) remark = mistakeView(typed);
+  else if (isCode && (isUnfinished || text !== "0")) {
+    remark = html`${isUnfinished ? "Enter applies" : "Read as"} <code>${reading ?? "…"}</code>${notes.map(
+      (note) => html`<span class="caution">${note}</span>`,
+    )}`;
+  } else if (typed?.value !== undefined && !isUnfinished) {
+    remark = `${prefix ?? label.replace("Constant ", "")} = ${figure(typed.value, 6)} ${unit}`;
+  }
+  return html`<div class="remark">
+    <p id="remark-${key}" class=${isRefused ? "mistake error-text" : "reading"}
+      aria-live=${isUnfinished ? "off" : "polite"}>${remark}</p>
+    ${
+      isRefused && constant
+        ? html`<button class="button" type="button" @click=${() => addConstant(lab, constant)}>
+            <i class="icon plus"></i>Add constant ${constant}</button>`
+        : nothing
+    }
+  </div>`;
+}
+
+/** The reason, after the text with its column marked. @param {import("./typing.js").Typed} typed */
+function mistakeView({ text, reason, column }) {
+  if (!column) return reason;
   const letters = [...text];
-  const at = (column ?? 1) - 1;
+  const at = column - 1;
   const before = letters.slice(Math.max(0, at - CONTEXT_LETTERS), at).join("");
   const after = letters.slice(at + 1, at + CONTEXT_LETTERS).join("");
   const marked = html`<code aria-hidden="true">${before}<mark>${letters[at] ?? " "}</mark>${after}</code>`;
-  const message = column ? html`${marked}Column ${column}: ${reason}` : reason;
-  return html`<p id="mistake-${key}" class="mistake error-text" aria-live="polite">${message}</p>`;
+  return html`${marked}Column ${column}: ${reason}`;
+}
+
+/** @param {Lab} lab @param {string} name @param {string} [text] @returns whether it was added */
+export async function addConstant(lab, name, text = "") {
+  let key = "";
+  await lab.edit(async () => {
+    const { constants, gravity } = lab.state;
+    const usual = name === "g" ? gravity || 9.80665 : name === "m" ? lab.mover?.mass : 1;
+    await lab.scene
+      .set({ constants: { ...constants, [name]: constants[name] ?? usual ?? 1 } })
+      .catch(({ reason }) => Promise.reject(new Error(`${reason}.`)));
+    key = `0/constants/${name.normalize("NFKC")}`;
+    if (text) await lab.typing.enter(key, text);
+  });
+  if (key && !text) find(`[aria-describedby="remark-${key}"]`).focus();
+  return Boolean(key);
 }
 
 /** One box that explains itself, or has a heading above it. @param {Lab} lab @param {Box} box */
-export const boxView = (lab, box) => html`${inputView(lab, box)}${mistakeView(lab, box)}`;
+export const boxView = (lab, box) => html`${inputView(lab, box)}${remarkView(lab, box)}`;
 
 /** Boxes side by side, each under its label. @param {Lab} lab @param {Box[]} boxes */
 export const rowView = (lab, boxes) =>
@@ -74,7 +132,7 @@ export const rowView = (lab, boxes) =>
         </div>`,
       )}
     </div>
-    ${boxes.map((box) => mistakeView(lab, box))}
+    ${boxes.map((box) => remarkView(lab, box))}
   </div>`;
 
 /** @param {string} label @param {boolean} checked @param {(checked: boolean) => unknown} change */

@@ -1,22 +1,45 @@
-// The lab's draft: a scene as it is launched, its view, and any text that was refused.
+// The lab's draft: a scene as it is launched, its view, and the text that the scene does not hold.
 
-/** @import { ViewSettings } from "../../motion/methods.js" */
+import { mentions } from "./keys.js";
+
+/** @import { MoverSettings, SceneSettings, ViewSettings } from "../../motion/methods.js" */
 /** @import { Typed } from "./typing.js" */
 
 /**
  * @typedef {object} Draft
- * @property {object} scene the contents of a scene file
+ * @property {Partial<SceneSettings> & { format?: string, version?: number, movers?: MoverSettings[] }} scene a scene file's contents
  * @property {Partial<ViewSettings>} view
- * @property {[key: string, typed: Typed][]} [mistakes] keyed by place, not by id
+ * @property {[key: string, typed: Typed][]} [typed] keyed by place, not by id
  */
 
 const KEY = "pyfield.lab";
 const VERSION = 1;
 
-/** A saved scene without the state of its run. @param {string} file */
+/** A saved scene without the state of its run. @param {string} file @returns {Draft["scene"]} */
 export function atLaunch(file) {
-  const ofTheRun = ["time", "paused", "now", "fired"];
-  return JSON.parse(file, (key, value) => (ofTheRun.includes(key) ? undefined : value));
+  const { time: _time, paused: _paused, ...scene } = JSON.parse(file);
+  for (const mover of scene.movers) delete mover.now;
+  for (const event of scene.events) delete event.fired;
+  return scene;
+}
+
+/** @param {Draft} before @param {Draft} after */
+export function changedConstants(before, after) {
+  const [old, now] = [before, after].map(({ scene }) => scene.constants ?? {});
+  return Object.keys(now).filter((name) => now[name] !== old[name]);
+}
+
+/** Whether a mover starts elsewhere, or has another path. @param {Draft} before @param {Draft} after */
+export function changesLaunch(before, after) {
+  const [old, now] = [before, after].map(({ scene }) => scene.movers ?? []);
+  const changed = changedConstants(before, after);
+  /** @param {MoverSettings} mover */
+  const launch = ({ position, velocity, path }) => JSON.stringify([position, velocity, path]);
+  /** @param {MoverSettings} mover @param {number} index */
+  const differs = (mover, index) =>
+    launch(mover) !== launch(old[index]) ||
+    (mover.mode === "kinematic" && mentions(mover.path.join(), changed));
+  return old.length === now.length && now.some(differs);
 }
 
 /** @returns {Draft | null} */
@@ -31,7 +54,7 @@ export function readDraft() {
   const draft = JSON.parse(text);
   if (draft?.version > VERSION) throw new Error("it is from a newer version of the lab");
   if (draft?.version !== VERSION) throw new Error("it is damaged");
-  return draft;
+  return { ...draft, typed: draft.typed ?? draft.mistakes };
 }
 
 /** @param {Draft} draft @returns {boolean} whether the browser kept it */

@@ -35,13 +35,13 @@ export function eventsView(lab) {
     )}
     <p class="hint quiet">
       An event acts at the moment its condition turns true, as in <code>vz &lt; 0</code> or
-      <code>z &lt;= 0 and speed &gt; 2</code>.
+      <code>z &lt;= 0 and speed &gt; 2</code>. One that starts out true waits until it has been false.
     </p>
   </section>`;
 }
 
 /** @param {Lab} lab @param {SceneState["events"][number]} event @param {number} number */
-function eventView(lab, { id, when, mover, pause = false, color, once }, number) {
+function eventView(lab, { id, mover, pause = false, color, once, hint }, number) {
   /** @param {Partial<EventSettings>} changes */
   const set = (changes) => lab.edit(() => lab.scene.setEvent(id, changes));
   const remove = async () => {
@@ -52,12 +52,9 @@ function eventView(lab, { id, when, mover, pause = false, color, once }, number)
     key: `${id}/when`,
     label: `Condition ${number}`,
     prefix: "when",
-    code: true,
-    value: when,
-    apply: (text) => lab.scene.setEvent(id, { when: text }),
   });
   return html`<div class="event" role="group" aria-label="Event ${number}">
-    <div>${condition}</div>
+    <div>${condition}<p class="caution" aria-live="polite">${hint ? `${hint}.` : ""}</p></div>
     ${iconButtonView("close", `Remove event ${number}`, remove)}
     <div class="row">
       <select class="input" aria-label="Mover to watch"

@@ -1,17 +1,19 @@
 // The lab's state. The scene in Python is the truth; this changes it, and keeps its last report.
 
-import { atLaunch, readDraft, writeDraft } from "./draft.js";
+import { atLaunch, changedConstants, changesLaunch, readDraft, writeDraft } from "./draft.js";
 import { Playback } from "./playback.js";
 import { SCENES } from "./scenes.js";
 import { Typing } from "./typing.js";
 
 /** @import { FieldHandle } from "../../pyfield.js" */
-/** @import { Crossing, MechanicsError, SceneHandle } from "../../motion/methods.js" */
-/** @import { SceneState, Series, ViewSettings } from "../../motion/methods.js" */
+/** @import { Crossing, SceneHandle, SceneState } from "../../motion/methods.js" */
+/** @import { Series, ViewSettings } from "../../motion/methods.js" */
 /** @import { Draft } from "./draft.js" */
+/** @typedef {{ draft: Draft, replaces: boolean }} Step `replaces` if it leads to another scene */
 
 const PLOT_POINTS = 600;
-const MOST_UNDOS = 50;
+const MOST_COMPARED = 8;
+const MOST_UNDOS = 200;
 const MOST_CROSSINGS = 3;
 const VIEW = { view: "perspective", yaw: 30, pitch: 22, zoom: 1, speed: 1, loop: 0, arrows: true };
 
@@ -20,32 +22,40 @@ const reasonOf = (error) => /** @type {Error} */ (error).message.replace(/^pyfie
 
 export class Lab {
   state = /** @type {SceneState} */ ({});
-  /** @type {Series | undefined} Of the chosen mover. */
-  series;
-  /** @type {Crossing[]} */
+  /** @type {Series[]} Of the plotted movers. */
+  series = [];
+  /** @type {(Crossing & { when?: string })[]} */
   crossings = [];
-  typing = new Typing();
+  /** Something that went wrong. */
   notice = "";
+  /** Something that an edit did besides what was asked. */
+  note = "";
   chosen = 0;
-  /** How much of the run is plotted; 0 is all. */
-  plotSeconds = 15;
-  /** @type {Draft[]} */
+  /** `seconds` is 0 for the whole run. `position` and `energy` are what `all` movers are compared by. */
+  plot = { seconds: 15, all: false, position: "z", energy: "total" };
+  /** @type {Step[]} */
   undos = [];
+  /** @type {Step[]} */
+  redos = [];
   #draft = SCENES[0].draft;
-  #lastEdited = "";
+  /** @type {object | undefined} */
+  #gesture;
+  #entering = new Set();
   #queue = Promise.resolve();
-  #draw;
 
   /** @param {FieldHandle} field @param {SceneHandle} scene @param {() => void} draw */
   constructor(field, scene, draw) {
     this.scene = scene;
+    this.draw = draw;
     this.playback = new Playback(field, scene);
-    this.#draw = draw;
+    this.typing = new Typing(scene, draw);
     scene.on("problem", (message) => {
-      this.notice = `Warning: ${message}.`;
+      const isAtItsEvent = this.state.events?.some(({ hint }) => hint === message);
+      if (!isAtItsEvent) this.notice = `Warning: ${message}.`;
     });
     scene.on("crossing", (crossing) => {
-      this.crossings = [...this.crossings, crossing].slice(-MOST_CROSSINGS);
+      const when = this.state.events?.find(({ id }) => id === crossing.event)?.when;
+      this.crossings = [...this.crossings, { ...crossing, when }].slice(-MOST_CROSSINGS);
     });
     pyfield.on("restart", () => this.run(() => this.#become(this.#draft)));
   }
@@ -55,16 +65,20 @@ export class Lab {
     return movers.find(({ id }) => id === this.chosen) ?? movers.at(0);
   }
 
+  get plotted() {
+    if (this.plot.all) return this.state.movers.slice(0, MOST_COMPARED);
+    return this.mover ? [this.mover] : [];
+  }
+
   start() {
     return this.run(async () => {
       try {
-        const draft = readDraft() ?? this.#draft;
-        await this.#become(draft);
-        this.#draft = draft;
+        await this.#become(readDraft() ?? this.#draft);
       } catch (error) {
         this.notice = `Your draft did not open, and is kept until you change something: ${reasonOf(error)}.`;
         await this.#become(this.#draft);
       }
+      this.#draft = await this.#describe();
     });
   }
 
@@ -95,40 +109,41 @@ export class Lab {
   /**
    * As `run`, for a change that goes in the draft and can be undone.
    * @param {() => unknown} action
-   * @param {string} [key] successive edits of one key are undone together
+   * @param {{ gesture?: object, replaces?: boolean }} [how] one gesture's edits are undone together
    */
-  edit(action, key = "") {
+  edit(action, { gesture, replaces = false } = {}) {
     return this.run(async () => {
-      this.notice = "";
+      [this.notice, this.note] = ["", ""];
+      const before = this.#draft;
       await action();
-      this.state = await this.scene.state();
-      const scene = atLaunch(await this.scene.save());
-      if (!key || key !== this.#lastEdited) {
-        this.undos = [...this.undos, this.#draft].slice(-MOST_UNDOS);
+      let draft = await this.#describe();
+      const changed = replaces ? [] : changedConstants(before, draft);
+      if (changed.length) {
+        await this.typing.follow(changed);
+        draft = await this.#describe();
       }
-      this.#lastEdited = key;
-      this.#keep({ scene, view: this.#view(), mistakes: this.typing.mistakes(this.#ids()) });
+      if (JSON.stringify(draft) === JSON.stringify(before)) return;
+      if (!replaces) await this.#restartIfNeeded(before, draft);
+      if (!gesture || gesture !== this.#gesture) {
+        this.undos = [...this.undos, { draft: before, replaces }].slice(-MOST_UNDOS);
+      }
+      [this.redos, this.#gesture] = [[], gesture];
+      this.#keep(draft);
     });
   }
 
-  /**
-   * Offer the scene what is typed in a box. A refusal is shown at that box.
-   * @param {string} key
-   * @param {(text: string) => unknown} apply
-   */
-  submit(key, apply) {
-    return this.edit(async () => {
-      const typed = this.typing.boxes.get(key);
-      if (!typed) return;
-      try {
-        await apply(typed.text);
-        Object.assign(typed, { reason: undefined, column: undefined });
-      } catch (error) {
-        const { reason, column } = /** @type {MechanicsError} */ (error);
-        if (!reason) throw error;
-        Object.assign(typed, { reason, column: column ?? undefined });
-      }
-    }, key);
+  /** Enter what is being typed in a box. @param {string} key */
+  submit(key) {
+    const { unfinished } = this.typing;
+    const text = unfinished.get(key);
+    // Enter and leaving the box may both ask.
+    if (text === undefined || this.#entering.has(`${key} ${text}`)) return;
+    this.#entering.add(`${key} ${text}`);
+    this.edit(async () => {
+      await this.typing.enter(key, text);
+      this.state = await this.scene.state();
+      if (unfinished.get(key) === text) unfinished.delete(key);
+    }).then(() => this.#entering.delete(`${key} ${text}`));
   }
 
   /** @param {(view: ViewSettings) => Partial<ViewSettings>} change */
@@ -142,27 +157,55 @@ export class Lab {
 
   /** @param {Draft} draft */
   replace(draft) {
-    return this.edit(() => this.#become(draft));
+    return this.edit(() => this.#become(draft), { replaces: true });
   }
 
   /** @param {File} file */
   open(file) {
-    return this.edit(async () => {
+    const load = async () => {
       await this.scene.load(file).catch((error) => {
         throw new Error(`${file.name} did not open, and your scene stays. ${reasonOf(error)}.`);
       });
-      await this.scene.setView({ loop: 0, speed: 1, zoom: 1 });
-      await this.#adopt([]);
+      const { view, typed } = JSON.parse(await file.text()).lab ?? {};
+      await this.#adopt(view, typed);
+    };
+    return this.edit(load, { replaces: true });
+  }
+
+  /** The text of a scene file, with what only the lab knows. Call it in an action. */
+  file() {
+    const { view, typed = [] } = this.#draft;
+    const changed = Object.entries(view).filter(
+      ([name, value]) => Reflect.get(VIEW, name) !== value,
+    );
+    const [first, ...more] = this.typing.refused;
+    if (first) {
+      const others = more.length ? ` and ${more.length} more` : "";
+      this.note = `Saved with a mistake: "${first.text}"${others}. It opens again in its box, but is not in effect.`;
+    }
+    return this.scene.save({
+      ...(changed.length > 0 && { view: Object.fromEntries(changed) }),
+      ...(typed.length > 0 && { typed }),
     });
   }
 
-  undo() {
+  /** @param {"undos" | "redos"} from */
+  go(from) {
     return this.run(async () => {
-      const draft = this.undos.pop();
-      if (!draft) return;
-      [this.notice, this.#lastEdited] = ["", ""];
-      await this.#become(draft);
-      this.#keep(draft);
+      const step = this[from].pop();
+      if (!step) return;
+      const [before, { draft, replaces }] = [this.#draft, step];
+      this[from === "undos" ? "redos" : "undos"].push({ draft: before, replaces });
+      [this.notice, this.note, this.#gesture] = ["", "", undefined];
+      if (replaces) await this.#become(draft);
+      else {
+        await this.scene.revise(JSON.stringify(draft.scene));
+        await this.scene.setView({ speed: draft.view.speed, loop: draft.view.loop });
+        this.state = await this.scene.state();
+        this.typing.restore(draft.typed, this.state);
+        await this.#restartIfNeeded(before, draft);
+      }
+      this.#keep(await this.#describe());
     });
   }
 
@@ -174,7 +217,7 @@ export class Lab {
         // A restart of Python aborts what was under way, and the draft then brings the scene back.
         if (error.name !== "AbortError") this.notice = reasonOf(error);
       })
-      .then(this.#draw);
+      .then(this.draw);
     return this.#queue;
   }
 
@@ -185,23 +228,43 @@ export class Lab {
     const { time } = this.state;
     if (time < before) this.crossings = [];
     if (!edited && time === before) return;
-    this.series =
-      this.mover && (await this.scene.series(this.mover.id, PLOT_POINTS, this.plotSeconds));
+    this.series = await Promise.all(
+      this.plotted.map(({ id }) => this.scene.series(id, PLOT_POINTS, this.plot.seconds)),
+    );
+  }
+
+  /** Some edits cannot hold for a run that is under way. @param {Draft} before @param {Draft} after */
+  async #restartIfNeeded(before, after) {
+    const fallen = this.state.movers.find(({ now }) => now.position[2] < -1e-6);
+    const buried = fallen && after.scene.ground && !before.scene.ground;
+    if (buried && this.state.time)
+      this.note = `The run starts again, as ${fallen.name} was below the ground.`;
+    if (buried || changesLaunch(before, after)) await this.scene.reset();
   }
 
   /** @param {Draft} draft */
   async #become(draft) {
     await this.scene.load(JSON.stringify(draft.scene));
-    await this.scene.setView({ ...VIEW, ...draft.view });
-    await this.#adopt(draft.mistakes ?? []);
+    await this.#adopt(draft.view, draft.typed);
   }
 
-  /** Take up a scene that has just been loaded. @param {NonNullable<Draft["mistakes"]>} mistakes */
-  async #adopt(mistakes) {
+  /** Take up a scene that has just been loaded. @param {unknown} view @param {unknown} typed */
+  async #adopt(view, typed) {
+    await this.scene.setView(/** @type {ViewSettings} */ (VIEW));
+    await this.scene.setView(Object(view)).catch((error) => {
+      this.notice = `The scene opened without its view: ${reasonOf(error)}.`;
+    });
     await this.playback.begin();
     this.state = await this.scene.state();
-    this.typing.restore(mistakes, this.#ids());
+    this.typing.restore(typed, this.state);
     this.crossings = [];
+  }
+
+  /** @returns {Promise<Draft>} the lab as it is now */
+  async #describe() {
+    this.state = await this.scene.state();
+    const scene = atLaunch(await this.scene.save());
+    return { scene, view: this.#view(), typed: this.typing.save(this.state) };
   }
 
   /** @param {Draft} draft */
@@ -214,9 +277,5 @@ export class Lab {
   #view() {
     const entries = Object.entries(this.state.view).filter(([name]) => name in VIEW);
     return Object.fromEntries(entries);
-  }
-
-  #ids() {
-    return [0, ...[...this.state.movers, ...this.state.events].map(({ id }) => id)];
   }
 }

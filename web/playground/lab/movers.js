@@ -13,7 +13,7 @@ import {
   segmentedView,
 } from "./controls.js";
 
-/** @import { Formulas, MoverSettings, SceneState } from "../../motion/methods.js" */
+/** @import { MoverSettings, SceneState } from "../../motion/methods.js" */
 /** @import { Lab } from "./lab.js" */
 /** @typedef {SceneState["movers"][number]} Mover */
 
@@ -35,9 +35,6 @@ function update(lab, { id }, changes) {
   const current = lab.state.movers.find((mover) => mover.id === id);
   return current && lab.scene.setMover(id, changes(current));
 }
-
-/** @param {unknown[]} values @param {number} index @param {unknown} value */
-const replaced = (values, index, value) => values.with(index, value);
 
 /** @param {Lab} lab */
 export function moversView(lab) {
@@ -71,26 +68,33 @@ export function moversView(lab) {
 /** @param {Lab} lab @param {Mover} mover */
 function moverView(lab, mover) {
   /** @param {"name" | "mass" | "trail" | "radius"} name @param {string} label @param {string} [unit] */
-  const box = (name, label, unit) => ({
-    key: `${mover.id}/${name}`,
-    label,
-    unit,
-    value: mover[name],
-    apply: (/** @type {string} */ text) => update(lab, mover, () => ({ [name]: text })),
-  });
-  /** @param {Partial<MoverSettings>} changes */
-  const set = (changes) => lab.edit(() => update(lab, mover, () => changes));
+  const box = (name, label, unit) => ({ key: `${mover.id}/${name}`, label, unit });
+  /** @param {MoverSettings["mode"]} mode */
+  const setMode = (mode) =>
+    lab.edit(async () => {
+      await update(lab, mover, () => ({ mode }));
+      if (mode === "kinematic" && mover.mode !== mode && lab.state.time) {
+        lab.note = `${mover.name} joins its path where it is now. Restart follows the path from the launch.`;
+      }
+    });
   const remove = async () => {
-    await lab.edit(() => lab.scene.removeMover(mover.id));
+    await lab.edit(async () => {
+      const events = lab.state.events.filter((event) => event.mover === mover.name);
+      await lab.scene.removeMover(mover.id);
+      if (events.length) {
+        const conditions = events.map(({ when }) => `"${when}"`).join(", ");
+        lab.note = `The events of ${mover.name} went with it: ${conditions}. Undo brings them all back.`;
+      }
+    });
     find("#add-mover").focus();
   };
   return html`<div class="title-row">
-      ${colorView("Colour", mover.color, (color) => set({ color }))}
+      ${colorView("Colour", mover.color, (color) => lab.edit(() => update(lab, mover, () => ({ color }))))}
       <div>${boxView(lab, box("name", "Name"))}</div>
       ${iconButtonView("trash", "Remove this mover", remove)}
     </div>
     <div class="mode">
-      ${segmentedView("Mode", MODES, mover.mode, (mode) => set({ mode }))}
+      ${segmentedView("Mode", MODES, mover.mode, setMode)}
       <p class="quiet">${LAWS[mover.mode]}</p>
     </div>
     ${launchView(lab, mover, "position", "Launch position", "m")}
@@ -98,13 +102,12 @@ function moverView(lab, mover) {
     ${rowView(lab, [box("mass", "Mass", "kg"), box("radius", "Size", "px"), box("trail", "Trail", "s")])}
     ${mover.mode === "dynamic" ? forcesView(lab, mover) : pathView(lab, mover)}
     <p class="hint quiet">
-      Formulas read <code>t x y z vx vy vz</code>, as in <code>-0.3vx</code> or
+      Formulas read <code>t x y z vx vy vz</code> and your constants, as in <code>-kx</code> or
       <code>2cos(t)</code>. z is up.
     </p>`;
 }
 
 /**
- * A new launch starts the whole run again, so that the movers can still be compared.
  * @param {Lab} lab @param {Mover} mover @param {"position" | "velocity"} name
  * @param {string} label @param {string} unit
  */
@@ -113,44 +116,24 @@ function launchView(lab, mover, name, label, unit) {
     key: `${mover.id}/${name}/${index}`,
     label: `${label} ${axis}`,
     prefix: axis,
-    value: mover[name][index],
-    apply: async (/** @type {string} */ text) => {
-      await update(lab, mover, (now) => ({ [name]: replaced(now[name], index, text.trim() || 0) }));
-      await lab.scene.reset();
-    },
+    unit,
   }));
   return html`<div class="control"><span>${label} (${unit})</span>${rowView(lab, boxes)}</div>`;
 }
 
-/**
- * @param {Lab} lab
- * @param {{ key: string, label: string, symbol: string, formulas: Formulas }} triple
- * @param {(axis: number, text: string) => unknown} apply
- */
-const formulasView = (lab, { key, label, symbol, formulas }, apply) =>
+/** @param {Lab} lab @param {string} key @param {string} label @param {string} symbol */
+const formulasView = (lab, key, label, symbol) =>
   html`<div class="formulas">
     ${AXES.map((axis, index) =>
-      boxView(lab, {
-        key: `${key}/${index}`,
-        label: `${label} ${axis}`,
-        prefix: `${symbol}${axis}`,
-        code: true,
-        value: formulas[index],
-        apply: (text) => apply(index, text),
-      }),
+      boxView(lab, { key: `${key}/${index}`, label: `${label} ${axis}`, prefix: symbol + axis }),
     )}
   </div>`;
 
 /** @param {Lab} lab @param {Mover} mover */
-function pathView(lab, mover) {
-  const triple = { key: `${mover.id}/path`, label: "Path", symbol: "Δ", formulas: mover.path };
-  return html`<div class="control">
-    <span>Path (m)</span>
-    ${formulasView(lab, triple, (axis, text) =>
-      update(lab, mover, ({ path }) => ({ path: replaced(path, axis, text) })),
-    )}
+const pathView = (lab, mover) =>
+  html`<div class="control">
+    <span>Path (m)</span>${formulasView(lab, `${mover.id}/path`, "Path", "Δ")}
   </div>`;
-}
 
 /** @param {Lab} lab @param {Mover} mover */
 function forcesView(lab, mover) {
@@ -159,9 +142,8 @@ function forcesView(lab, mover) {
     await lab.edit(() => update(lab, mover, ({ forces }) => ({ forces: [...forces, [0, 0, 0]] })));
     /** @type {HTMLInputElement} */ (find(".force:last-child input"))?.select();
   };
-  /** @param {Formulas} formulas @param {number} index */
-  const forceView = (formulas, index) => {
-    const triple = { key: list + index, label: `Force ${index + 1}`, symbol: "F", formulas };
+  /** @param {unknown} _ @param {number} index */
+  const forceView = (_, index) => {
     const remove = async () => {
       await lab.edit(async () => {
         await update(lab, mover, ({ forces }) => ({ forces: forces.toSpliced(index, 1) }));
@@ -170,11 +152,7 @@ function forcesView(lab, mover) {
       find("#add-force").focus();
     };
     return html`<div class="force">
-      ${formulasView(lab, triple, (axis, text) =>
-        update(lab, mover, ({ forces }) => ({
-          forces: replaced(forces, index, replaced(forces[index], axis, text)),
-        })),
-      )}
+      ${formulasView(lab, list + index, `Force ${index + 1}`, "F")}
       ${iconButtonView("close", `Remove force ${index + 1}`, remove)}
     </div>`;
   };

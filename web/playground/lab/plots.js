@@ -1,35 +1,37 @@
-// The chosen mover's position, speed and energy over time.
+// Position, speed and energy over time: of the chosen mover, or of all of them side by side.
 
-import { html } from "lit-html";
+import "./language.js";
+import { html, nothing } from "lit-html";
 import uPlot from "uplot";
 import { onThemeChange, tokenColor } from "../shell/theme.js";
-import { segmentedView } from "./controls.js";
+import { checkView, inputOf, segmentedView } from "./controls.js";
 import { figure } from "./figures.js";
 
 /** @import { Series } from "../../motion/methods.js" */
 /** @import { Lab } from "./lab.js" */
-/** @typedef {{ column: keyof Series, label: string, token?: string, dash?: number[] }} Line */
+/**
+ * @typedef {object} Line
+ * @property {string} column
+ * @property {string} label
+ * @property {string} color a colour, or the name of a token
+ * @property {number} [mover] its place among those plotted
+ * @property {number[]} [dash]
+ * @typedef {{ title: string, lines: Line[] }} Chart
+ */
 
-/** @type {{ title: string, lines: Line[] }[]} A line with no token takes the mover's colour. */
-const CHARTS = [
-  {
-    title: "Position (m)",
-    lines: [
-      { column: "x", label: "x", token: "--pink" },
-      { column: "y", label: "y", token: "--good" },
-      { column: "z", label: "z", token: "--accent" },
-    ],
-  },
-  { title: "Speed (m/s)", lines: [{ column: "speed", label: "speed" }] },
-  {
-    title: "Energy (J)",
-    lines: [
-      { column: "kinetic", label: "kinetic", token: "--warm" },
-      { column: "potential", label: "mgz", token: "--accent" },
-      { column: "energy", label: "sum", token: "--text" },
-      { column: "work", label: "work of forces", token: "--quiet", dash: [4, 4] },
-    ],
-  },
+/** @type {Line[]} */
+const POSITIONS = [
+  { column: "x", label: "x", color: "--pink" },
+  { column: "y", label: "y", color: "--good" },
+  { column: "z", label: "z", color: "--accent" },
+];
+/** @type {Line[]} */
+const ENERGIES = [
+  { column: "kinetic", label: "kinetic", color: "--warm" },
+  { column: "potential", label: "mgz", color: "--accent" },
+  { column: "stored", label: "stored", color: "--good" },
+  { column: "total", label: "total", color: "--text" },
+  { column: "work", label: "work", color: "--quiet", dash: [4, 4] },
 ];
 /** @type {[number, string][]} */
 const SPANS = [
@@ -40,12 +42,51 @@ const SPANS = [
 const PLOT_HEIGHT = 136;
 const FONT = "11px Inter, system-ui, sans-serif";
 
+/** @param {Lab} lab @returns {Chart[]} */
+export function chartsOf({ plot, plotted }) {
+  /** @param {string} column */
+  const each = (column) =>
+    plotted.map(({ name, color }, mover) => ({ column, label: name, color, mover }));
+  if (plot.all) {
+    const energy = ENERGIES.find(({ column }) => column === plot.energy)?.label;
+    return [
+      { title: `Position ${plot.position} (m)`, lines: each(plot.position) },
+      { title: "Speed (m/s)", lines: each("speed") },
+      { title: `Energy, ${energy} (J)`, lines: each(plot.energy) },
+    ];
+  }
+  const color = plotted[0]?.color ?? "--quiet";
+  return [
+    { title: "Position (m)", lines: POSITIONS },
+    { title: "Speed (m/s)", lines: [{ column: "speed", label: "speed", color }] },
+    { title: "Energy (J)", lines: ENERGIES },
+  ];
+}
+
 /** @param {Lab} lab */
-export const plotsHeadingView = (lab) =>
-  html`<h2 class="eyebrow">${lab.mover ? `${lab.mover.name} over time` : "Plots"}</h2>
-    ${segmentedView("Time shown", SPANS, lab.plotSeconds, (plotSeconds) =>
-      lab.run(() => Object.assign(lab, { plotSeconds })),
-    )}`;
+export function plotsHeadingView(lab) {
+  const { plot, plotted, state, series } = lab;
+  /** @param {Partial<Lab["plot"]>} changes */
+  const set = (changes) => lab.run(() => Object.assign(plot, changes));
+  /** @param {string} label @param {"position" | "energy"} name @param {Line[]} lines */
+  const choiceView = (label, name, lines) =>
+    html`<select class="input" aria-label=${label}
+      @change=${(/** @type {Event} */ event) => set({ [name]: inputOf(event).value })}>
+      ${lines.map(
+        ({ column, label }) =>
+          html`<option value=${column} .selected=${column === plot[name]}>${label}</option>`,
+      )}
+    </select>`;
+  const everyone =
+    plotted.length < state.movers.length ? `The first ${plotted.length} movers` : "Every mover";
+  const subject = plot.all ? everyone : plotted[0]?.name;
+  const isEmpty = state.paused && series[0]?.t.length === 1;
+  return html`<h2 class="eyebrow">${subject ?? "Plots"}${isEmpty ? ": press Play to plot" : " over time"}</h2>
+    ${plot.all ? choiceView("Position compared", "position", POSITIONS) : nothing}
+    ${plot.all ? choiceView("Energy compared", "energy", ENERGIES) : nothing}
+    ${plot.all || state.movers.length > 1 ? checkView("Compare movers", plot.all, (all) => set({ all })) : nothing}
+    ${segmentedView("Time shown", SPANS, plot.seconds, (seconds) => set({ seconds }))}`;
+}
 
 /** Rounding noise on a constant must not be magnified to fill the plot. @type {uPlot.Range.Function} */
 function valueRange(_, low, high) {
@@ -58,7 +99,7 @@ function valueRange(_, low, high) {
 /** uPlot hides a line at a click on its name, but has no key for that. @param {uPlot} plot */
 function offerLegendKeys(plot) {
   const names = /** @type {NodeListOf<HTMLElement>} */ (plot.root.querySelectorAll(".u-label"));
-  for (const [line, name] of names.entries()) {
+  for (const [line, name] of [...names.entries()].slice(1)) {
     Object.assign(name, { tabIndex: 0, role: "switch", ariaChecked: "true" });
     name.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" && event.key !== " ") return;
@@ -68,7 +109,7 @@ function offerLegendKeys(plot) {
   }
   plot.hooks.setSeries = [
     (_, line) => {
-      if (line !== null) names[line].ariaChecked = String(plot.series[line].show);
+      if (line) names[line].ariaChecked = String(plot.series[line].show);
     },
   ];
 }
@@ -76,26 +117,26 @@ function offerLegendKeys(plot) {
 export class Plots {
   /** @type {uPlot[]} */
   #plots = [];
-  /** @type {Series | undefined} */
-  #series;
-  #color = "gray";
+  /** @type {Chart[]} */
+  #charts = [];
+  /** @type {Series[]} */
+  #series = [];
   #row;
 
   /** @param {HTMLElement} row */
   constructor(row) {
     this.#row = row;
-    this.#build();
     onThemeChange(() => this.#build());
     new ResizeObserver(() => this.#fit()).observe(row);
   }
 
-  /** @param {Series | undefined} series @param {string} [color] the mover's */
-  show(series, color = this.#color) {
+  /** @param {Series[]} series @param {Chart[]} charts */
+  show(series, charts) {
     if (series === this.#series) return;
     this.#series = series;
-    if (color === this.#color) this.#fill();
+    if (JSON.stringify(charts) === JSON.stringify(this.#charts)) this.#fill();
     else {
-      this.#color = color;
+      this.#charts = charts;
       this.#build();
     }
   }
@@ -103,7 +144,7 @@ export class Plots {
   #build() {
     for (const plot of this.#plots) plot.destroy();
     this.#row.replaceChildren();
-    this.#plots = CHARTS.map(({ title, lines }) => {
+    this.#plots = this.#charts.map(({ title, lines }) => {
       const box = this.#row.appendChild(document.createElement("figure"));
       return new uPlot(this.#options(title, lines), [], box);
     });
@@ -120,14 +161,22 @@ export class Plots {
 
   #fill() {
     for (const [index, plot] of this.#plots.entries()) {
-      /** @type {(keyof Series)[]} */
-      const columns = ["t", ...CHARTS[index].lines.map(({ column }) => column)];
-      const data = columns.map((column) =>
-        Array.from(this.#series?.[column] ?? [], (value) =>
-          Number.isFinite(value) ? value : null,
-        ),
+      const { lines } = this.#charts[index];
+      // Each mover keeps other steps, so their times are merged.
+      const tables = this.#series.map((series, place) => {
+        const columns = lines
+          .filter(({ mover = 0 }) => mover === place)
+          .map(({ column }) => column);
+        return ["t", ...columns].map((column) =>
+          Array.from(series[/** @type {keyof Series} */ (column)], (value) =>
+            Number.isFinite(value) ? value : null,
+          ),
+        );
+      });
+      const empty = [[], ...lines.map(() => [])];
+      plot.setData(
+        /** @type {any} */ (tables.length ? uPlot.join(/** @type {any} */ (tables)) : empty),
       );
-      plot.setData(/** @type {uPlot.AlignedData} */ (data));
     }
   }
 
@@ -145,7 +194,12 @@ export class Plots {
       height: PLOT_HEIGHT,
       pxAlign: false,
       padding: [6, 18, 0, 0],
-      cursor: { y: false, drag: { x: false }, sync: { key: "lab", setSeries: false } },
+      cursor: {
+        y: false,
+        drag: { x: false },
+        dataIdx: nearestStep,
+        sync: { key: "lab", setSeries: false },
+      },
       scales: {
         x: { time: false, range: (_, from, to) => (to > from ? [from, to] : [from, from + 1]) },
         y: { range: valueRange },
@@ -155,22 +209,35 @@ export class Plots {
         { ...axis, size: 48, space: 24, values: (_, at) => at.map((y) => figure(y, 4)) },
       ],
       series: [
-        {},
-        ...lines.map(({ label, token, dash }) => ({
+        { label: "t", value: legendValue((t) => `${figure(t, 5)} s`) },
+        ...lines.map(({ label, color, dash }) => ({
           label,
           dash,
           pxAlign: false,
           width: 1.75,
-          stroke: token ? tokenColor(token) : this.#color,
-          points: { show: false },
-          /** With no pointer on the plot, the legend gives the latest value.
-           * @type {uPlot.Series.Value} */
-          value: (plot, pointed, line) => {
-            const value = pointed ?? plot.data[line]?.at(-1);
-            return typeof value === "number" ? figure(value) : "";
-          },
+          stroke: color.startsWith("--") ? tokenColor(color) : color,
+          points: { show: (/** @type {uPlot} */ plot) => plot.data[0].length === 1 },
+          value: legendValue(figure),
         })),
       ],
     };
   }
+}
+
+/**
+ * With no pointer on the plot, the legend gives the latest value.
+ * @param {(value: number) => string} format @returns {uPlot.Series.Value}
+ */
+const legendValue = (format) => (plot, pointed, line) => {
+  const value = pointed ?? plot.data[line]?.at(-1);
+  return typeof value === "number" ? format(value) : "";
+};
+
+/** The nearest step that a line has, where it lacks one of another's. @type {uPlot.Cursor.DataIdxRefiner} */
+function nearestStep(plot, line, index) {
+  const values = plot.data[line];
+  for (let away = 0; away < values.length; away++) {
+    for (const at of [index - away, index + away]) if (values[at] !== undefined) return at;
+  }
+  return index;
 }

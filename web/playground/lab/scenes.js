@@ -13,7 +13,7 @@ const example = (title, scene, view) => ({
 
 const AXES = ["x", "y", "z"];
 const airDrag = AXES.map((axis) => `-0.02v${axis} hypot(vx, vy, vz)`);
-const sunlike = AXES.map((axis) => `-60${axis} / hypot(x, y, z)^3`);
+const sunlike = AXES.map((axis) => `-GM ${axis} / hypot(x, y, z)^3`);
 const thrown = { position: [0, 0, 1], velocity: [5, 0, 14], trail: 8 };
 
 export const SCENES = [
@@ -42,13 +42,14 @@ export const SCENES = [
     "Springs in 3D",
     {
       gravity: 0,
+      constants: { k: 1 },
       movers: [
         {
           name: "Bob",
           color: "#8b5cf6",
           position: [4, 0, 3],
           velocity: [0, 6, 4.5],
-          forces: [["-x", "-4.1y", "-9(z - 3)"]],
+          forces: [["-kx", "-4.1ky", "-9k(z - 3)"]],
           trail: 20,
         },
       ],
@@ -59,11 +60,12 @@ export const SCENES = [
     "Resonance",
     {
       gravity: 0,
-      movers: [2, 3].map((rate, index) => ({
+      constants: { k: 4, b: 0.2, ω: 2 },
+      movers: ["ω", "1.5ω"].map((rate, index) => ({
         name: index ? "Off the beat" : "On the beat",
         velocity: [1, 0, 0],
         forces: [
-          [0, 0, "-4z - 0.2vz"],
+          [0, 0, "-kz - b vz"],
           [0, 0, `2cos(${rate}t)`],
         ],
         trail: 30,
@@ -76,6 +78,7 @@ export const SCENES = [
     {
       gravity: 0,
       dt: 0.002,
+      constants: { GM: 60 },
       movers: [
         { name: "Comet", position: [9, 0, 0], velocity: [0, 1.3, 0], forces: [sunlike], trail: 12 },
         {

@@ -29,32 +29,45 @@ export function toolbarView(lab) {
     if (input.files?.length) await lab.open(input.files[0]);
     input.value = "";
   };
+  /** @param {string} icon @param {string} label @param {"undos" | "redos"} from */
+  const historyView = (icon, label, from) =>
+    html`<button class="button ghost square" type="button" aria-label=${label} title=${label}
+      aria-disabled=${!lab[from].length} @click=${() => lab.go(from)}><i class="icon ${icon}"></i></button>`;
   return html`<div class="tools">
       <button class="button primary play-button" type="button" @click=${toggle}>
         <i class="icon ${paused ? "play" : "pause"}"></i>${paused ? "Play" : "Pause"}
       </button>
       ${iconButtonView("step", "Step", step)}
       ${iconButtonView("reset", "Restart", () => lab.run(() => scene.reset()))}
-      <button class="button ghost square" type="button" aria-label="Undo" title="Undo"
-        aria-disabled=${!lab.undos.length} @click=${() => lab.undo()}>
-        <i class="icon undo"></i>
-      </button>
+      ${historyView("undo", "Undo", "undos")}${historyView("redo", "Redo", "redos")}
+    </div>
+    <div class="tools files">
       <select class="input" aria-label="Example" @change=${chooseExample}
         @blur=${(/** @type {Event} */ event) => Object.assign(inputOf(event), { value: "" })}>
         <option value="" hidden>Examples</option>
         ${SCENES.map(({ title }, index) => html`<option value=${index}>${title}</option>`)}
       </select>
-    </div>
-    <div class="tools files">
       <input id="scene-file" type="file" accept=".json,application/json" hidden @change=${open}>
       <button class="button" type="button" @click=${() => find("#scene-file").click()}>
-        <i class="icon upload"></i>Open
+        <i class="icon upload"></i><span>Open</span>
       </button>
-      <button class="button" type="button" @click=${saver("scene.json", "application/json", scene.save)}>
-        <i class="icon download"></i>Save
+      <button class="button" type="button" @click=${saver("scene.json", "application/json", () => lab.file())}>
+        <i class="icon download"></i><span>Save</span>
       </button>
-      <button class="button" type="button" @click=${saver("run.csv", "text/csv", csv)}>
-        <i class="icon download"></i>Export CSV
+      <button class="button" type="button" aria-label="Export CSV" @click=${saver("run.csv", "text/csv", csv)}>
+        <i class="icon download"></i><span><span class="long">Export </span>CSV</span>
       </button>
     </div>`;
+}
+
+/** @param {Lab} lab */
+export function offerUndoKeys(lab) {
+  addEventListener("keydown", (event) => {
+    const key = event.key.toLowerCase();
+    // In text that has not been entered, they are the browser's own.
+    const isTyping = lab.typing.unfinished.size > 0 || inputOf(event).form;
+    if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping) return;
+    event.preventDefault();
+    lab.go(key === "y" || event.shiftKey ? "redos" : "undos");
+  });
 }

@@ -44,11 +44,22 @@ export function offerCameraKeys(lab, picture) {
 
 /** @param {Lab} lab */
 export function overlayView(lab) {
-  const { view, time, events } = lab.state;
-  const dismiss = () => lab.run(() => Object.assign(lab, { notice: "" }));
-  const news = lab.crossings.map(({ event, name, time }) => {
-    const when = events.find(({ id }) => id === event)?.when;
-    return when && html`<li>${name}: <code>${when}</code>, at ${time.toFixed(4)} s</li>`;
+  const { view, time, dt } = lab.state;
+  /** @param {"notice" | "note"} kind */
+  const messageView = (kind) =>
+    lab[kind]
+      ? html`<div class="notice ${kind === "notice" ? "bad" : ""}">
+          <p>${lab[kind]}</p>
+          ${iconButtonView("close", "Dismiss", () => lab.run(() => Object.assign(lab, { [kind]: "" })))}
+        </div>`
+      : nothing;
+  const news = lab.crossings.map(({ when, name, time, position, velocity }) => {
+    const speed = Math.hypot(...velocity);
+    // The moment is found to a tiny part of a step, and the place is given to four figures.
+    const least = Math.max(1e-7 * speed * dt, 1e-4 * Math.hypot(...position));
+    const place = position.map((axis) => figure(Math.abs(axis) < least ? 0 : axis, 4));
+    return html`<li>${name}: <code>${when}</code>, at ${time.toFixed(4)} s
+      <span>and (${place.join(", ")}) m, ${figure(speed, 4)} m/s</span></li>`;
   });
   return html`<p class="clock"><span class="quiet">t =</span> ${time.toFixed(2)} s</p>
     <div class="camera" data-view=${view.view}>
@@ -58,14 +69,9 @@ export function overlayView(lab) {
         @click=${() => zoom(lab, ZOOM_STEP)}>+</button>
       ${segmentedView("View", VIEWS, view.view, (view) => lab.look(() => ({ view })))}
     </div>
-    <div class="alert" role="alert">
-      ${
-        lab.notice
-          ? html`<div class="notice bad">
-            <p>${lab.notice}</p>${iconButtonView("close", "Dismiss", dismiss)}
-          </div>`
-          : nothing
-      }
+    <div class="alert">
+      <div role="alert">${messageView("notice")}</div>
+      <div role="status">${messageView("note")}</div>
     </div>
     <ul class="news">${news}</ul>
     <div class="scale quiet">

@@ -8,30 +8,13 @@ import { checkView, rowView } from "./controls.js";
 /** @param {Lab} lab */
 export function worldView(lab) {
   const { scene, state } = lab;
-  /**
-   * @param {"gravity" | "dt" | "friction" | "restitution"} name
-   * @param {string} label @param {string} [unit]
-   */
-  const setting = (name, label, unit) => ({
-    key: `0/${name}`,
-    label,
-    unit,
-    value: state[name],
-    apply: (/** @type {string} */ text) => scene.set({ [name]: text }),
-  });
-  /** @param {"speed" | "loop"} name @param {string} label @param {string} unit */
-  const pace = (name, label, unit) => ({
-    key: `0/${name}`,
-    label,
-    unit,
-    value: state.view[name],
-    apply: (/** @type {string} */ text) => scene.setView({ [name]: text.trim() || 0 }),
-  });
+  /** @param {string} name @param {string} label @param {string} [unit] */
+  const setting = (name, label, unit) => ({ key: `0/${name}`, label, unit });
   const surface = [setting("friction", "Friction"), setting("restitution", "Bounce (0 to 1)")];
   return html`<section aria-label="World">
     <h2 class="eyebrow">World</h2>
     ${rowView(lab, [setting("gravity", "Gravity", "m/s²"), setting("dt", "Time step", "s")])}
-    ${rowView(lab, [pace("speed", "Playback", "×"), pace("loop", "Repeat after (0 is never)", "s")])}
+    ${rowView(lab, [setting("speed", "Playback", "×"), setting("loop", "Repeat after (0 is never)", "s")])}
     <div class="row">
       ${checkView("Ground at z = 0", state.ground, (ground) => lab.edit(() => scene.set({ ground })))}
       ${checkView("Force arrows", state.view.arrows, (arrows) => lab.look(() => ({ arrows })))}
