@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from pyfield.testing.field_page import START_PAUSED
+from tests.browser.playground_support import soon
 
 EXAMPLES = Path(__file__).parents[2] / "web" / "examples"
 G = 9.80665
@@ -180,6 +181,7 @@ def test_dragged_card_follows_the_hand_and_settles_at_home(example):
     assert math.dist(centers(tab, ".card")[0], home) < 1
 
 
+@pytest.mark.webkit
 def test_spring_keeps_to_its_axis_and_returns_to_its_rest_length(example):
     tab = example("spring")
     tab.step(400)
@@ -235,3 +237,49 @@ def test_oscillator_follows_its_three_frequencies_and_can_be_orbited(example):
     expected = [4 * math.cos(1), 3 * math.sin(2), 3 + 1.5 * math.sin(3)]
     assert state["movers"][0]["now"]["position"] == pytest.approx(expected, abs=1e-3)
     assert (state["view"]["yaw"], state["view"]["pitch"]) == pytest.approx((70, 42))
+
+
+@pytest.mark.parametrize("name", ["spring", "trailing-ball", "spring-ring", "coupled-balls"])
+def test_on_a_small_phone_the_parts_stay_in_view_and_apart(example, shared_tab, name):
+    shared_tab.page.set_viewport_size({"width": 320, "height": 640})
+    try:
+        tab = example(name)
+        stage, parts = (tab.page.locator(css) for css in (".stage", ".ball, .card, .peg"))
+        for steps in (1, 4, 10, 200):
+            tab.step(steps)
+            edge = stage.bounding_box()
+            for box in (part.bounding_box() for part in parts.all()):
+                assert edge["x"] <= box["x"] <= edge["x"] + edge["width"] - box["width"] + 0.1
+            pairs = itertools.combinations(centers(tab, ".ball, .card, .peg"), 2)
+            assert min(math.dist(*pair) for pair in pairs) > 48
+    finally:
+        shared_tab.page.set_viewport_size({"width": 1000, "height": 700})
+
+
+def test_example_says_that_it_is_loading_and_why_it_failed(open_page):
+    tab = open_page("", allow_errors=["."])
+    tab.page.context.route("**/*.wasm*", lambda route: None)  # It is never answered.
+    tab.page.goto(tab.page.url.rpartition("/")[0] + "/examples/spring.html")
+    soon(tab.page.get_by_role("status")).to_contain_text("Fetching Python")
+    soon(tab.page.locator(".caption")).to_be_hidden()
+    tab.page.context.route("**/pyfield.js", lambda route: route.abort())
+    tab.page.reload()
+    soon(tab.page.get_by_role("status")).to_contain_text("did not load")
+
+
+def test_under_reduced_motion_an_example_is_settled_and_plays_when_asked(open_page):
+    tab = open_page(url="examples/spring-ring.html", reduced_motion="reduce")
+    play, invitation = tab.page.get_by_text("Play", exact=True), tab.page.get_by_text("Drag me")
+    soon(play).to_be_visible()
+    sides = [math.dist(*pair) for pair in itertools.combinations(centers(tab, ".card"), 2)]
+    assert sides == pytest.approx([190] * 3, abs=0.5)
+    soon(invitation.first).to_be_hidden()
+    play.click()
+    soon(tab.page.locator(".card").first).to_have_attribute("tabindex", "0")
+    tab.field = ".stage"
+    tab.step(300)
+    home = centers(tab, ".card")[0]
+    drag(tab, home, (-100, 0))
+    assert centers(tab, ".card")[0] - home == pytest.approx((-100, 0), abs=1)
+    loaded = "[...document.fonts].filter((f) => f.status === 'loaded').map((f) => f.family)"
+    assert tab.page.evaluate(loaded) == ["Inter", "JetBrains Mono"]
