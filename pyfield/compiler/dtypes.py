@@ -104,6 +104,8 @@ def cast(value: Typed, dtype: np.dtype[Any]) -> Typed:
         node = apply("positive", node)
     if dtype.kind == "f":
         return Typed(node, dtype)
+    if kind == "f" and node.op == "constant" and math.isfinite(node.value):
+        return cast(typed_constant(int(node.value)), dtype)
     if kind == "f":
         return _truncated(node, dtype)
     _require_within(value.bounds, dtype, exact=node.op == "constant")

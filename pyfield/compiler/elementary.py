@@ -1,7 +1,9 @@
 """The functions WebAssembly has no instruction for, written with those it has.
 
 Each follows numpy's float32 result, infinities and NaN included, to a few parts in a million.
-Reductions modulo a period are done in float64, which is exact enough for quotients up to 1e8.
+A law may compare or floor a result, so the values that people know are exact: cos(0), log10(1000),
+3 ** 2, hypot(3, 4). Reductions modulo a period are done in float64, which is exact enough for
+quotients up to 1e8.
 """
 
 from __future__ import annotations
@@ -18,6 +20,8 @@ from .symbols import Symbol, node_of, primitive
 _INF, _NAN, _PI, _LN2 = math.inf, math.nan, math.pi, math.log(2)
 _SQRT_HALF_BITS = 0x3F3504F3
 _MANTISSA_BITS = 23
+# A least-squares fit of sin(r) / r in r² over a quarter turn, lifted by 1e-7 so that it reaches 1.
+_SINE = (1, -0.16666657, 0.008333022, -0.0001980688, 2.6022826e-06)
 
 
 def _bits(pattern: int) -> Symbol:
@@ -46,6 +50,13 @@ def _series(x: Value, coefficients: Sequence[float]) -> Value:
     return total
 
 
+def _wide_series(x: Symbol, coefficients: Sequence[float]) -> Value:
+    total: Value = coefficients[-1]
+    for coefficient in reversed(coefficients[:-1]):
+        total = _wide("add", _wide("mul", total, x), coefficient)
+    return total
+
+
 def _sine(x: Symbol, lead: float = 0.0) -> Value:
     """sin(x + lead turns)"""
 
@@ -57,7 +68,21 @@ def _sine(x: Symbol, lead: float = 0.0) -> Value:
         return _wide("mul", _wide("pmax", turns, _wide("sub", -0.5, turns)), math.tau)
 
     r = _in_float64(within_a_quarter_turn, x)
-    return r * _series(r * r, [(-1) ** k / math.factorial(2 * k + 1) for k in range(6)])
+    return np.clip(r * _series(r * r, _SINE), -1, 1)
+
+
+def _tan(x: Symbol) -> Value:
+    def ratio(angle: Symbol) -> Symbol:
+        r = _wide("sub", angle, _wide("mul", _wide("nearest", _wide("div", angle, _PI)), _PI))
+        cos, sin_over_r = (
+            _wide_series(
+                _wide("mul", r, r), [(-1) ** k / math.factorial(2 * k + odd) for k in range(10)]
+            )
+            for odd in (0, 1)
+        )
+        return _wide("div", _wide("mul", sin_over_r, r), cos)
+
+    return _in_float64(ratio, x)
 
 
 def _two_to_the(whole: Value) -> Symbol:
@@ -65,30 +90,82 @@ def _two_to_the(whole: Value) -> Symbol:
     return primitive("i32x4.shl", whole + (2.0**_MANTISSA_BITS + 127), value=_MANTISSA_BITS)
 
 
+def _doubled(x: Value, doublings: Value) -> Value:
+    """In two steps, since the whole factor may not fit a float32 though the result does."""
+    half = np.floor(doublings * 0.5)
+    return x * _two_to_the(half) * _two_to_the(doublings - half)
+
+
 def _exp(x: Value) -> Value:
     x = np.clip(x, -104.0, 89.0)
     doublings = np.rint(x * (1 / _LN2))
     ln2_head = 710 / 1024  # Few bits, so its product with a whole number is exact.
     r = x - doublings * ln2_head - doublings * (_LN2 - ln2_head)
-    half = np.floor(doublings * 0.5)
-    series = _series(r, [1 / math.factorial(k) for k in range(7)])
-    return series * _two_to_the(half) * _two_to_the(doublings - half)
+    return _doubled(_series(r, [1 / math.factorial(k) for k in range(7)]), doublings)
 
 
-def _log_of_normal(x: Value) -> Value:
+def _exp2(x: Value) -> Value:
+    x = np.clip(x, -151.0, 129.0)
+    doublings = np.rint(x)
+    series = _series(x - doublings, [_LN2**k / math.factorial(k) for k in range(7)])
+    return _doubled(series, doublings)
+
+
+def _split(x: Value) -> tuple[Value, Value]:
+    """A positive x as mantissa * 2^exponent, with the mantissa between √½ and √2."""
+    tiny = x < 2.0**-120
+    x = np.where(tiny, x * 2.0**32, x)
     offset = primitive("i32x4.sub", x, _bits(_SQRT_HALF_BITS))
     exponent = primitive("i32x4.shr_s", offset, value=_MANTISSA_BITS)
     mantissa = primitive("i32x4.sub", x, primitive("i32x4.shl", exponent, value=_MANTISSA_BITS))
-    s = (mantissa - 1) / (mantissa + 1)
-    series = s * _series(s * s, [2 / (2 * k + 1) for k in range(4)])
-    return primitive("f32x4.convert_i32x4_s", exponent) * _LN2 + series
+    return mantissa, primitive("f32x4.convert_i32x4_s", exponent) - np.where(
+        tiny, np.float32(32), 0
+    )
+
+
+def _as_logarithm(x: Value, result: Value) -> Value:
+    """`result` for a positive, finite x, and what every logarithm gives for the rest."""
+    special = np.where(x == 0, -_INF, np.where(x < 0, _NAN, x))
+    return np.where((x > 0) & (x < _INF), result, special)
 
 
 def _log(x: Symbol) -> Value:
-    tiny = x < 2.0**-120
-    result = _log_of_normal(np.where(tiny, x * 2.0**32, x)) - np.where(tiny, 32 * _LN2, 0)
-    special = np.where(x == 0, -_INF, np.where(x < 0, _NAN, x))
-    return np.where((x > 0) & (x < _INF), result, special)
+    mantissa, exponent = _split(x)
+    s = (mantissa - 1) / (mantissa + 1)
+    series = s * _series(s * s, [2 / (2 * k + 1) for k in range(4)])
+    return _as_logarithm(x, exponent * _LN2 + series)
+
+
+def _wide_log2(mantissa: Symbol, exponent: Symbol) -> Symbol:
+    s = _wide("div", _wide("sub", mantissa, 1.0), _wide("add", mantissa, 1.0))
+    series = _wide_series(_wide("mul", s, s), [2 / _LN2 / (2 * k + 1) for k in range(7)])
+    return _wide("add", exponent, _wide("mul", s, series))
+
+
+def _log_to_base(x: Symbol, base: float) -> Value:
+    def logarithm(*parts: Symbol) -> Symbol:
+        return _wide("div", _wide_log2(*parts), math.log2(base))
+
+    return _as_logarithm(x, _in_float64(logarithm, *_split(x)))
+
+
+def _rounded_power(x: Value, y: Value, root: float = 1.0) -> Value:
+    """x ** (y / root) for x ≥ 0, in float64, so that a result that is whole comes out whole."""
+
+    def log2(mantissa: Symbol, exponent: Symbol, y: Symbol) -> Symbol:
+        unbounded = _wide("mul", _wide_log2(mantissa, exponent), _wide("div", y, root))
+        return _wide("pmin", _wide("pmax", unbounded, -151.0), 129.0)
+
+    def whole(*args: Symbol) -> Symbol:
+        return _wide("nearest", log2(*args))
+
+    def rest(*args: Symbol) -> Value:
+        fraction = _wide("sub", log2(*args), whole(*args))
+        return _wide_series(fraction, [_LN2**k / math.factorial(k) for k in range(10)])
+
+    mantissa, exponent = _split(x)
+    args = mantissa, _as_logarithm(x, exponent), y
+    return _doubled(_in_float64(rest, *args), _in_float64(whole, *args))
 
 
 def _log1p(x: Symbol) -> Value:
@@ -113,11 +190,15 @@ def _power(x: Symbol, y: Symbol) -> Value:
     if given.op == "constant" and math.isfinite(exponent := float(given.value)):
         if exponent == 0.5:
             return np.sqrt(x)
-        if exponent.is_integer() and abs(exponent) <= 16:
-            return _whole_power(x if exponent >= 0 else 1 / x, int(abs(exponent)))
-        if not exponent.is_integer():
+        if (2 * exponent).is_integer() and abs(exponent) <= 16:
+            size = _whole_power(x, int(abs(exponent)))
+            if not exponent.is_integer():
+                size = np.where(x == -_INF, _INF, abs(size * np.sqrt(x)))
+            return size if exponent >= 0 else 1 / size
+        # Only a simple fraction, such as a third, has powers that people know.
+        if abs(12 * exponent - round(12 * exponent)) > 1e-5:
             return np.exp(exponent * np.log(np.where(x == -_INF, _INF, x)))
-    size = np.where((abs(x) == 1) & ((x > 0) | (y == y)), 1, np.exp(y * np.log(abs(x))))
+    size = np.where((abs(x) == 1) & ((x > 0) | (y == y)), 1, _rounded_power(abs(x), y))
     whole = np.floor(y) == y
     signed = np.where(whole & (np.floor(y * 0.5) != y * 0.5), np.copysign(size, x), size)
     return np.where(y == 0, 1, np.where((x < 0) & (x > -_INF) & ~whole, _NAN, signed))
@@ -152,9 +233,10 @@ def _tanh(x: Symbol) -> Value:
 
 
 def _hypot(a: Symbol, b: Symbol) -> Value:
-    large, small = np.maximum(abs(a), abs(b)), np.minimum(abs(a), abs(b))
-    length = np.where(large == 0, 0, large * np.sqrt(1 + (small / large) ** 2))
-    return np.where(np.isinf(a) | np.isinf(b), _INF, length)
+    def length(a: Symbol, b: Symbol) -> Symbol:
+        return _wide("sqrt", _wide("add", _wide("mul", a, a), _wide("mul", b, b)))
+
+    return np.where(np.isinf(a) | np.isinf(b), _INF, _in_float64(length, a, b))
 
 
 def _fmod(a: Symbol, b: Symbol) -> Value:
@@ -194,7 +276,7 @@ def _noise(key: Symbol, salt: Symbol) -> Value:
 EXPANSIONS: dict[str, Callable[..., Value]] = {
     "sin": _sine,
     "cos": lambda x: _sine(x, 0.25),
-    "tan": lambda x: np.sin(x) / np.cos(x),
+    "tan": _tan,
     "arcsin": lambda x: np.arctan2(x, np.sqrt((1 - x) * (1 + x))),
     "arccos": lambda x: np.arctan2(np.sqrt((1 - x) * (1 + x)), x),
     "arctan": lambda x: np.arctan2(x, 1),
@@ -203,15 +285,15 @@ EXPANSIONS: dict[str, Callable[..., Value]] = {
     "cosh": _cosh,
     "tanh": _tanh,
     "exp": _exp,
-    "exp2": lambda x: np.exp(x * _LN2),
+    "exp2": _exp2,
     "expm1": _expm1,
     "log": _log,
-    "log2": lambda x: np.log(x) / _LN2,
-    "log10": lambda x: np.log(x) / math.log(10),
+    "log2": lambda x: _log_to_base(x, 2),
+    "log10": lambda x: _log_to_base(x, 10),
     "log1p": _log1p,
     "power": _power,
     "square": lambda x: x * x,
-    "cbrt": lambda x: np.copysign(np.exp(np.log(abs(x)) / 3), x),
+    "cbrt": lambda x: np.copysign(_rounded_power(abs(x), 1, 3.0), x),
     "reciprocal": lambda x: 1 / x,
     "hypot": _hypot,
     "fmod": _fmod,
@@ -227,9 +309,9 @@ EXPANSIONS: dict[str, Callable[..., Value]] = {
     "isnan": lambda x: x != x,
     "isinf": lambda x: abs(x) == _INF,
     "isfinite": lambda x: abs(x) < _INF,
-    "radians": lambda x: x * (_PI / 180),
+    "radians": lambda x: x * np.radians(np.float32(1)),
     "deg2rad": np.radians,
-    "degrees": lambda x: x * (180 / _PI),
+    "degrees": lambda x: x * np.degrees(np.float32(1)),
     "rad2deg": np.degrees,
     "noise": _noise,
 }

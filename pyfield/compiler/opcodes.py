@@ -46,6 +46,7 @@ SIMD_OPCODES = {
     "f32x4.max": 0xE9,
     "f32x4.pmin": 0xEA,
     "f32x4.pmax": 0xEB,
+    "f64x2.sqrt": 0xEF,
     "f64x2.add": 0xF0,
     "f64x2.sub": 0xF1,
     "f64x2.mul": 0xF2,

@@ -149,7 +149,7 @@ class Symbol:
 
     __bool__ = _refusal("it branches on data (if, and, or, min, max); np.where can be compiled")
     __float__ = __int__ = __index__ = __complex__ = __round__ = __trunc__ = _refusal(
-        "it needs a plain number (math, float, int, round); use numpy's"
+        "it needs a plain number (math, float, round, an index); use numpy's functions or a Table"
     )
     __hash__ = _refusal("it looks data up in a dict or a set; np.where can be compiled")
     __getitem__ = _refusal("it indexes an array; np.where can be compiled")
@@ -164,8 +164,8 @@ class Symbol:
     def __format__(self, _specification: str) -> str:
         return repr(self)
 
-    def clip(self, *args: Value, **keywords: Value) -> Value:
-        return _call_function("clip", self, *args, **keywords)
+    def clip(self, min: Value = None, max: Value = None, *args: Value, **keywords: Value) -> Value:
+        return _call_function("clip", self, min, max, *args, **keywords)
 
     def round(self, *args: Value, **keywords: Value) -> Value:
         return _call_function("round", self, *args, **keywords)
@@ -251,15 +251,19 @@ def _where(condition: Value, yes: Value, no: Value, /) -> Symbol:
     return _Array(choose(_typed(condition), _typed(yes), _typed(no)), _ndim(condition, yes, no))
 
 
-def _clip(
-    a: Value, a_min: Value = None, a_max: Value = None, *, min: Value = None, max: Value = None
-) -> Value:
-    bounds = ((np.maximum, a_min), (np.maximum, min), (np.minimum, a_max), (np.minimum, max))
+def _clip(a: Value, a_min: Value, a_max: Value) -> Value:
     clipped = a
-    for limit, bound in bounds:
+    for limit, bound in ((np.maximum, a_min), (np.minimum, a_max)):
         if bound is not None:
             clipped = limit(clipped, bound)
     return +a if clipped is a else clipped
+
+
+def _clip_either_way(a: Value, *bounds: Value, **named: Value) -> Value:
+    """np.clip takes both bounds, or else any of `min` and `max` by name."""
+    if bounds or named.keys() - {"min", "max"}:
+        return _clip(a, *bounds, **named)
+    return _clip(a, named.get("min"), named.get("max"))
 
 
 def _round(a: Value, decimals: int = 0) -> Value:
@@ -293,12 +297,14 @@ def _nan_to_num(x: Value, *, nan: float = 0.0, posinf: Value = None, neginf: Val
 
 def _full_like(a: Symbol, fill_value: Value, dtype: Any = None) -> Symbol:
     wanted = a.dtype if dtype is None else np.dtype(dtype)
-    return _Array(cast(_typed(fill_value), wanted), _ndim(a, fill_value))
+    if _ndim(fill_value) > a.ndim:
+        raise NotTraceable("it fills one number with a whole array")
+    return _Array(cast(_typed(fill_value), wanted), a.ndim)
 
 
 _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "where": _where,
-    "clip": _clip,
+    "clip": _clip_either_way,
     "round": _round,
     "around": _round,
     "astype": _astype,
