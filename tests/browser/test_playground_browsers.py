@@ -14,6 +14,7 @@ from tests.browser.playground_support import (
     plain_host,
     soon,
 )
+from tests.browser.touch import Finger
 
 SCENE = {
     "html": """<script src="pyfield/pyfield.js" data-count="200" data-formation="none"></script>
@@ -60,20 +61,13 @@ def test_the_stage_runs_a_link_takes_an_edit_and_keeps_it(open_page, dist):
 def test_a_finger_picks_moves_and_under_reduced_motion_plays(open_page):
     url = f"stage.html#{fragment_of({**SCENE, 'python': ''})}"
     stage = Stage(open_page(url=url, viewport=PHONE, has_touch=True, reduced_motion="reduce").page)
-    orb, devtools = stage.frame.locator(".orb"), stage.page.context.new_cdp_session(stage.page)
+    orb, finger = stage.frame.locator(".orb"), Finger(stage.page)
     orb.hover()
     start = orb.bounding_box()
-
-    def swipe(distance):
-        for kind, share in (("touchStart", 0), ("touchMove", 0.5), ("touchMove", 1)):
-            point = {"x": start["x"] + 20, "y": start["y"] + 20 + share * distance}
-            devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
-        devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-    swipe(10)
+    finger.swipe(start["x"] + 20, start["y"] + 20, 0, 10).lift()
     soon(stage.page.locator('.pick[aria-pressed="true"]')).to_contain_text("orb")
     assert orb.bounding_box() == start
-    swipe(80)
+    finger.swipe(start["x"] + 20, start["y"] + 20, 0, 80).lift()
     soon(stage.page.locator("#html-editor")).not_to_contain_text("top: 20%")
     assert orb.bounding_box()["y"] == pytest.approx(start["y"] + 80, abs=1)
 

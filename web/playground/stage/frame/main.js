@@ -78,12 +78,15 @@ function createMethods(pyfield, report) {
 async function connect({ data, ports: [stage, files] }) {
   /** @type {Report} */
   const report = (kind, detail) => stage.postMessage({ kind, detail });
-  addEventListener("keydown", (event) => {
+  /** @param {KeyboardEvent} event */
+  function press(event) {
     if (/** @type {Element} */ (event.target).matches(":read-write, input, select")) return;
     if (event.key.startsWith("Arrow") && document.querySelector("[stage-arranging]"))
       event.preventDefault();
     report("key", keyOf(event));
-  });
+  }
+  // Captured, or in Arrange an arrow would also move an element that can be dragged.
+  addEventListener("keydown", press, { capture: true });
   try {
     const pyfield = await loadRuntime(files, data.folder);
     Object.assign(window, { pyfield }); // for the browser's console, as on any page
