@@ -5,40 +5,53 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from . import forces as forces
 from .errors import LimitError, PyfieldError
-from .field import Field
-from .field.body import Body
-from .field.description import describe
-from .laws.declarations import Engaged, catalog, force
-from .laws.effect import Effect, Modulation
-from .laws.params import Param
 
 if TYPE_CHECKING:
     from .browser.mount import mount as mount
-    from .formulas import formula as formula
+    from .field import Body, Field, describe
+    from .formulas import formula
+    from .laws import Effect, Engaged, Grid, Modulation, Param, Table, catalog, force
+    from .render import Points, Segments, Sprites, look
 
 __all__ = [
     "Body",
     "Effect",
     "Engaged",
     "Field",
+    "Grid",
     "LimitError",
     "Modulation",
     "Param",
+    "Points",
     "PyfieldError",
+    "Segments",
+    "Sprites",
+    "Table",
     "catalog",
     "describe",
     "force",
     "formula",
+    "look",
 ]
 
-# Loaded on first use: `mount` needs a browser, and most pages need no formula.
-_LAZY = {"mount": ".browser.mount", "formula": ".formulas"}
+# Loaded on first use: the command line needs no numpy, `mount` needs a browser, and most pages
+# need no formula.
+_HOMES = {
+    **dict.fromkeys(("Body", "Field", "describe"), ".field"),
+    **dict.fromkeys(("Effect", "Engaged", "Grid", "Modulation", "Param", "Table"), ".laws"),
+    **dict.fromkeys(("Points", "Segments", "Sprites", "look"), ".render"),
+    **{"catalog": ".laws", "force": ".laws", "formula": ".formulas", "mount": ".browser.mount"},
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
+    if name not in _HOMES:
         raise AttributeError(f"module 'pyfield' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(_LAZY[name], __name__), name)
+    import_module(".forces", __name__)  # The built-in forces come first in the catalog.
+    value = globals()[name] = getattr(import_module(_HOMES[name], __name__), name)
     return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "mount"]

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from .field.body import Body
+from typing import Any, NamedTuple
 
 
 class PyfieldError(ValueError):
@@ -22,4 +19,4 @@ class Problem(NamedTuple):
     message: str
     attribute: str | None = None
     value: str | None = None
-    body: Body | None = None
+    body: Any = None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..compiler.compiled import address_of
+from ..engine.store import address_of
 from ..render import Picture
 from .wasm import memory
 
@@ -21,4 +21,7 @@ def paint(painter: Any, picture: Picture) -> None:
     for points in picture.points:
         if count := len(points.x):
             painter.points(heap, count, points.softness, *map(address_of, points[:5]))
+    for sprites in picture.sprites:
+        if count := len(sprites.x):
+            painter.sprites(heap, count, *map(address_of, sprites))
     painter.end()

@@ -8,8 +8,8 @@ import js
 import pyodide_js
 from pyodide.ffi import JsException, to_js
 
-from ..compiler.compiled import compiler
-from ..compiler.driver import driver_module
+from ..engine.driver import driver_module
+from ..engine.runner import compiler
 
 
 def memory() -> Any:
@@ -21,7 +21,7 @@ def _object(**entries: object) -> Any:
     return to_js(entries, dict_converter=js.Object.fromEntries)
 
 
-class BrowserHost:
+class BrowserMachine:
     def __init__(self) -> None:
         self._table = js.WebAssembly.Table.new(_object(element="anyfunc", initial=0))
         self._imports = _object(env=_object(memory=memory(), table=self._table))
@@ -34,9 +34,9 @@ class BrowserHost:
 
     def load(self, code: bytes) -> int:
         exports = self._instantiate(code)
-        slot: int = self._free_slots.pop() if self._free_slots else self._table.grow(2)
-        self._table.set(slot, exports.prepare)
-        self._table.set(slot + 1, exports.run)
+        slot: int = self._free_slots.pop() if self._free_slots else self._table.grow(3)
+        for offset, function in enumerate((exports.prepare, exports.run, exports.finish)):
+            self._table.set(slot + offset, function)
         return slot
 
     def unload(self, slot: int) -> None:
@@ -45,8 +45,8 @@ class BrowserHost:
 
 def enable() -> None:
     """Turn kernels on, or record why this browser runs every force in numpy."""
-    if compiler.host is None:
+    if compiler.machine is None:
         try:
-            compiler.host = BrowserHost()
+            compiler.machine = BrowserMachine()
         except (JsException, AttributeError) as error:
             compiler.why_absent = f"this runtime cannot run WebAssembly SIMD kernels ({error})"

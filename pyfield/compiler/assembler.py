@@ -8,33 +8,29 @@ from typing import NamedTuple
 
 from .opcodes import SIMD_OPCODES
 
-I32, V128 = b"\x7f", b"\x7b"
+I32, F32, V128 = b"\x7f", b"\x7d", b"\x7b"
 BLOCK, LOOP, IF, END = b"\x02\x40", b"\x03\x40", b"\x04\x40", b"\x0b"
-ADD, LESS, AT_LEAST, SELECT = b"\x6a", b"\x49", b"\x4f", b"\x1b"
-SUBTRACT, MULTIPLY, AND = b"\x6b", b"\x6c", b"\x71"
-LOAD, STORE = b"\x28\x02\x00", b"\x36\x02\x00"
-SCALAR = {
-    "f32.load": b"\x2a\x02\x00",
-    "f32.lt": b"\x5d",
-    "f32.abs": b"\x8b",
-    "f32.floor": b"\x8e",
-    "f32.sub": b"\x93",
-    "f32.div": b"\x95",
-    "f32.reinterpret": b"\xbe",
-    "i32.trunc_sat": b"\xfc\x00",
-}
+ADD, LESS, AT_LEAST = b"\x6a", b"\x49", b"\x4f"
+LOAD_FLOAT, STORE_FLOAT, ADD_FLOATS = b"\x2a\x02\x00", b"\x38\x02\x00", b"\x92"
+EQUAL_LANES = b"\xfd\x37"
 
 
 def leb128(number: int) -> bytes:
-    """A non-negative integer, in the form that is valid both as signed and as unsigned."""
+    """The signed form, which for a number that is not negative is valid as unsigned too."""
     encoded = bytearray()
-    while number >= 0x40:
+    while not -0x40 <= number < 0x40:
         encoded.append(number & 0x7F | 0x80)
         number >>= 7
-    return bytes((*encoded, number))
+    return bytes((*encoded, number & 0x7F))
 
 
 SIMD = {name: b"\xfd" + leb128(opcode) for name, opcode in SIMD_OPCODES.items()}
+_LANES = {
+    "integer": (0x1B, False),
+    "float": (0x1F, False),
+    "load": (0x56, True),
+    "store": (0x5A, True),
+}
 
 
 def get(local: int) -> bytes:
@@ -62,6 +58,12 @@ def access(instruction: str, offset: int = 0) -> bytes:
     return SIMD[instruction] + b"\x02" + leb128(offset)
 
 
+def lane(instruction: str, index: int) -> bytes:
+    """An instruction on one 32-bit lane of a vector."""
+    opcode, in_memory = _LANES[instruction]
+    return b"\xfd" + leb128(opcode) + (b"\x02\x00" if in_memory else b"") + bytes([index])
+
+
 def word_at(local: int, offset: int = 0) -> bytes:
     """Load the 32-bit word `offset` bytes after the address in `local`."""
     return get(local) + b"\x28\x02" + leb128(offset)
@@ -84,26 +86,25 @@ def counted_loop(counter: int, end: int, stride: int, body: bytes) -> bytes:
 
 
 class Function(NamedTuple):
-    """Locals are numbered arguments first, then integers, then vectors. Nothing is returned."""
+    """Locals are numbered arguments first, then `locals`. Arguments are integers."""
 
     name: str
     arguments: int
-    integers: int
-    vectors: int
+    locals: Sequence[tuple[int, bytes]]  # how many, and of which type
     code: bytes
 
 
 def module(functions: Sequence[Function]) -> bytes:
     """A module that imports `env.memory` and `env.table` and exports every function."""
     # Type n takes n integers, so a function's type is its argument count.
-    types = [b"\x60" + _list([I32] * count) + b"\x00" for count in range(6)]
+    types = [b"\x60" + _list([I32] * count) + b"\x00" for count in range(7)]
     imports = [
         _sized(b"env") + _sized(b"memory") + b"\x02\x00\x00",
         _sized(b"env") + _sized(b"table") + b"\x01\x70\x00\x00",
     ]
     exports = [_sized(f.name.encode()) + b"\x00" + leb128(i) for i, f in enumerate(functions)]
     bodies = [
-        _sized(_list([leb128(f.integers) + I32, leb128(f.vectors) + V128]) + f.code + END)
+        _sized(_list([leb128(count) + kind for count, kind in f.locals]) + f.code + END)
         for f in functions
     ]
     signatures = [leb128(function.arguments) for function in functions]

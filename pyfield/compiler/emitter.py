@@ -1,151 +1,289 @@
-"""Trace a recipe and write it out as a WebAssembly module.
+"""Trace a kernel and write it out as a WebAssembly module.
 
-A kernel has two functions, both given the address of a record:
+A module has three functions, each given the address of a record:
 
-    prepare(record)           once a step: computes whatever is the same for all particles
-    run(record, start, end)   a loop over byte offsets into the columns, four particles a turn
+    prepare(record)     computes whatever is the same for all particles
+    run(record, a, b)   the work on columns; `a` and `b` depend on the mode
+    finish(record)      stores the sums and the new numbers
 
-A record is a header (see `driver`), a vector per sum, the address of each column and uniform,
-and a vector per prepared value. No address is part of the code, so one kernel serves any body
+    mode       run(record, a, b)
+    each       a loop from byte offset a to b, four particles a turn
+    pairs      the particle at offset a meets the three runs of neighbours listed at address b
+    contacts   the particles at offsets a and b meet
+
+A record is the driver's header, the address of each thing the kernel names, a vector for each sum
+and a vector for each prepared value. No address is part of the code, so one module serves any body
 in any field, and memory growth (which moves nothing) cannot disturb it.
 """
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 
 from . import assembler as asm
-from .assembler import SIMD, access, get, put
-from .graph import Node, in_order, variable
+from . import symbols
+from .assembler import SIMD, access, get, lane, put, word_at
+from .graph import Node, NotTraceable, Value, in_order, variable
+from .kernel import OTHER, Kernel
 from .lowering import lower
-from .stage import Recipe
-from .symbols import Symbol, column, node_of, number, trace
+from .table import Table
 
-HEADER_BYTES, VECTOR_BYTES, ADDRESS_BYTES = 16, 16, 4
-_RECORD, _CURSOR, _END = range(3)
+HEADER_BYTES, VECTOR_BYTES, ADDRESS_BYTES = 80, 16, 4
+# In the mode "pairs", a neighbour's column is read from a copy that is sorted by cell.
+SORTED = "_sorted_"
+_RECORD, _A, _B, _CURSOR, _END, _RUN, _ADDRESS = range(7)
 _SHIFTS = ("i32x4.shl", "i32x4.shr_s", "i32x4.shr_u")
+# Adding this leaves a whole number in the low bits of a float.
+_WHOLE, _WHOLE_BITS = 2.0**23, 0x4B000000
+
+Name = str | Table
 
 
-class Emitted(NamedTuple):
+class Module(NamedTuple):
     code: bytes
-    sums: tuple[str, ...]
-    columns: tuple[str, ...]
-    uniforms: tuple[str, ...]
-    writes: frozenset[str]
+    # What the record holds the addresses of. In the mode "pairs" it starts with each column that
+    # is read of neighbours, followed by its sorted copy.
+    names: tuple[Name, ...]
+    sorted_columns: int
     record_bytes: int
+    # The numbers and whole arrays that it reads, and everything that it writes.
+    reads: frozenset[Name]
+    writes: frozenset[str]
 
 
-class _Symbols:
+class Symbols:
+    """A source for tracing."""
+
     def __init__(self) -> None:
         self.columns: set[Node] = set()
 
-    def column(self, name: str) -> Symbol:
+    def column(self, name: str) -> Value:
         self.columns.add(variable(name))
-        return column(name)
+        return symbols.column(name)
 
-    def uniform(self, name: str) -> Symbol:
-        return number(name)
+    def number(self, name: str) -> Value:
+        return symbols.number(name)
 
+    def lookup(self, name: str, index: Value) -> Value:
+        return symbols.primitive("gather", index, value=name)
 
-def emit(recipe: Recipe) -> Emitted:
-    symbols = _Symbols()
-    results = trace(recipe, symbols)
-    roots = lower([node_of(value) for value in (*results.writes.values(), *results.sums.values())])
-    writes = dict(zip(results.writes, roots, strict=False))
-    sums = dict(zip(results.sums, roots[len(writes) :], strict=True))
-    return _Kernel(writes, sums, symbols.columns).emitted()
+    def python(self, name: str) -> NoReturn:
+        raise NotTraceable(f"it uses {name.partition('.')[2]}, which is not a number")
 
 
-class _Kernel:
-    def __init__(self, writes: dict[str, Node], sums: dict[str, Node], columns: set[Node]) -> None:
-        self.writes, self.sums = writes, sums
-        roots = [*writes.values(), *sums.values()]
-        self.varying: dict[Node, None] = {}
+def emit(kernel: Kernel, mode: str = "each") -> Module:
+    source = Symbols()
+    results = symbols.trace(kernel, source)
+    places, amounts = ({n: d[i] for n, d in results.deposits.items()} for i in (0, 1))
+    groups = (results.columns, results.numbers, results.sums, places, amounts)
+    nodes = iter(lower([symbols.node_of(value) for group in groups for value in group.values()]))
+    lowered = ({name: next(nodes) for name in group} for group in groups)
+    return _Emitter(mode, source.columns, *lowered).module()
+
+
+class _Emitter:
+    def __init__(self, mode: str, inputs: set[Node], *groups: Mapping[str, Node]) -> None:
+        self.mode = mode
+        self.columns, self.numbers, self.sums, self.places, self.amounts = groups
+        roots = [node for group in groups for node in group.values()]
+        nodes = in_order(roots)
+        # Nodes are computed once a step, once for a particle, or in the innermost loop.
         self.steady: list[Node] = []
-        for node in in_order(roots):
-            if node in columns or any(arg in self.varying for arg in node.args):
-                self.varying[node] = None
-            else:
-                self.steady.append(node)
-        read = [node.value for node in self.varying if node.op == "variable"]
-        self.columns = tuple(dict.fromkeys([*read, *writes]))
-        self.uniforms = tuple(node.value for node in self.steady if node.op == "variable")
+        self.own: list[Node] = []
+        self.inner: list[Node] = []
+        depth: dict[Node, int] = {}
+        for node in nodes:
+            depth[node] = max((depth[arg] for arg in node.args), default=0)
+            if node in inputs:
+                in_loop = mode == "each" or (mode == "pairs" and node.value.startswith(OTHER))
+                depth[node] = 1 + in_loop
+            (self.steady, self.own, self.inner)[depth[node]].append(node)
+        if any(depth[node] for node in self.numbers.values()):
+            raise NotTraceable("it takes a value of each particle for one number")
 
-        first_address = HEADER_BYTES + VECTOR_BYTES * len(sums)
-        names = self.columns + self.uniforms
-        self.address = {name: first_address + ADDRESS_BYTES * i for i, name in enumerate(names)}
-        first_prepared = first_address + VECTOR_BYTES * -(-len(names) // 4)
-        used = dict.fromkeys([*roots, *(arg for node in self.varying for arg in node.args)])
-        prepared = [node for node in used if node not in self.varying]
-        self.prepared = {node: first_prepared + VECTOR_BYTES * i for i, node in enumerate(prepared)}
-        self.record_bytes = first_prepared + VECTOR_BYTES * len(prepared)
+        looked_up = [node.value for node in nodes if node.op == "gather"]
+        self.reads = [*(n.value for n in self.steady if n.op == "variable"), *looked_up]
+        self.writes = [name for group in groups for name in group]
+        read = [node.value for node in nodes if node in inputs]
+        others = [name.removeprefix(OTHER) for name in read if name.startswith(OTHER)]
+        self.sorted = others if mode == "pairs" else []
+        names = [name for own in self.sorted for name in (own, SORTED + own)]
+        names += [_without_other(name) for name in (*read, *self.reads, *self.writes)]
+        self.names = tuple(dict.fromkeys(names))
 
-    def emitted(self) -> Emitted:
-        code = asm.module([self._prepare(), self._run()])
-        writes = frozenset(self.writes)
-        return Emitted(code, (*self.sums,), self.columns, self.uniforms, writes, self.record_bytes)
+        vectors = HEADER_BYTES + VECTOR_BYTES * -(-len(self.names) // 4)
+        self.totals = {name: vectors + VECTOR_BYTES * i for i, name in enumerate(self.sums)}
+        vectors += VECTOR_BYTES * len(self.sums)
+        used = [*roots, *(arg for node in (*self.own, *self.inner) for arg in node.args)]
+        prepared = dict.fromkeys(node for node in used if not depth[node])
+        self.prepared = {node: vectors + VECTOR_BYTES * i for i, node in enumerate(prepared)}
+        self.record_bytes = vectors + VECTOR_BYTES * len(prepared)
+        # A deposit that is the same for all particles is made once, by `finish`.
+        self.once = [name for name, node in self.places.items() if not depth[node]]
 
-    def _prepare(self) -> asm.Function:
-        local = {node: 1 + i for i, node in enumerate(self.steady)}
-        code = []
-        for node in self.steady:
-            if node.op == "variable":
-                code += [
-                    asm.word_at(_RECORD, self.address[node.value]),
-                    access("v128.load32_splat"),
-                ]
-            else:
-                code += [*(get(local[arg]) for arg in node.args), _operation(node)]
-            code.append(put(local[node]))
+        # Integer locals hold the addresses that loops use. Vector locals follow.
+        self.base = {name: _ADDRESS + 1 + i for i, name in enumerate(self.names)}
+        self.spare = _ADDRESS + 1 + len(self.names)
+        self.live = self.spare + 1
+        self.total = {name: self.live + 1 + i for i, name in enumerate(self.sums)}
+        self.local: dict[Node, int] = {}
+
+    def module(self) -> Module:
+        run = {"each": self._each, "pairs": self._pairs, "contacts": self._contacts}[self.mode]
+        functions = [("prepare", 1, self._prepare), ("run", 3, run), ("finish", 1, self._finish)]
+        code = asm.module([self._function(*function) for function in functions])
+        reads, writes = frozenset(self.reads), frozenset(map(_without_other, self.writes))
+        return Module(code, self.names, len(self.sorted), self.record_bytes, reads, writes)
+
+    def _function(self, name: str, arguments: int, body: Callable[[], bytes]) -> asm.Function:
+        self.local, self.addressed = {}, set[Name]()
+        code = body()
+        addresses = (
+            word_at(_RECORD, HEADER_BYTES + ADDRESS_BYTES * place) + put(self.base[name])
+            for place, name in enumerate(self.names)
+            if name in self.addressed
+        )
+        vectors = 2 + len(self.sums) + len(self.local)
+        kinds = [(self.spare - arguments, asm.I32), (vectors, asm.V128)]
+        return asm.Function(name, arguments, kinds, b"".join(addresses) + code)
+
+    def _prepare(self) -> bytes:
+        code = self._compute(self.steady, lambda name: self._at(name) + _SPLAT)
         for node, offset in self.prepared.items():
-            code += [get(_RECORD), get(local[node]), access("v128.store", offset)]
-        for i in range(len(self.sums)):
-            total = HEADER_BYTES + VECTOR_BYTES * i
-            code += [get(_RECORD), asm.vector("4f", 0, 0, 0, 0), access("v128.store", total)]
-        return asm.Function("prepare", 1, 0, len(local), b"".join(code))
+            code += get(_RECORD) + get(self.local[node]) + access("v128.store", offset)
+        for offset in self.totals.values():
+            code += get(_RECORD) + _ZEROS + access("v128.store", offset)
+        return code
 
-    def _run(self) -> asm.Function:
-        base = {name: 3 + i for i, name in enumerate(self.columns)}
-        live = 3 + len(base)
-        local = {node: live + 1 + i for i, node in enumerate(self.varying)}
+    def _finish(self) -> bytes:
+        code = b""
+        for name, offset in self.totals.items() if self.mode == "each" else ():
+            total = get(_RECORD) + access("v128.load", offset) + put(self.spare)
+            code += total + self._at(name) + _lanes_added(self.spare) + asm.STORE_FLOAT
+        for name, node in self.numbers.items():
+            code += self._at(name) + self._operand(node) + lane("store", 0)
+        for name in self.once:
+            code += self._deposit(name, self._operand(self.amounts[name]), 1)
+        return code
 
+    def _each(self) -> bytes:
+        turn = self._compute(self.inner, lambda name: self._at(name, _A) + access("v128.load"))
+        for name, node in self.columns.items():
+            turn += self._at(name, _A) + self._operand(node) + access("v128.store")
+        deposits = [name for name in self.places if name not in self.once]
+        if self.sums or deposits:
+            turn += _offsets(_A) + _splat(get(_B)) + SIMD["i32x4.lt_s"] + put(self.live)
+        turn += self._accumulate()
+        for name in deposits:
+            turn += self._deposit(name, self._if_live(self.amounts[name]), 4)
+        code = asm.counted_loop(_A, _B, VECTOR_BYTES, turn)
+        for name, offset in self.totals.items():
+            code += (
+                get(_RECORD) + get(_RECORD) + access("v128.load", offset) + get(self.total[name])
+            )
+            code += SIMD["f32x4.add"] + access("v128.store", offset)
+        return code
+
+    def _pairs(self) -> bytes:
+        """At address b: the particle's own sorted offset, then a start and an end for each run."""
+
+        def neighbours(name: str) -> bytes:
+            return self._at(SORTED + name.removeprefix(OTHER), _CURSOR) + access("v128.load")
+
+        code = self._compute(self.own, lambda name: self._at(name, _A) + _SPLAT)
+        turn = _offsets(_CURSOR) + _splat(get(_END)) + SIMD["i32x4.lt_s"]
+        turn += _offsets(_CURSOR) + _splat(word_at(_B)) + asm.EQUAL_LANES + SIMD["v128.andnot"]
+        turn += put(self.live) + self._compute(self.inner, neighbours) + self._accumulate()
+        one_run = word_at(_RUN, 4) + put(_CURSOR) + word_at(_RUN, 8) + put(_END)
+        one_run += asm.counted_loop(_CURSOR, _END, VECTOR_BYTES, turn)
+        code += get(_B) + put(_RUN) + get(_B) + asm.integer(24) + asm.ADD + put(_ADDRESS)
+        code += asm.counted_loop(_RUN, _ADDRESS, 8, one_run)
+        for name, total in self.total.items():
+            code += self._at(name, _A) + _lanes_added(total) + asm.STORE_FLOAT
+        return code
+
+    def _contacts(self) -> bytes:
         def element(name: str) -> bytes:
-            return get(base[name]) + get(_CURSOR) + asm.ADD
+            return self._at(name.removeprefix(OTHER), _B if name.startswith(OTHER) else _A)
 
-        def operand(node: Node) -> bytes:
-            if node in local:
-                return get(local[node])
-            return get(_RECORD) + access("v128.load", self.prepared[node])
+        code = self._compute(self.own, lambda name: element(name) + _SPLAT)
+        for name, node in self.columns.items():
+            code += element(name) + self._operand(node) + lane("store", 0)
+        return code
 
-        turn = []
-        for node in self.varying:
+    def _at(self, name: Name, offset: int | None = None) -> bytes:
+        """The address of what is named, plus the offset in that local."""
+        self.addressed.add(name)
+        return get(self.base[name]) + (b"" if offset is None else get(offset) + asm.ADD)
+
+    def _operand(self, node: Node) -> bytes:
+        if node in self.local:
+            return get(self.local[node])
+        return get(_RECORD) + access("v128.load", self.prepared[node])
+
+    def _if_live(self, node: Node) -> bytes:
+        """The last vector may run past the end, and those lanes must not count."""
+        return self._operand(node) + get(self.live) + SIMD["v128.and"]
+
+    def _compute(self, nodes: Iterable[Node], load: Callable[[str], bytes]) -> bytes:
+        code = []
+        for node in nodes:
+            local = self.live + 1 + len(self.sums) + len(self.local)
             if node.op == "variable":
-                turn += [element(node.value), access("v128.load")]
+                code.append(load(node.value))
+            elif node.op == "gather":
+                code += [self._entries(node.value, node.args[0]), get(self.spare) + put(local)]
+                for i in range(4):
+                    entry = get(self.spare) + lane("integer", i)
+                    code += [entry, get(local), lane("load", i), put(local) if i < 3 else b""]
             else:
-                turn += [*map(operand, node.args), _operation(node)]
-            turn.append(put(local[node]))
-        for name, node in self.writes.items():
-            turn += [element(name), operand(node), access("v128.store")]
-        if self.sums:
-            # The last vector may run into the padding, which must not count.
-            turn += [get(_CURSOR), SIMD["i32x4.splat"], asm.vector("4i", 0, 4, 8, 12)]
-            turn += [
-                SIMD["i32x4.add"],
-                get(_END),
-                SIMD["i32x4.splat"],
-                SIMD["i32x4.lt_s"],
-                put(live),
-            ]
-        for i, node in enumerate(self.sums.values()):
-            total = HEADER_BYTES + VECTOR_BYTES * i
-            turn += [get(_RECORD), get(_RECORD), access("v128.load", total), operand(node)]
-            turn += [get(live), SIMD["v128.and"], SIMD["f32x4.add"], access("v128.store", total)]
+                code += [*map(self._operand, node.args), _operation(node)]
+            code.append(put(local))
+            self.local[node] = local
+        return b"".join(code)
 
-        code = b"".join(asm.word_at(_RECORD, self.address[name]) + put(base[name]) for name in base)
-        code += asm.counted_loop(_CURSOR, _END, VECTOR_BYTES, b"".join(turn))
-        return asm.Function("run", 3, len(base), 1 + len(local), code)
+    def _entries(self, name: Name, index: Node) -> bytes:
+        """Put the addresses of four entries in the spare vector."""
+        code = self._operand(index) + asm.vector("4f", *[_WHOLE] * 4) + SIMD["f32x4.add"]
+        code += asm.integer(2) + SIMD["i32x4.shl"]
+        first = self._at(name) + asm.integer(-(4 * _WHOLE_BITS % 2**32)) + asm.ADD
+        return code + _splat(first) + SIMD["i32x4.add"] + put(self.spare)
+
+    def _accumulate(self) -> bytes:
+        return b"".join(
+            get(total) + self._if_live(self.sums[name]) + SIMD["f32x4.add"] + put(total)
+            for name, total in self.total.items()
+        )
+
+    def _deposit(self, name: str, amounts: bytes, lanes: int) -> bytes:
+        code = self._entries(name, self.places[name])
+        for i in range(lanes):
+            code += get(self.spare) + lane("integer", i) + put(_ADDRESS) + get(_ADDRESS) * 2
+            code += asm.LOAD_FLOAT + amounts + lane("float", i) + asm.ADD_FLOATS + asm.STORE_FLOAT
+        return code
+
+
+_SPLAT, _ZEROS = access("v128.load32_splat"), asm.vector("4f", 0, 0, 0, 0)
+
+
+def _without_other(name: Name) -> Name:
+    return name.removeprefix(OTHER) if isinstance(name, str) else name
+
+
+def _splat(integer: bytes) -> bytes:
+    return integer + SIMD["i32x4.splat"]
+
+
+def _offsets(cursor: int) -> bytes:
+    return _splat(get(cursor)) + asm.vector("4i", 0, 4, 8, 12) + SIMD["i32x4.add"]
+
+
+def _lanes_added(vector: int) -> bytes:
+    lanes = [get(vector) + lane("float", i) for i in range(4)]
+    return b"".join(lanes) + asm.ADD_FLOATS * 3
 
 
 def _operation(node: Node) -> bytes:

@@ -1,1 +1,1 @@
-"""The machinery behind `Field`: particle storage, the plan of a step and the integrator."""
+"""Columns, the plan of a step, and the two ways to run it: the driver and numpy."""

@@ -1,179 +1,215 @@
-"""Who is in the field: the ambient particles, their renewal, and the mortal ones."""
+"""Who is in the field: kernels that fit the ambient crowd to it, and for births and deaths."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
-
 import numpy as np
-from numpy.typing import NDArray
 
 from ..compiler.graph import Value
-from ..compiler.interpreted import SKIP_FROM
-from ..compiler.noise import Random
-from ..compiler.stage import BLOCK
-from .currents import supply
-from .integrator import wrapped
-from .pool import AMBIENT, MORTAL, TAIL_LINKS, Indices, Pool
-
-if TYPE_CHECKING:
-    from .parts import Site
+from ..compiler.kernel import Results, Source, whole_index
+from ..compiler.noise import noise
+from ..laws.columns import AMBIENT, EMITTED, THROWN
+from ..laws.declarations import Stage
+from ..laws.lifting import blamed
+from ..laws.views import BodyView, Variant, random
+from ..limits import MAX_PARTICLES
+from .interpreter import SKIP_FROM
+from .plan import action, each, once
+from .store import BLOCK
 
 AREA_PER_PARTICLE, MOST_BY_DEFAULT = 800, 6000
 SIZES = (0.7, 2.5)
-# An ambient particle fades out after this many steps and starts again somewhere else. Without
-# that, whatever a body has gathered would stay gathered and the rest of the page would empty.
-LIFETIME = (600, 1500)
 # Renewing and sorting go together, so that a block's particles are neighbours between sorts.
 TIDY_EVERY = 32
 
-Area = tuple[float, float, float, float]
+
+def _field(source: Source, *names: str) -> list[Value]:
+    return [source.number(f"field.{name}") for name in names]
 
 
-class Population:
-    def __init__(self, seed: int, width: float, height: float) -> None:
-        self.reseed(seed)
-        self.pool = Pool(float(self.random.uniform(1)[0]))
-        self.width, self.height = width, height
-        self.now = 0
-        self._renews = False
-        self._next_death = math.inf
+def seeded(source: Source) -> Results:
+    return Results(numbers={"field.phase": noise(*_field(source, "seed_low", "seed_high"))})
 
-    def reseed(self, seed: int) -> None:
-        self.random = Random(seed)
-        self.salt = int(self.random.uniform(1)[0] * 2**24)
 
-    @property
-    def weight(self) -> float:
-        """What a particle counts for in sums. The laws' constants assume 130 particles."""
-        return min(1.0, 130 / max(self.pool.count, 1))
+def aim(source: Source) -> Results:
+    """How many ambient particles the field should have at its new size, and where."""
+    width, height, ambient = _field(source, "new_width", "new_height", "ambient")
+    wanted, amount, density, count = _field(source, "wanted", "amount", "density", "count")
+    automatic = np.minimum(width * height / AREA_PER_PARTICLE, MOST_BY_DEFAULT) * amount
+    automatic = np.rint(np.minimum(automatic, MAX_PARTICLES - (count - ambient)) * density)
+    target = np.where(wanted < 0, automatic, wanted)
+    return Results(
+        numbers={"field.target": target, "field.missing": np.maximum(target - ambient, 0)}
+    )
 
-    def ambient(self) -> Indices:
-        self.pool.resume_order()
-        return np.flatnonzero(self.pool["origin"] == AMBIENT)
 
-    def add(self, count: int, values: Mapping[str, Value]) -> NDArray[np.int64]:
-        if "size" not in values:
-            # Mostly small with a few large reads as depth.
-            size = SIZES[0] + (SIZES[1] - SIZES[0]) * self.random.uniform(count) ** 2
-            values = {**values, "size": size}
-        return self.pool.add(count, values)
+def first_size(source: Source) -> Value:
+    low, high, given = _field(source, "size_low", "size_high", "size_given")
+    share = noise(source.column("seed"), 3.0)
+    # Mostly small with a few large reads as depth.
+    return low + (high - low) * share * np.where(given > 0, np.sqrt(share), share)
 
-    def add_mortal(self, count: int, life: Value, values: Mapping[str, Value]) -> NDArray[np.int64]:
-        expires = self.now + np.asarray(life, float)
-        ids = self.add(count, {**values, "origin": MORTAL, "expires": expires})
-        self._next_death = min(self._next_death, float(expires.min(initial=math.inf)))
-        return ids
 
-    def fit(self, target: int, width: float, height: float) -> None:
-        """Have `target` ambient particles spread evenly over this area, disturbing the fewest."""
-        pool, ambient = self.pool, self.ambient()
-        kept_width, kept_height = min(width, self.width), min(height, self.height)
-        outside = np.zeros(len(ambient), bool)
-        if width < self.width:
-            outside |= pool["x"][ambient] > width
-        if height < self.height:
-            outside |= pool["y"][ambient] > height
-        ambient = ambient[np.argsort(self.random.uniform(len(ambient)) + outside)]
+def _unplaced(source: Source) -> Results:
+    return Results({"origin": AMBIENT, "x": np.inf, "size": first_size(source)})
 
-        in_kept = round(target * kept_width * kept_height / (width * height))
-        on_right = min(round(target * (1 - kept_width / width)), target - in_kept)
-        staying = min(in_kept, len(ambient) - int(outside.sum()))
-        spots = (
-            self._spots(in_kept - staying, (0, 0, kept_width, kept_height)),
-            self._spots(on_right, (kept_width, 0, width, height)),
-            self._spots(target - in_kept - on_right, (0, kept_height, kept_width, height)),
-        )
-        x, y = np.concatenate(spots, axis=1)
-        moving = ambient[staying:target]
-        pool.move(moving, x[: len(moving)], y[: len(moving)])
-        self.width, self.height = width, height
-        if target < len(ambient):
-            pool.remove(ambient[target:])
-        elif missing := target - len(ambient):
-            expires = self._first_expiries(missing)
-            self.add(
-                missing,
-                {"x": x[-missing:], "y": y[-missing:], "origin": AMBIENT, "expires": expires},
-            )
 
-    def set_renewal(self, renews: bool) -> None:
-        if renews != self._renews:
-            self._renews = renews
-            self.prolong(self.ambient())
+def _mark_inside(source: Source) -> Results:
+    inside = (source.column("origin") == AMBIENT) & (source.column("x") < np.inf)
+    for axis, side in (("x", "width"), ("y", "height")):
+        old, new = _field(source, side, f"new_{side}")
+        inside = inside & ((new >= old) | (source.column(axis) <= new))
+    return Results({"_rank": inside}, sums={"field.inside": inside})
 
-    def prolong(self, which: Indices) -> None:
-        """Give the ambient ones among these a new lease, so that none vanishes without fading."""
-        which = which[self.pool["origin"][which] == AMBIENT]
-        self.pool["expires"][which] = self._first_expiries(len(which))
 
-    def _first_expiries(self, count: int) -> Value:
-        return self.now + self.random.uniform(count, 90, LIFETIME[1]) if self._renews else math.inf
+def _shares(source: Source) -> list[Value]:
+    """The size of the ground that is kept, how many belong there, and how many stay."""
+    width, height, new_width, new_height = _field(
+        source, "width", "height", "new_width", "new_height"
+    )
+    target, inside = _field(source, "target", "inside")
+    width, height = np.minimum(width, new_width), np.minimum(height, new_height)
+    belong = np.rint(target * (width / new_width) * (height / new_height))
+    return [width, height, belong, np.minimum(belong, inside)]
 
-    def _spots(self, count: int, area: Area) -> Value:
-        left, top, right, bottom = area
-        return np.array(
-            (self.random.uniform(count, left, right), self.random.uniform(count, top, bottom))
-        )
 
-    def scatter(self, which: Indices) -> None:
-        """Start these particles afresh, fading in at random places."""
-        pool = self.pool
-        pool.move(which, *self._spots(len(which), (0, 0, self.width, self.height)))
-        for name, value in (("vx", 0), ("vy", 0), ("heat", 0), ("red", -1)):
-            if name in pool:
-                pool[name][which] = value
-        pool["born"][which] = self.now
+def _choose_leavers(source: Source) -> Results:
+    """Those that stay are evenly spaced in the list, so no part of the field is favoured."""
+    rank, share = (
+        source.column("_rank"),
+        _shares(source)[3] / np.maximum(*_field(source, "inside", "one")),
+    )
+    stays = (rank > 0) & (np.floor(rank * share + 0.5) > np.floor((rank - 1) * share + 0.5))
+    return Results({"_rank": (source.column("origin") == AMBIENT) & ~stays})
 
-    def redeal(self) -> None:
-        """Put the ambient particles where a new seed says, at once."""
-        ambient = self.ambient()
-        self.scatter(ambient[np.argsort(self.pool.ids[ambient])])
-        self.pool["born"][ambient] = -math.inf
 
-    def shift(self, dx: float, dy: float) -> None:
-        """Those that leave on one side come in on the other, with their trails."""
-        for axis, offset, size in (("x", dx, self.width), ("y", dy, self.height)):
-            if offset:
-                change = wrapped(self.pool[axis] + offset, size) - self.pool[axis]
-                for name in (axis, f"last_{axis}", *(f"tail_{axis}{i}" for i in range(TAIL_LINKS))):
-                    if name in self.pool:
-                        self.pool[name][:] += change
+def _place(source: Source) -> Results:
+    """Leavers fill the kept ground, then new ground on the right, then below. The rest go."""
+    width, height, belong, staying = _shares(source)
+    new_width, new_height, target = _field(source, "new_width", "new_height", "target")
+    place, (u, v) = source.column("_rank") + staying, _spot(source)
+    kept, right = place <= belong, place <= belong + np.rint(target * (1 - width / new_width))
+    x = np.where(right & ~kept, width + u * (new_width - width), u * width)
+    y = np.where(
+        kept, v * height, np.where(right, v * new_height, height + v * (new_height - height))
+    )
+    leaves = source.column("_rank") > 0
+    numbers = {"field.width": new_width, "field.height": new_height, "field.ambient": target}
+    dead = leaves & (place > target)
+    return Results({**moved_to(source, leaves, x, y), "_dead": dead}, numbers, {"field.dead": dead})
 
-    def advance(self, currents: Sequence[Site]) -> None:
-        self.now += 1
-        if self.now >= self._next_death:
-            self._bury()
-        if self.now % TIDY_EVERY == 1:
-            if self._renews:
-                supply(self, currents, self._renew())
-            if self.pool.count >= SKIP_FROM:
-                self._sort()
 
-    def _bury(self) -> None:
-        mortal = np.flatnonzero(self.pool["origin"] == MORTAL)
-        expires = self.pool["expires"][mortal]
-        dead = expires <= self.now
-        self._next_death = float(expires[~dead].min(initial=math.inf))
-        self.pool.remove(mortal[dead])
+def _spot(source: Source) -> tuple[Value, Value]:
+    return random(source, -2.0), random(source, -3.0)
 
-    def _renew(self) -> Indices:
-        due = np.flatnonzero(self.pool["expires"] <= self.now)
-        if "holder" in self.pool:
-            due = due[self.pool["holder"][due] == 0]
-        self.scatter(due)
-        self.pool["expires"][due] = self.now + self.random.uniform(len(due), *LIFETIME)
-        return due
 
-    def _sort(self) -> None:
-        """Order particles along strips that snake down the field, each about a block tall."""
-        pool = self.pool
-        strips = min(64, max(1, round(math.sqrt(pool.count / BLOCK * self.height / self.width))))
-        strip = (pool["y"] * (strips / self.height)).clip(0, strips - 1).astype(np.uint16)
-        along = (pool["x"] * (512 / self.width)).clip(0, 511).astype(np.uint16)
-        key = (strip << 9) | (along ^ ((strip & 1) * np.uint16(511)))
-        if self._next_death < math.inf:
-            # Mortals go last, where removing them moves no other particle.
-            key |= (pool["origin"] == MORTAL).astype(np.uint16) << 15
-        pool.reorder(np.argsort(key, kind="stable"))
+def moved_to(source: Source, which: Value, x: Value, y: Value) -> dict[str, Value]:
+    """Put particles somewhere, so that nothing takes it for a flight."""
+    places = {"x": x, "y": y, "last_x": x, "last_y": y}
+    return {name: np.where(which, place, source.column(name)) for name, place in places.items()}
+
+
+def scattered(source: Source, which: Value) -> dict[str, Value]:
+    (u, v), (width, height) = _spot(source), _field(source, "width", "height")
+    return moved_to(source, which, u * width, v * height)
+
+
+def _scatter(source: Source) -> Results:
+    ambient = source.column("origin") == AMBIENT
+    return Results({**scattered(source, ambient), "_renewed": ambient})
+
+
+def _resize(source: Source) -> Results:
+    ambient = source.column("origin") == AMBIENT
+    return Results({"size": np.where(ambient, first_size(source), source.column("size"))})
+
+
+_REMOVE = action("remove", "_dead", when="field.dead", phase="tick")
+# After `aim`, and room for what is missing: fit the crowd to the field, disturbing the fewest.
+FIT = (
+    action("append", "field.missing"),
+    each(_unplaced, rows="new"),
+    each(_mark_inside),
+    action("rank", "_rank"),
+    each(_choose_leavers),
+    action("rank", "_rank"),
+    each(_place),
+    _REMOVE,
+)
+RESEED = (once(seeded), each(_scatter), action("reset", "_renewed"))
+RESIZE = (each(_resize),)
+
+
+def births(source: Source, stage: Stage, variant: Variant) -> Results:
+    """Fractions of a source's rate add up, so that 0.1 makes one in ten steps."""
+    with blamed(stage.declaration, stage.function):
+        rate = stage(BodyView(source, stage, variant))
+        due = source.number("force._due") + np.minimum(np.where(rate > 0, rate, 0), MAX_PARTICLES)
+        room = np.maximum(source.number("force.cap") - source.number("force._alive"), 0)
+        amount = np.minimum(np.floor(due), room)
+    return Results(numbers={"force._due": due - np.floor(due), "force._amount": amount})
+
+
+def newborn(source: Source, origin: int) -> Results:
+    """At rest at the body, until the source's law says otherwise."""
+    x, y, amount = map(source.number, ("box.origin_x", "box.origin_y", "force._amount"))
+    columns = {
+        "x": x,
+        "y": y,
+        "last_x": x,
+        "last_y": y,
+        "origin": origin,
+        "size": first_size(source),
+    }
+    columns["expires"] = source.number("field.step") + source.number("force.life")
+    counters = ("field.mortals", "field.thrown") if origin == THROWN else ("field.mortals",)
+    numbers = {name: source.number(name) + amount for name in counters}
+    return Results({**columns, "maker": source.number("force._key")}, numbers)
+
+
+def count_offspring(source: Source) -> Results:
+    own = source.column("maker") == source.number("force._key")
+    lives_on = source.column("expires") > source.number("field.step") + 1
+    return Results(sums={"force._alive": own & lives_on})
+
+
+def _clock(source: Source) -> Results:
+    beat, count, load = _field(source, "beat", "count", "load")
+    tidy = beat - TIDY_EVERY * np.floor(beat / TIDY_EVERY) == 1
+    numbers = {"tidy": tidy, "sorts": tidy & (count >= SKIP_FROM), "fullest": load, "load": 0}
+    return Results(numbers={f"field.{name}": value for name, value in numbers.items()})
+
+
+def _die(source: Source) -> Results:
+    origin, over = source.column("origin"), source.column("expires") <= source.number("field.step")
+    dead = (origin >= EMITTED) & over
+    alive = {
+        "field.mortals": (origin >= EMITTED) & ~over,
+        "field.thrown": (origin == THROWN) & ~over,
+    }
+    return Results({"_dead": dead}, sums={"field.dead": dead, **alive})
+
+
+def _sort_keys(source: Source) -> Results:
+    """Places along strips that snake down the field, each about a block tall."""
+    count, width, height = _field(source, "count", "width", "height")
+    strips = np.clip(np.rint(np.sqrt(count / BLOCK * height / width)), 1, 64)
+    places = np.minimum(np.floor(count / strips), 511)
+    strip = whole_index(source.column("y") * (strips / height), strips)
+    along = whole_index(source.column("x") * (places / width), places)
+    along = np.where(strip > 2 * np.floor(strip * 0.5), places - 1 - along, along)
+    # Mortals go last, where removing them moves no other particle.
+    return Results(
+        {"_near": (strip + strips * (source.column("origin") >= EMITTED)) * places + along}
+    )
+
+
+EVERY_STEP = (
+    action("tick", phase="tick"),
+    once(_clock, phase="tick"),
+    each(_die, when="field.mortals", phase="tick"),
+    _REMOVE,
+)
+SORTING = (
+    each(_sort_keys, when="field.sorts", phase="sort"),
+    action("sort", when="field.sorts", phase="sort"),
+)

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.companion import Companion
-from ..engine.feedback import Feedback
-from ..engine.parts import Part
+from ..engine.bodies import Actor, AppliedForce, ForceSettings, Rect
+from ..engine.world import World
 from ..errors import Problem, PyfieldError
+from ..forces.feedback import VARIABLES, feedback
+from ..forces.marks import MARKS
+from ..laws.columns import CHANNELS
+from ..laws.effect import pack
+from ..laws.modulation import CONDITIONS
+from ..limits import MAX_SPECIES
+from ..markup.attributes import as_keyword
 from ..markup.colors import Color
-from ..markup.values import quote, read_length
-from .attributes import Settings, Use, attribute_name, check_keywords, read_settings
-
-if TYPE_CHECKING:
-    from ..engine.world import World
-
-Rect = tuple[float, float, float, float]
+from ..markup.values import clean, quote, read_length
+from .attributes import BodySettings, check_keywords, read_settings
 
 # Browsers lay out nothing farther away than this.
 _FARTHEST = 2.0**26
@@ -39,26 +39,24 @@ def read_rect(rect: Sequence[Any]) -> Rect:
     return left, top, width, height
 
 
-class Body:
+def color_numbers(colors: Sequence[Color]) -> dict[str, float]:
+    return {f"color{i}": pack(*color) for i, color in enumerate(colors)} | {"colors": len(colors)}
+
+
+class Body(Actor):
     """Made by `Field.add_body`."""
 
     def __init__(self, world: World, rect: Rect) -> None:
+        super().__init__(world.new_box())
         self.world = world
-        self.settings = Settings()
+        self.settings = BodySettings()
         self.attributes: dict[str, object] = {}
-        self.parts: list[Part] = []
-        self.companions: list[Companion] = []
-        self.survey: Feedback | None = None
-        # Supplied by a page: the element's colour, the body `data-pair` names, morph's mark.
-        self.own_color: Color | None = None
-        self.pair: Body | None = None
-        self.shape: NDArray[np.uint8] | None = None
         self._rect = rect
         self._radii: Sequence[float] = (0.0,) * 4
         self._lines: Sequence[Rect] = ()
         self._origin: Sequence[float] | None = None
-        self._structure: list[object] = []
         self._visible, self._touched = True, False
+        self._pair: Body | None = None
         self._reported: set[Problem] = set()
 
     def __repr__(self) -> str:
@@ -70,21 +68,21 @@ class Body:
             attributes["body"] = attributes.pop("forces")
         rect = read_rect(attributes.pop("rect", self._rect))
         pair = attributes.pop("pair") if isinstance(attributes.get("pair"), Body) else self.pair
-        given = {attribute_name(name): value for name, value in attributes.items()}
+        given = {as_keyword(name.lower()): value for name, value in attributes.items()}
         check_keywords(given)
         settings, problems = read_settings(self.attributes | given)
         for problem in problems:
-            if attribute_name(problem.attribute or "") in given:
+            if as_keyword(problem.attribute or "") in given:
                 raise PyfieldError(f"{problem.attribute}: {problem.message}")
         if rect != self._rect:
-            self._rect, self._lines = rect, ()
+            self._rect, self._lines, self._origin = rect, (), None
         self.pair = None if "pair" in given else pair
         self.attributes |= given
         self._take(settings)
 
     def read_markup(self, attributes: Mapping[str, object]) -> None:
         """Replace all attributes by an element's `data-*`. Bad values become problems."""
-        self.attributes = {attribute_name(name): value for name, value in attributes.items()}
+        self.attributes = {as_keyword(name.lower()): value for name, value in attributes.items()}
         self.reread()
 
     def reread(self) -> None:
@@ -107,37 +105,65 @@ class Body:
         lines: Sequence[Sequence[float]] | None = None,
         origin: Sequence[float] | None = None,
     ) -> None:
-        """Move it. `radius` is one corner radius or four; `lines` are a wrapped inline's boxes."""
+        """Move it. `radius` is one corner radius or four, and `lines` a wrapped inline's boxes.
+
+        `origin` is the point that its forces act from, if that is not its centre.
+        """
         radii = [radius] * 4 if isinstance(radius, int | float) else list(radius)
         boxes = (
             [read_rect(line) for line in lines] if lines and 1 < len(lines) <= _MOST_LINES else []
         )
         if len(radii) != 4 or not all(corner >= 0 for corner in radii):
             raise PyfieldError(f"radius {quote(radius)} is not one length or four")
-        self._origin = origin
-        rewrapped = len(boxes) != len(self._lines)
-        self._rect, self._radii, self._lines = read_rect(rect), radii, boxes
-        if rewrapped:
-            self._take(self.settings)
-        else:
-            self.settle()
+        if len(boxes) != len(self._lines):
+            self.world.replan()
+        self._rect, self._radii, self._lines, self._origin = read_rect(rect), radii, boxes, origin
+        self.settle()
 
     def settle(self) -> None:
         """Pass the box on to the kernels."""
-        for part in self.parts:
-            rect = self._rect if part.line is None else self._lines[part.line]
-            boxed = self.settings.shaped or any(s.declaration.boxed for s in part.sites)
-            if self._origin and not boxed:
-                rect = (self._origin[0] - rect[2] / 2, self._origin[1] - rect[3] / 2, *rect[2:])
-            part.place(rect, self._radii)
-        if self.survey:
-            self.survey.place()
+        forces = self.applied + ([self.sensor] if self.sensor else [])
+        self.box.place(self._rect, self._radii, self._lines, self._origin, forces)
+        if self.is_near != self.box.meets(self.world.width, self.world.height):
+            self.is_near = not self.is_near
+            self.world.replan()
+
+    @property
+    def shape(self) -> NDArray[np.uint8] | None:
+        shape: NDArray[np.uint8] | None = self.box.numbers.objects["shape"]
+        return shape
 
     def set_shape(self, mask: NDArray[Any] | None) -> None:
         """The mark that `morph` draws: opacity from 0 to 255, in rows from the top."""
         if mask is not None and np.ndim(mask) != 2:
             raise PyfieldError("a shape is a two-dimensional array of opacities")
-        self.shape = None if mask is None else np.array(mask).astype(np.uint8)
+        self.box.numbers.objects["shape"] = (
+            None if mask is None else np.array(mask).astype(np.uint8)
+        )
+
+    @property
+    def own_color(self) -> Color | None:
+        """The element's colour, which a page supplies."""
+        red, green, blue = (round(self.box.numbers[f"own_{name}"]) for name in CHANNELS)
+        return (red, green, blue) if red >= 0 else None
+
+    @own_color.setter
+    def own_color(self, color: Color | None) -> None:
+        channels = zip(CHANNELS, color or (-1, 0, 0), strict=True)
+        self.box.numbers.update({f"own_{name}": value for name, value in channels})
+
+    @property
+    def pair(self) -> Body | None:
+        """The body that `data-pair` names."""
+        return self._pair
+
+    @pair.setter
+    def pair(self, other: Body | None) -> None:
+        if other is not None and other.world is not self.world:
+            raise PyfieldError("a body's pair must be in the same field")
+        if other is not self._pair:
+            self._pair = other
+            self.world.replan()
 
     @property
     def rect(self) -> Rect:
@@ -191,16 +217,18 @@ class Body:
 
     @property
     def forces(self) -> list[str]:
-        return [use.declaration.name for stack in self.settings.stacks for use in stack.uses]
+        return [force.declaration.name for force in self.applied]
 
     @property
     def reach(self) -> float:
         """How far beyond its box it acts or feels, in pixels."""
-        return max([self.survey.radius if self.survey else 0.0, *(p.distance for p in self.parts)])
+        return max((f.reach for f in (*self.applied, self.sensor) if f), default=0.0)
 
     @property
     def needs(self) -> frozenset[str]:
-        return frozenset(need for companion in self.companions for need in companion.needs())
+        """What a page must find for it: "shape" or "pair"."""
+        needs = {need for force in self.applied for need in force.declaration.needs}
+        return frozenset(needs - {"shape"} if clean(self.target[:100]) in MARKS else needs)
 
     @property
     def target(self) -> str:
@@ -213,40 +241,30 @@ class Body:
     @property
     def feedback(self) -> dict[str, float] | None:
         """The CSS variables, if the body has `feedback` on."""
-        return self.survey.variables() if self.survey else None
+        sensor = self.sensor
+        return sensor and {name: sensor.numbers[number] for name, number in VARIABLES.items()}
 
-    def _take(self, settings: Settings) -> None:
+    def _take(self, settings: BodySettings) -> None:
         self.settings = settings
-        layout = list(self._layout())
-        structure: list[object] = [
-            ([use.declaration for use in uses], *rest) for uses, *rest in layout
-        ]
-        if structure != self._structure:
-            # A part that is as it was keeps its state, such as what its sink holds.
-            known = list(zip(self._structure, self.parts, strict=True))
-            self.parts = []
-            for wanted, arguments in zip(structure, layout, strict=True):
-                kept = (part for had, part in known if had == wanted and part not in self.parts)
-                self.parts.append(next(kept, None) or Part(self, *arguments))
-            self._structure = structure
-            self.companions = [
-                s.companion for part in self.parts for s in part.sites if s.companion
-            ]
-        for part, (uses, _, _) in zip(self.parts, layout, strict=True):
-            part.configure(uses)
-        self.survey = (self.survey or Feedback(self)) if settings.feedback else None
+        # A force that stays keeps its state, such as what a sink holds.
+        known = self.applied + ([self.sensor] if self.sensor else [])
+
+        def applied(wanted: ForceSettings) -> AppliedForce:
+            force = next((f for f in known if f.declaration is wanted.declaration), None)
+            if force:
+                known.remove(force)
+            force = force or self.world.new_force(wanted.declaration, self)
+            force.configure(wanted, self.engaged)
+            return force
+
+        self.stacks = [[applied(wanted) for wanted in stack] for stack in settings.stacks]
+        sensing = ForceSettings(feedback, {"range": settings.range})
+        self.sensor = applied(sensing) if settings.feedback else None
+        conditions = {name: name in settings.when for name in CONDITIONS}
+        self.conditional = any(conditions.values()) or bool(settings.affects)
+        numbers, affects = self.box.numbers, settings.affects or range(MAX_SPECIES)
+        numbers.update({f"affects{species}": species in affects for species in range(MAX_SPECIES)})
+        numbers.update({**conditions, **color_numbers(settings.colors), "gain": 1})
+        numbers["shaped"], numbers.objects["target"] = settings.shaped, settings.target
         self.settle()
         self.world.replan()
-
-    def _layout(self) -> Iterator[tuple[Sequence[Use], int | None, bool]]:
-        """The parts to build. On a wrapped inline, forces that act on a box act on each line."""
-        for uses, always_engaged in self.settings.stacks:
-            if not self._lines:
-                yield uses, None, always_engaged
-                continue
-            modifiers = [use for use in uses if use.declaration.modulates]
-            others = (use for use in uses if not use.declaration.modulates)
-            for boxed, run in groupby(others, lambda use: use.declaration.boxed):
-                group = [*modifiers, *run]
-                for line in range(len(self._lines)) if boxed else [None]:
-                    yield group, line, always_engaged

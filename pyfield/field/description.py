@@ -9,14 +9,17 @@ from ..forces import GROUPS
 from ..forces.formations import SUMMARIES
 from ..forces.marks import MARKS
 from ..forces.presets import PRESETS
+from ..forces.sceneries import SCENERIES
 from ..laws.declarations import Declaration, catalog
 from ..laws.params import Param
+from ..markup.shapes import SHAPES
 from ..render import LOOKS
 from .attributes import WHEN
+from .options import OPTIONS, Option
 
 
 def describe() -> dict[str, Any]:
-    """Forces, presets, formations, looks, conditions and marks, ready for JSON."""
+    """Forces, presets, formations, looks, sceneries, shapes, options, conditions and marks, ready for JSON."""
     return {
         "forces": [_force(declaration) for declaration in catalog().values()],
         "presets": [
@@ -28,7 +31,20 @@ def describe() -> dict[str, Any]:
             for name, preset in PRESETS.items()
         ],
         "formations": [{"name": name, "summary": text} for name, text in SUMMARIES.items()],
-        "looks": [{"name": name, "summary": look.__doc__} for name, look in LOOKS.items()],
+        "looks": [{"name": name, "summary": look.summary} for name, look in LOOKS.items()],
+        "sceneries": [
+            {
+                "name": name,
+                "summary": summary,
+                "options": dict(options),
+                "bodies": [*map(dict, bodies)],
+            }
+            for name, (summary, options, bodies) in SCENERIES.items()
+        ],
+        "shapes": [{"name": name} for name in SHAPES],
+        "options": [
+            _option(name, option) for name, option in OPTIONS.items() if name != "background"
+        ],
         "conditions": list(WHEN),
         "marks": list(MARKS),
     }
@@ -57,6 +73,24 @@ def _param(name: str, param: Param) -> dict[str, Any]:
         return {**facts, "type": "text"}
     bounds = {"low": param.low, "high": param.high, "usual": list(param.span)}
     return {**facts, "type": "number", "unit": param.unit, **bounds}
+
+
+def _option(name: str, option: Option) -> dict[str, Any]:
+    kind = "number" if option.type in ("count", "seed") else option.type
+    facts = {
+        "name": name.replace("_", "-"),
+        "type": kind,
+        "default": option.default,
+        "about": option.about,
+    }
+    if option.choices:
+        return {**facts, "choices": list(option.choices)}
+    if kind not in ("number", "range") or name == "seed":
+        return facts
+    bounds = option.bounds
+    usual = list(bounds.usual or (bounds.low, bounds.high))
+    unit = "" if bounds.unit == "share" else bounds.unit
+    return {**facts, "unit": unit, "low": bounds.low, "high": bounds.high, "usual": usual}
 
 
 def _as_markup(attributes: Mapping[str, str]) -> dict[str, str]:

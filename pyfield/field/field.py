@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Protocol
@@ -10,21 +10,29 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..engine.impulses import push_outward, throw
-from ..engine.pool import MORTAL
-from ..engine.population import AREA_PER_PARTICLE, MOST_BY_DEFAULT
-from ..engine.report import kernel_report
-from ..engine.world import Event, World
+from ..engine import population
+from ..engine.bodies import ForceSettings
+from ..engine.integrator import shift
+from ..engine.interpreter import Rows
+from ..engine.plan import Pass, action, each, once
+from ..engine.runner import run_once
+from ..engine.world import BodyEvent, World
 from ..errors import Problem, PyfieldError
+from ..forces import bursts
 from ..forces.formations import FORMATIONS
+from ..forces.sceneries import SCENERIES
+from ..laws.columns import EMITTED
+from ..laws.declarations import catalog, registry
 from ..laws.params import Param
 from ..limits import MAX_BODIES, MAX_PARTICLES, check_limit
-from ..markup.colors import Color, read_color
+from ..markup.colors import Color, read_colors
 from ..markup.values import quote, read_whole
-from ..render import Artist, Picture, Sketch
-from .body import Body, read_rect
+from ..render import LOOKS, Artist, Picture, Sketch
+from .body import Body, color_numbers, read_rect
 from .options import Options, read_count, read_side
 from .particles import Particles, read_columns
+from .report import kernel_report
+from .throwing import Thrower
 
 if TYPE_CHECKING:
     from os import PathLike
@@ -54,22 +62,24 @@ class Field:
         height: float = 900,
         count: int | None = None,
         seed: int | None = 0,
-        formation: str = "ambient",
-        render: str = "dots",
+        formation: str | None = None,
+        render: str | None = None,
         color: object = None,
         **more: object,
     ) -> None:
         """`more` takes the other options of `set`."""
         given = {"count": count, "seed": seed, "formation": formation, "render": render}
-        options = self.options = Options().changed({**given, "color": color, **more})
+        options = Options().changed({**given, "color": color, **more})
         size = read_side(width, "width"), read_side(height, "height")
-        self._world = World(*size, options.seed, FORMATIONS[options.formation])
-        self._world.kernels = options.kernels
-        self._artist = Artist(self._world, options)
-        self._density = 1.0
-        self.particles = Particles(self._world.pool)
+        self._world = World()
+        self._store = self._world.store
+        self._artist = Artist(self._world)
+        self._thrower = Thrower(self._world, self._artist)
+        self._revision = registry.revision
+        self.particles = Particles(self._store)
         self.layers: list[Layer] = []
-        self._fit(options, *size)
+        self._world.numbers.update({"width": size[0], "height": size[1]})
+        self._take(options, None)
 
     def __repr__(self) -> str:
         size = f"{self.width:g}x{self.height:g}"
@@ -88,11 +98,11 @@ class Field:
     @property
     def count(self) -> int:
         """How many particles are alive."""
-        return self._world.pool.count
+        return self._store.count
 
     @property
     def steps(self) -> int:
-        return self._world.population.now
+        return self._world.steps
 
     @property
     def bodies(self) -> tuple[Body, ...]:
@@ -102,12 +112,12 @@ class Field:
     @property
     def density(self) -> float:
         """The share of the automatic count to keep, which a slow device lowers."""
-        return self._density
+        return self._world.numbers["density"]
 
     @density.setter
     def density(self, share: float) -> None:
-        self._density = Param(1, low=0, high=1).parse(share)
-        self._fit(self.options, self.width, self.height)
+        self._world.numbers["density"] = Param(1, low=0, high=1).parse(share)
+        self._fit(self.width, self.height)
 
     @property
     def scrolling(self) -> bool:
@@ -120,39 +130,87 @@ class Field:
             self._world.scrolling = scrolling
             self._world.replan()
 
-    def set(self, **given: object) -> None:
-        """Change count, seed, formation, render, color, background, inspect or kernels in place.
+    @property
+    def plan(self) -> tuple[Pass, ...]:
+        """The passes of a step, in order. They hold no array, and print as text."""
+        self._follow_declarations()
+        return tuple(self._world.planner.plan)
 
-        None restores a default. If one value is wrong, nothing changes.
-        """
-        options, world = self.options.changed(given), self._world
-        if options.count != self.options.count:
-            self._fit(options, self.width, self.height)
-        if options.seed != self.options.seed:
-            world.population.reseed(options.seed)
-            world.population.redeal()
-        world.aim_for(FORMATIONS[options.formation])
-        world.kernels = options.kernels
-        self.options = options
-        self._artist.restyle(options)
+    def set(self, **given: object) -> None:
+        """Change options in place. None restores a default. If one is wrong, nothing changes."""
+        options = self.options.changed(given)
+        others = self.count - self._world.numbers["ambient"]
+        check_limit((options.count or 0) + others, MAX_PARTICLES, "particles")
+        self._take(options, self.options)
+
+    def _take(self, options: Options, old: Options | None) -> None:
+        world, self.options = self._world, options
+
+        def changed(*names: str) -> bool:
+            return old is None or any(getattr(options, n) != getattr(old, n) for n in names)
+
+        for name, value in options.numbers():
+            block, _, entry = name.partition(".")
+            self._store.block(block)[entry] = value
+        if changed("seed"):
+            world.numbers.update(
+                {"seed_low": options.seed % 2**24, "seed_high": (options.seed >> 24) % 2**24}
+            )
+            run_once(self._store, population.RESEED)
+        if changed("count", "amount"):
+            self._fit(self.width, self.height)
+        if old and changed("size"):
+            run_once(self._store, population.RESIZE)
+        if changed("formation"):
+            world.aim_for(FORMATIONS[options.formation])
+        if changed("kernels", "edges"):
+            world.kernels, world.edges = options.kernels, options.edges
+            world.replan()
+        if changed("scenery"):
+            self._set_scenery(SCENERIES[options.scenery].bodies if options.scenery else ())
+        self._restyle()
+
+    def _restyle(self) -> None:
+        options = self.options
+        self._artist.restyle(options.render, options.color_by, options.shape or (), options.inspect)
+
+    def _set_scenery(self, markups: Iterable[Mapping[str, str]]) -> None:
+        self._world.scenery = []
+        for markup in markups:
+            self._world.scenery.append(body := Body(self._world, (0, 0, self.width, self.height)))
+            body.read_markup(markup)
+        self._world.replan()
 
     def resize(self, width: float, height: float) -> None:
         """Particles stay where they are, and new ground is filled at the same density."""
-        self._fit(self.options, read_side(width, "width"), read_side(height, "height"))
+        self._fit(read_side(width, "width"), read_side(height, "height"))
+        for body in self._world.scenery:
+            body.rect = 0, 0, self.width, self.height
         for body in self._world.bodies:
             body.settle()
+        self._world.replan()
 
-    def _fit(self, options: Options, width: float, height: float) -> None:
-        population = self._world.population
-        room = MAX_PARTICLES - (self.count - len(population.ambient()))
-        automatic = min(MOST_BY_DEFAULT, width * height / AREA_PER_PARTICLE, room) * self._density
-        target = round(automatic) if options.count is None else options.count
-        check_limit(target + MAX_PARTICLES - room, MAX_PARTICLES, "particles")
-        population.fit(target, width, height)
+    def _fit(self, width: float, height: float) -> None:
+        self._world.numbers.update({"new_width": width, "new_height": height})
+        run_once(self._store, [once(population.aim)])
+        self._store.reserve(self.count + self._world.numbers["missing"])
+        run_once(self._store, population.FIT)
 
     def shift(self, dx: float, dy: float) -> None:
         """Move every particle, as when the page they are anchored to scrolls."""
-        self._world.population.shift(dx, dy)
+        self._world.numbers.update({"shift_x": dx, "shift_y": dy})
+        run_once(self._store, [each(shift)])
+
+    def _follow_declarations(self) -> None:
+        """A force or a look may have been declared, or declared again."""
+        if self._revision != registry.revision:
+            self._revision, world = registry.revision, self._world
+            current = [*catalog().values(), *LOOKS.values()]
+            world.disabled = {d: why for d, why in world.disabled.items() if d in current}
+            self._store.list_columns()
+            self._restyle()
+            for body in world.bodies:
+                body.reread()
 
     def add_body(
         self,
@@ -174,8 +232,7 @@ class Field:
             raise PyfieldError(f"{body!r} is not in this field")
         self._world.bodies.remove(body)
         body.visible = False
-        for companion in body.companions:
-            companion.leave()
+        self._world.dismiss(body.applied)
 
     def order_bodies(self, bodies: Iterable[Body]) -> None:
         """Have these act first, in this order."""
@@ -190,28 +247,42 @@ class Field:
         vx: ArrayLike | None = None,
         vy: ArrayLike | None = None,
         *,
-        size: ArrayLike | None = None,
-        heat: ArrayLike | None = None,
-        charge: ArrayLike | None = None,
-        species: ArrayLike | None = None,
-        mass: ArrayLike | None = None,
+        color: object = None,
         life: ArrayLike | None = None,
+        **columns: ArrayLike | None,
     ) -> NDArray[np.int64]:
-        """Each value is a number or one per particle. `life`, in steps, makes them mortal."""
-        optional = {"vx": vx, "vy": vy, "size": size, "heat": heat, "charge": charge}
-        optional |= {"species": species, "mass": mass, "life": life}
+        """Each value is one for all, or one per particle. `life`, in steps, makes them mortal.
+
+        `columns` are `size`, `opacity`, `heat`, `charge`, `species`, `mass` and your own state.
+        """
+        optional = {"vx": vx, "vy": vy, "color": color, "life": life, **columns}
         given = {name: value for name, value in optional.items() if value is not None}
-        count, columns = read_columns({"x": x, "y": y, **given})
-        if life is None:
-            return self._world.population.add(count, columns)
-        return self._world.population.add_mortal(count, columns.pop("life"), columns)
+        count, values = read_columns({"x": x, "y": y, **given})
+        check_limit(self.count + count, MAX_PARTICLES, "particles")
+        store, numbers, new = (
+            self._store,
+            self._world.numbers,
+            slice(self.count, self.count + count),
+        )
+        store.reserve(new.stop)
+        numbers["missing"] = count
+        run_once(store, [action("append", "field.missing")])
+        values |= {"last_x": values["x"], "last_y": values["y"]}
+        if life is not None:
+            values |= {"origin": np.array(EMITTED), "expires": self.steps + values.pop("life")}
+            numbers["mortals"] += count
+        for name, value in {"size": population.first_size(Rows(store, {}, new)), **values}.items():
+            store.column(name)[new] = value
+        return store["id"][new].astype(np.int64)
 
     def step(self, steps: int = 1) -> None:
         steps = steps if isinstance(steps, int) else read_whole(steps)
         if steps < 0:
             raise PyfieldError(f"a field cannot step back; steps is {quote(steps)}")
-        for _ in range(steps):
-            self._world.step()
+        self._follow_declarations()
+        self._thrower.tidy()
+        for _ in range(steps if self.layers else 1):
+            self._world.step(1 if self.layers else steps)
             for layer in self.layers:
                 layer.step()
 
@@ -226,16 +297,26 @@ class Field:
         color: object = None,
         life: int = 90,
     ) -> None:
-        """Kick particles within `radius` outward; throw `count` new ones for `life` steps."""
+        """Kick particles within `radius` outward; throw `count` new ones for `life` steps.
+
+        `color` is one colour or several.
+        """
         x, y, radius = _POSITION.parse(x), _POSITION.parse(y), _DISTANCE.parse(radius)
         power, life, count = _POSITION.parse(power), _LIFE.parse(life), read_count(count)
-        stain = None if color is None else read_color(color)
+        colors = () if color is None else read_colors(color)
         check_limit(self.count + count, MAX_PARTICLES, "particles")
-        push_outward(self._world.pool, x, y, radius, power)
+        values = {"radius": radius, "power": power, "life": life}
+        self._world.apply_once(ForceSettings(bursts.shock, values), x, y, {})
         if count:
-            throw(self._world.population, x, y, count, power, life, stain)
+            self._world.apply_once(
+                ForceSettings(bursts.shell, values), x, y, color_numbers(colors), count
+            )
 
-    def take_events(self) -> list[Event]:
+    def confetti(self, **options: Any) -> None:
+        """Throw confetti. The options are canvas-confetti's, such as `particle_count` and `spread`."""
+        self._thrower.throw(options)
+
+    def take_events(self) -> list[BodyEvent]:
         """What happened to bodies since the last call."""
         events = self._world.events
         return [events.popleft() for _ in range(len(events))]
@@ -247,12 +328,13 @@ class Field:
 
     def kernel_report(self) -> dict[str, dict[str, str]]:
         """For each force at work: its `path` (kernel, numpy or disabled) and the `reason`."""
+        self._follow_declarations()
         return kernel_report(self._world)
 
     @property
     def thrown(self) -> int:
-        """How many particles of bursts are in flight."""
-        return int((self._world.pool["origin"] == MORTAL).sum())
+        """How many particles of bursts and confetti are in flight."""
+        return int(self._world.numbers["thrown"])
 
     def draw(
         self, blend: float = 1.0, background: Color | None = None, thrown: bool | None = None
@@ -261,15 +343,9 @@ class Field:
 
         Colours suit `background`. `thrown` is True for bursts alone, and False for all else.
         """
-        self._artist.restyle(
-            self.options.changed({"background": background or self.options.background})
-        )
-        picture = self._artist.draw(blend, [] if thrown else [layer.draw for layer in self.layers])
-        if thrown is not None:
-            pool = self._world.pool
-            for name in ("dot_alpha", "glow_alpha"):
-                pool[name][(pool["origin"] == MORTAL) != thrown] = 0
-        return Picture(None, [], picture.points[:2]) if thrown else picture
+        self._follow_declarations()
+        layers = [layer.draw for layer in self.layers]
+        return self._artist.draw(blend, background or self.options.background, thrown, layers)
 
     # These need Pillow, so `export` is imported only when they are called.
 

@@ -1,40 +1,195 @@
-"""Read a field's options."""
+"""A field's options: one table, from which they are read, described and turned into numbers."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from ..engine.integrator import DAMPING, EDGES
+from ..engine.population import SIZES
 from ..errors import PyfieldError
 from ..forces.formations import FORMATIONS
+from ..forces.sceneries import SCENERIES
+from ..laws.declarations import registry
+from ..laws.effect import SPEED_LIMIT, pack
+from ..laws.params import Param
 from ..limits import MAX_COORDINATE, MAX_PARTICLES, check_limit
-from ..markup.colors import Color, read_color, read_colors
+from ..markup.attributes import as_keyword
+from ..markup.colormaps import read_colormap
+from ..markup.colors import read_color, read_colors
+from ..markup.shapes import read_shapes
 from ..markup.values import clean, quote, read_choice, read_flag, read_length, read_whole
 from ..render import LOOKS
+from ..render.appearance import COLOR_BY
+from ..render.particles import TURNS
 
 
-@dataclass(frozen=True)
+class Option(NamedTuple):
+    """A default of None is automatic. `number` names where in a block its value goes."""
+
+    type: str
+    default: Any
+    about: str
+    number: str = ""
+    bounds: Param = Param(0)
+    choices: Collection[str] = ()
+
+    def read(self, value: object) -> Any:
+        if (
+            self.default is None
+            and isinstance(value, str)
+            and value.strip().lower() in ("", "auto")
+        ):
+            return None
+        return _READERS[self.type](self, value)
+
+    def numbers(self, value: Any) -> Iterator[tuple[str, float]]:
+        name = self.number
+        if self.type == "range":
+            low, high = value or self.bounds.default
+            yield from {
+                f"{name}_low": low,
+                f"{name}_high": high,
+                f"{name}_given": bool(value),
+            }.items()
+        elif self.type in ("colors", "colormap"):
+            yield from ((f"{name}{i}", pack(*color)) for i, color in enumerate(value or ()))
+            yield f"{name}s", len(value or ())
+        elif self.type in ("choice", "column"):
+            yield name, list(self.choices).index(value) if value in self.choices else 0
+        elif self.type == "shapes":
+            yield name, len(value or ())
+        else:
+            yield name, pack(*value) if self.type == "color" else -1 if value is None else value
+
+
+def _number(default: float | None, about: str, number: str, *bounds: Any) -> Option:
+    return Option("number", default, about, number, Param(0, *bounds))
+
+
+def _choice(about: str, choices: Collection[str], number: str = "") -> Option:
+    return Option("choice", next(iter(choices)), about, number, choices=choices)
+
+
+OPTIONS = {
+    "scenery": Option("choice", None, "a ready-made set of options", choices=SCENERIES),
+    "count": Option(
+        "count",
+        None,
+        "how many particles",
+        "field.wanted",
+        Param(0, "particles", 0, MAX_PARTICLES, (0, 20_000)),
+    ),
+    "amount": _number(1.0, "a factor on the automatic count", "field.amount", "", 0, 40, (0, 4)),
+    "seed": Option("seed", 0, "the same seed and inputs give the same run"),
+    "formation": _choice("the ambient motion", FORMATIONS),
+    "render": _choice("the look", LOOKS),
+    "color": Option("colors", None, "one colour or several", "style.color"),
+    "dark_color": Option("colors", None, "the colours on a dark background", "style.dark_color"),
+    "size": Option(
+        "range", None, "the radius", "field.size", Param(SIZES, "px", 0.01, 200, (0.5, 24))
+    ),
+    "opacity": Option("range", None, "from 0 to 1", "style.opacity", Param((1, 1), "share", 0, 1)),
+    "speed": _number(1.0, "a factor on the field's time", "", "", 0, 10, (0, 3)),
+    "shape": Option(
+        "shapes", None, "built-in shapes, characters, emoji or url(...)", "style.shapes"
+    ),
+    "turn": _choice("how shapes turn", TURNS, "style.turn"),
+    "glow": _number(None, "the share of dots that glow", "style.glow", "share", 0, 1),
+    "twinkle": _number(None, "how deeply they twinkle", "style.twinkle", "share", 0, 1),
+    "warmth": _number(
+        1.0, "how much heat and speed change a colour", "style.warmth", "share", 0, 1
+    ),
+    "link_distance": _number(
+        None, "the longest link", "style.link_distance", "px", 1, 2000, (20, 250)
+    ),
+    "link_width": _number(0.9, "the width of a link", "style.link_width", "px", 0, 50, (0.25, 4)),
+    "color_by": Option(
+        "column", "none", "what picks the colour", "style.color_by", choices=COLOR_BY
+    ),
+    "colormap": Option("colormap", None, "a name such as viridis, or colours", "style.colormap"),
+    "color_range": Option(
+        "range",
+        None,
+        "the values at the colormap's ends",
+        "style.color_range",
+        Param((0, 1), usual=(0, 12)),
+    ),
+    "damping": _number(
+        DAMPING,
+        "the share of its speed that a particle keeps each step",
+        "field.damping",
+        "share",
+        0,
+        1,
+        (0.8, 1),
+    ),
+    "max_speed": _number(
+        SPEED_LIMIT, "the speed limit, per step", "field.max_speed", "px", 0.001, 1e6, (1, 40)
+    ),
+    "edges": _choice("what the field's edges do", EDGES),
+    "background": Option("color", (255, 255, 255), "the colour behind it", "field.background"),
+    "inspect": Option("flag", False, "draw each body's box, range and forces"),
+    "kernels": Option("flag", True, "off runs every force in numpy"),
+}
+_WHAT = {"render": "look", "edges": "kind of edge", "turn": "way to turn"}
+
+
 class Options:
-    count: int | None = None
-    seed: int = 0
-    formation: str = "ambient"
-    render: str = "dots"
-    color: tuple[Color, ...] | None = None
-    background: Color = (255, 255, 255)
-    inspect: bool = False
-    kernels: bool = True
+    """Each option is an attribute. What is given wins over the scenery, and that over the default."""
+
+    def __init__(self, given: Mapping[str, Any] | None = None) -> None:
+        self._given = dict(given or {})
+        scenery = SCENERIES.get(self._given.get("scenery", ""))
+        ready_made = _read(scenery.options) if scenery else {}
+        if "color" in self._given:
+            ready_made = {k: v for k, v in ready_made.items() if k not in _OF_COLOR}
+        self._values = {name: option.default for name, option in OPTIONS.items()}
+        self._values |= ready_made | self._given
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in OPTIONS:
+            raise AttributeError(f"a field has no option {name}")
+        return self._values[name]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Options) and self._values == other._values
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._values.items()))
+
+    def __repr__(self) -> str:
+        return f"Options({', '.join(f'{name}={value!r}' for name, value in self._given.items())})"
 
     def changed(self, given: Mapping[str, object]) -> Options:
         """None restores a default. A mistake raises before anything is used."""
-        changes: dict[str, Any] = {}
-        for written, value in given.items():
-            name = read_choice(written, _READERS, "option")
-            try:
-                changes[name] = getattr(Options, name) if value is None else _READERS[name](value)
-            except PyfieldError as error:
-                raise type(error)(f"{name}: {error}") from None
-        return replace(self, **changes)
+        merged = self._given | _read(given)
+        return Options({name: value for name, value in merged.items() if value is not None})
+
+    def numbers(self) -> Iterator[tuple[str, float]]:
+        for name, option in OPTIONS.items():
+            if option.number:
+                yield from option.numbers(self._values[name])
+
+
+# A scenery's ways of colouring, which would hide a `color` that is given beside it.
+_OF_COLOR = ("dark_color", "color_by", "colormap")
+
+
+def _read(given: Mapping[str, object]) -> dict[str, Any]:
+    values = {}
+    for written, value in given.items():
+        name = read_choice(as_keyword(written), OPTIONS, "option", likeness=0.7)
+        try:
+            option = OPTIONS[name]._replace(about=_WHAT.get(name, name))
+            is_off = name == "scenery" and clean(value) == "none"
+            values[name] = None if value is None or is_off else option.read(value)
+        except PyfieldError as error:
+            raise type(error)(f"{name}: {error}") from None
+    return values
 
 
 def read_count(value: object) -> int:
@@ -53,17 +208,38 @@ def read_side(value: object, name: str) -> float:
     return max(side, 1.0)
 
 
-def _or_automatic(read: Callable[[object], Any]) -> Callable[[object], Any]:
-    return lambda value: None if clean(value) in ("", "auto") else read(value)
+def _read_range(option: Option, value: object) -> tuple[float, float]:
+    """One number, or two such as `1 3`, `1-3`, `1..3` or `1, 3`."""
+    ends = value
+    if not isinstance(value, list | tuple | np.ndarray):
+        text = re.sub(r"(?<=\d) (?=px|%)", "", clean(value).strip("()[] "))
+        ends = re.split(r" ?(?:\.\.+|;|, | to ) ?|(?<=[\d%x])-(?=[\d.])| - | ", text)
+        if len(ends) == 1 and re.fullmatch(r"[1-9]\d*,[1-9]\d*", text):
+            raise PyfieldError(
+                f'{quote(value)} is ambiguous; write "{text.replace(",", " ")}" for a range, or {text.replace(",", ".")}'
+            )
+    if not isinstance(ends, list | tuple | np.ndarray) or len(ends) not in (1, 2):
+        raise PyfieldError(f'{quote(value)} is not a number or a range such as "1 3"')
+    return option.bounds.parse(ends[0]), option.bounds.parse(ends[-1])
 
 
-_READERS: dict[str, Callable[[Any], Any]] = {
-    "count": _or_automatic(read_count),
-    "seed": lambda value: value if isinstance(value, int) else read_whole(value),
-    "formation": lambda value: read_choice(value, FORMATIONS, "formation"),
-    "render": lambda value: read_choice(value, LOOKS, "look"),
-    "color": _or_automatic(read_colors),
-    "background": read_color,
-    "inspect": read_flag,
-    "kernels": read_flag,
+def _read_column(option: Option, value: object) -> str:
+    columns = [name for name, column in registry.columns.items() if column.bounds]
+    own = [name for name in columns if not registry.columns[name].built_in]
+    written = str(value).strip()
+    return written if written in columns else read_choice(value, [*option.choices, *own], "state")
+
+
+_READERS: dict[str, Callable[[Option, Any], Any]] = {
+    "count": lambda _, value: read_count(value),
+    "seed": lambda _, value: value if isinstance(value, int) else read_whole(value),
+    "number": lambda option, value: option.bounds.parse(value),
+    "range": _read_range,
+    "choice": lambda option, value: read_choice(value, option.choices, option.about),
+    "column": _read_column,
+    "color": lambda _, value: read_color(value),
+    "colors": lambda _, value: read_colors(value),
+    "colormap": lambda _, value: read_colormap(value),
+    "shapes": lambda _, value: read_shapes(value),
+    "flag": lambda _, value: read_flag(value),
 }

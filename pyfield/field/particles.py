@@ -8,87 +8,174 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..compiler.stage import Floats
-from ..engine.pool import Pool
+from ..compiler.kernel import Floats
+from ..engine.store import Store
 from ..errors import PyfieldError
-from ..limits import MAX_COORDINATE, MAX_SPECIES
+from ..laws.columns import CHANNELS
+from ..laws.declarations import registry
+from ..laws.views import no_such
+from ..markup.colors import read_color
+from ..markup.values import read_choice
 
-_BOUNDS = {
-    **dict.fromkeys(("x", "y", "vx", "vy", "charge"), (-MAX_COORDINATE, MAX_COORDINATE)),
-    "size": (0.01, 200),
-    "heat": (0, 1),
-    "species": (0, MAX_SPECIES - 1),
-    "mass": (1e-6, 1e6),
-    "life": (0, 1e6),
-}
+_LIFE = (0, 1e6)
+
+
+def _names() -> list[str]:
+    return [name for name, column in registry.columns.items() if column.bounds]
 
 
 def read_columns(given: Mapping[str, object]) -> tuple[int, dict[str, NDArray[np.float64]]]:
     """How many particles these values describe, and the values as arrays."""
     columns = {}
     for name, value in given.items():
+        if name == "color":
+            columns |= dict(zip(CHANNELS, _read_colors(value).T, strict=True))
+            continue
+        if name not in (known := [*_names(), "life"]):
+            name = read_choice(
+                name, known, "column; a force declares more with state=", likeness=0.7
+            )
         try:
             column = columns[name] = np.asarray(value, float)
         except (TypeError, ValueError) as error:
             raise PyfieldError(f"{name} must be a number or a list of numbers") from error
-        low, high = _BOUNDS[name]
+        low, high = _LIFE if name == "life" else registry.columns[name].bounds or _LIFE
         if column.ndim > 1:
             raise PyfieldError(f"{name} must be a number or a flat list of numbers")
         if len(wrong := column[~((column >= low) & (column <= high))]):
             raise PyfieldError(f"{name} must be from {low:,.10g} to {high:,.10g}, not {wrong[0]}")
         if name == "species" and (column % 1).any():
             raise PyfieldError("species must be whole numbers")
-    lengths = {name: len(column) for name, column in columns.items() if column.ndim}
+    lengths = {"color" if n in CHANNELS else n: len(c) for n, c in columns.items() if c.ndim}
     if len(set(lengths.values())) > 1:
         found = ", ".join(f"{name} has {length}" for name, length in lengths.items())
         raise PyfieldError(f"every list must have one value per particle, but {found}")
     return next(iter(lengths.values()), 1), columns
 
 
-class _Column:
-    def __set_name__(self, _owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, particles: Particles, _owner: type) -> Floats:
-        return particles._in_order()[self._name]
-
-    def __set__(self, particles: Particles, values: Any) -> None:
-        particles._in_order()[self._name][:] = values
+def _read_colors(value: Any) -> NDArray[np.float64]:
+    """One colour, or one for each particle. A row of NaN is no colour."""
+    if isinstance(value, str):
+        return np.array(read_color(value), float)
+    try:
+        if any(isinstance(item, str) for item in value):
+            read = {str(item): item for item in value}
+            read = {text: read_color(item) for text, item in read.items()}
+            value = [read[str(item)] for item in value]
+        colors = np.asarray(value, float)
+    except (TypeError, ValueError) as error:
+        if isinstance(error, PyfieldError):
+            raise
+        colors = np.zeros(0)
+    if colors.ndim not in (1, 2) or colors.shape[-1] != 3 or ((colors < 0) | (colors > 255)).any():
+        raise PyfieldError(
+            "color is a colour, a list of them, or rows of red, green and blue, 0 to 255"
+        )
+    return np.where(np.isnan(colors).any(axis=-1, keepdims=True), -1, colors)
 
 
 class Particles:
-    """In order of creation. The arrays are the engine's own: writable, and valid until it steps."""
+    """`x`, `y`, `vx`, `vy`, `heat`, `size`, `opacity`, `mass`, `charge`, `species` and your state.
 
-    __slots__ = ("_pool",)
+    In order of creation. The arrays are the engine's own: writable, and valid until it steps.
+    """
 
-    x, y, vx, vy = _Column(), _Column(), _Column(), _Column()
-    heat, size, mass, charge, species = _Column(), _Column(), _Column(), _Column(), _Column()
+    __slots__ = ("_store",)
+    _store: Store
 
-    def __init__(self, pool: Pool) -> None:
-        self._pool = pool
+    def __init__(self, store: Store) -> None:
+        object.__setattr__(self, "_store", store)
 
-    def _in_order(self) -> Pool:
-        self._pool.show_in_order()
-        return self._pool
+    def __getattr__(self, name: str) -> Floats:
+        if name not in registry.columns or not registry.columns[name].bounds:
+            known = [n for n in _names() if n == name or not registry.columns[n].owner]
+            raise no_such("particles have", name, [*known, "id", "held", "color"], "")
+        return self._column(name)
+
+    def __setattr__(self, name: str, values: Any) -> None:
+        if name == "color":
+            channels = [-1] * 3 if values is None else _read_colors(values).T
+            for channel, value in zip(CHANNELS, channels, strict=True):
+                self._column(channel)[:] = value
+        elif name == "held":
+            self._column("holder")[~np.broadcast_to(np.asarray(values, bool), len(self))] = 0
+        elif name == "id":
+            raise AttributeError("a particle's id cannot be changed")
+        else:
+            getattr(self, name)[:] = values
+
+    def __dir__(self) -> list[str]:
+        return [*_names(), "id", "held", "color"]
 
     def __len__(self) -> int:
-        return self._pool.count
+        return self._store.count
 
     def __repr__(self) -> str:
         return f"<{len(self)} particles>"
 
+    def _column(self, name: str) -> Floats:
+        self._store.show_in_order()
+        return self._store[name]
+
     @property
     def id(self) -> NDArray[np.int64]:
-        return self._in_order().ids[: len(self)].copy()
+        return _read_only(self._column("id").astype(np.int64))
 
     @property
     def held(self) -> NDArray[np.bool_]:
-        """Which ones a sink holds."""
-        return self._in_order()["holder"].astype(bool)
+        """Which ones a sink holds. Assigning a mask lets go of the others."""
+        return _read_only(self._column("holder") != 0)
 
     @property
     def color(self) -> Floats:
-        """Rows of red, green and blue for those with a colour of their own; NaN for the rest."""
-        pool = self._in_order()
-        channels = np.stack([pool[name] for name in ("red", "green", "blue")], axis=1)
-        return np.where(channels[:, :1] >= 0, channels, np.float32("nan"))
+        """Rows of red, green and blue for those with a colour of their own; NaN for the rest.
+
+        Assign to it to change them.
+        """
+        channels = np.stack([self._column(name) for name in CHANNELS], axis=1)
+        colors = np.where(channels[:, :1] >= 0, channels, np.float32("nan")).view(_Colors)
+        colors.particles = self
+        return colors
+
+
+class _Colors(np.ndarray[Any, Any]):
+    """The colours are three columns, so this is a copy that passes writes on to them."""
+
+    particles: Particles | None = None
+
+    def __array_finalize__(self, original: Any) -> None:
+        if isinstance(original, _Colors) and np.may_share_memory(self, original):
+            self.particles = original.particles
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *args: Any, **options: Any) -> Any:
+        def plain(values: Any) -> tuple[Any, ...]:
+            return tuple(np.asarray(v) if isinstance(v, _Colors) else v for v in values)
+
+        written = options.get("out", ())
+        result = getattr(ufunc, method)(
+            *plain(args), **options | ({"out": plain(written)} if written else {})
+        )
+        for array in written:
+            if isinstance(array, _Colors):
+                array._pass_on()
+        return result
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        super().__setitem__(index, read_color(value) if isinstance(value, str) else value)
+        self._pass_on()
+
+    def _pass_on(self) -> None:
+        whole: Any = self
+        while whole.base is not None:
+            whole = whole.base
+        if self.particles is not None:
+            rows = np.clip(np.asarray(whole), 0, 255)
+            # A channel that is set alone starts from black.
+            self.particles.color = np.where(
+                np.isnan(rows).all(1, keepdims=True), rows, np.nan_to_num(rows)
+            )
+
+
+def _read_only(array: NDArray[Any]) -> NDArray[Any]:
+    array.flags.writeable = False
+    return array

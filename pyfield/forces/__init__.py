@@ -1,4 +1,4 @@
-"""The built-in forces. Importing a module declares its forces; the catalog keeps this order."""
+"""The catalog, written with `laws` alone. Importing a module declares its forces; the catalog keeps this order."""
 
 from importlib import import_module
 
@@ -19,5 +19,5 @@ GROUPS = {
     "modifiers": "Modifiers",
 }
 
-for _module in GROUPS:
+for _module in (*GROUPS, "ambience"):
     import_module(f"{__name__}.{_module}")

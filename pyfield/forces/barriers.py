@@ -4,20 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..compiler.graph import Value
-from ..compiler.noise import Random
-from ..engine.companion import Companion
-from ..engine.parts import Site
-from ..laws.declarations import force
-from ..laws.effect import SPEED_LIMIT, Effect, Pair
-from ..laws.views import BodyView, ParticleView
-from ..render.sketch import Sketch
+from ..laws import SPEED_LIMIT, BodyView, Effect, Pair, ParticleView, force
 
 _SKIN = 6.0
 # No box is thinner than the longest step, so nothing can cross one unseen.
 _LEAST_HALF = SPEED_LIMIT / 2 + 0.5
 _BOUNCE, _SPARK_SPEED = 0.85, 0.7
-_SPARK_LIFE, _SPARKS_PER_STEP = 22, 2
+_SPARKS_PER_STEP = 2
 _NO_NUMBERS = {"strength": None, "range": None}
 
 
@@ -28,44 +21,6 @@ def _grown_half_sides(body: BodyView) -> Pair:
     )
 
 
-class Sparks(Companion):
-    """Streaks of light at hard hits. They are drawn only: no particle is made or lost."""
-
-    def __init__(self, site: Site) -> None:
-        super().__init__(site)
-        self._random = Random(int(site.part.box["key"]))
-        # Rows of birth step, x, y, vx, vy.
-        self.flying: Value = np.zeros((5, 0))
-        self._drawn_at = self.world.population.now
-
-    def draw(self, sketch: Sketch) -> None:
-        now = self.world.population.now
-        if now != self._drawn_at:
-            self._drawn_at = now
-            self.flying = self.flying[:, self.flying[0] > now - _SPARK_LIFE]
-            if self.site.tally("hits"):
-                self._strike(now)
-        if self.flying.size:
-            born, x, y, vx, vy = self.flying
-            age = now - born + 1
-            head, tail = (9 * (1 - 0.89 ** np.maximum(at, 0)) for at in (age, age - 3))
-            fade = 1 - age / (_SPARK_LIFE + 1)
-            ends = x + vx * head, y + vy * head, x + vx * tail, y + vy * tail
-            sketch.segments(*ends, 1.1, sketch.warm, 0.9 * fade, 0.0)
-
-    def _strike(self, now: int) -> None:
-        pool, near = self.pool, self.site.particles_near(SPEED_LIMIT)
-        # The column holds the step of a particle's last hard hit, plus one.
-        hits = near[pool["spark"][near] == now]
-        hits = hits[np.argsort(self._random.uniform(len(hits)))[:_SPARKS_PER_STEP]]
-        turn = np.arctan2(pool["vy"][hits], pool["vx"][hits]) + self._random.uniform(
-            len(hits), -1, 1
-        )
-        speed = self._random.uniform(len(hits), 1.5, 3.5)
-        new = [np.full(len(hits), now), pool["x"][hits], pool["y"][hits]]
-        self.flying = np.hstack((self.flying, [*new, speed * np.cos(turn), speed * np.sin(turn)]))
-
-
 @force(
     params=_NO_NUMBERS,
     boxed=True,
@@ -73,7 +28,9 @@ class Sparks(Companion):
     formula="in the box grown by 6 px: move out the short way; that part of v is scaled by −0.85",
     use="Let snow land on a heading, or keep particles off a card.",
     beside={"body": "stream", "range": "0", "strength": "0.2", "angle": "70"},
-    companion=Sparks,
+    # The steps at which it last struck a spark, and last lay on top of a wall.
+    state={"struck": -1e6, "landed": -1e6},
+    sums=("hits",),
 )
 def wall(p: ParticleView, body: BodyView) -> Effect:
     """Makes the element solid, rounded corners and all. Hard hits strike sparks."""
@@ -81,8 +38,8 @@ def wall(p: ParticleView, body: BodyView) -> Effect:
     off_x, off_y = p.x - body.x, p.y - body.y
     depth_x, depth_y = half_x - abs(off_x), half_y - abs(off_y)
     # Back out on the side it came from: in a thin wall, the nearer side may be the far one.
-    side_x = np.copysign(1, p.column("last_x") - body.x)
-    side_y = np.copysign(1, p.column("last_y") - body.y)
+    side_x = np.copysign(1, p.last_x - body.x)
+    side_y = np.copysign(1, p.last_y - body.y)
     sideways = depth_x < depth_y
     normal_x, normal_y = np.where(sideways, side_x, 0), np.where(sideways, 0, side_y)
     depth = np.where(sideways, half_x - side_x * off_x, half_y - side_y * off_y)
@@ -104,13 +61,19 @@ def wall(p: ParticleView, body: BodyView) -> Effect:
 
     turn = (1 + _BOUNCE) * (p.vx * normal_x + p.vy * normal_y)
     hard = p.speed > _SPARK_SPEED
+    # However many hit, a few strike sparks.
+    lot = p.seed * 4093 + body.field.step * 0.618
+    sparks = hard & ((lot - np.floor(lot)) * body.hits < _SPARKS_PER_STEP)
     return Effect(
         where=(depth_x > 0) & (depth_y > 0) & (depth > 0),
         position=(p.x + depth * normal_x, p.y + depth * normal_y),
         velocity=(p.vx - turn * normal_x, p.vy - turn * normal_y),
         heat=np.where(hard, np.minimum(0.4 * p.speed, 0.85), 0),
-        columns={"spark": np.where(hard, np.rint(body.t * 60) + 1, 0)},
-        tally={"hits": hard},
+        state={
+            "struck": np.where(sparks, body.field.step, p.struck),
+            "landed": np.where(normal_y < -0.7, body.field.step, p.landed),
+        },
+        sums={"hits": hard},
     )
 
 

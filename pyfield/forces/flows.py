@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws.declarations import force
-from ..laws.effect import Effect, rotated
-from ..laws.params import Param
-from ..laws.views import BodyView, ParticleView
+from ..laws import BodyView, Effect, Param, ParticleView, force, rotated
 
 # A strong lens turns a swirl inward, and would wind a preset's disc down to a dot.
 _CORE = Param(0, "", 0, 1, about="how much it spares the middle, in a formation")
@@ -21,9 +18,7 @@ _CORE = Param(0, "", 0, 1, about="how much it spares the middle, in a formation"
 )
 def lens(p: ParticleView, body: BodyView) -> Effect:
     """Bends the paths of moving particles, without changing their speed."""
-    spared = body.core * (1 - np.maximum(p.approach, 0))
-    turn = p.w * (body.strength * body.spin) * (1 - spared)
-    return Effect(velocity=rotated(p.vx, p.vy, turn))
+    return Effect(velocity=rotated(p.vx, p.vy, p.w * (body.strength * body.spin)))
 
 
 @force(

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-_EASING = 0.03
-
 
 class Formation(NamedTuple):
     drift: float = 0.0
@@ -15,11 +13,6 @@ class Formation(NamedTuple):
     pull: float = 0.0
     # Scales what keeps a long-running field alive: halos around wells, bands instead of lines.
     ambience: float = 1.0
-
-    def eased_toward(self, goal: Formation) -> Formation:
-        if all(abs(to - now) < 1e-3 for now, to in zip(self, goal, strict=True)):
-            return goal
-        return Formation(*(now + _EASING * (to - now) for now, to in zip(self, goal, strict=True)))
 
 
 FORMATIONS = {

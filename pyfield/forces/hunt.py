@@ -6,41 +6,18 @@ import math
 
 import numpy as np
 
-from ..engine.grids import Array, Lattice
-from ..engine.parts import Site
-from ..laws.declarations import force
-from ..laws.effect import Effect
-from ..laws.views import BodyView, ParticleView
-from .sensing import EXACT_UP_TO, Sensor
+from ..laws import (
+    EXACT_UP_TO,
+    Array,
+    BodyView,
+    Effect,
+    Lattice,
+    ParticleView,
+    force,
+    particles_near,
+)
 
 _CELL_GROWTH = 4
-
-
-class Quarry(Sensor):
-    def __init__(self, site: Site) -> None:
-        super().__init__(site)
-        self._has_looked = False
-
-    def before_step(self) -> None:
-        if not self._has_looked and self.pool.count > 1:
-            self._has_looked = True
-            species = self.pool["species"]
-            if species.min() == species.max():
-                species[self.pool.ids[: self.pool.count] % 2 == 1] = 0 if species[0] else 1
-
-    def sense(self) -> None:
-        pool, radius = self.pool, self.site.values["range"]
-        near, around = self.site.particles_near(), self.site.particles_near(radius)
-        x, y, species = pool["x"], pool["y"], pool["species"]
-        self.tell(near, x=0, y=0)
-        for kind in np.flatnonzero(np.bincount(species[near].clip(0, 255).astype(np.intp))):
-            seekers, others = near[species[near] == kind], around[species[around] != kind]
-            if len(others):
-                find = _nearest if pool.count <= EXACT_UP_TO else _near_enough
-                dx, dy = find(x[seekers], y[seekers], x[others], y[others])
-                distance = np.sqrt(dx * dx + dy * dy)
-                scale = (distance < radius) / np.maximum(distance, 1e-6)
-                self.tell(seekers, x=dx * scale, y=dy * scale)
 
 
 def _nearest(x: Array, y: Array, other_x: Array, other_y: Array) -> tuple[Array, Array]:
@@ -60,12 +37,12 @@ def _near_enough(x: Array, y: Array, other_x: Array, other_y: Array) -> tuple[Ar
     nowhere = np.float32(1e15)
     while len(lost):
         columns = int(width / cell) + 5
-        lattice = Lattice(left - cell, top - cell, cell, (int(height / cell) + 5, columns))
-        kept_x, kept_y = np.full((2, math.prod(lattice.shape)), nowhere)
-        nodes = lattice.nearest(other_x, other_y)
+        lattice = Lattice(left - cell, top - cell, cell, int(height / cell) + 5, columns)
+        kept_x, kept_y = np.full((2, lattice.rows * columns), nowhere)
+        nodes = lattice.nearest(other_x, other_y).astype(np.intp)
         kept_x[nodes], kept_y[nodes] = other_x, other_y
         nine = np.add.outer((-columns, 0, columns), (-1, 0, 1)).ravel()
-        tried = lattice.nearest(x[lost], y[lost])[:, None] + nine
+        tried = lattice.nearest(x[lost], y[lost]).astype(np.intp)[:, None] + nine
         candidates = kept_x.take(tried, mode="clip"), kept_y.take(tried, mode="clip")
         dx[lost], dy[lost] = _nearest(x[lost], y[lost], *candidates)
         lost = lost[dx[lost] > nowhere / 2]
@@ -79,9 +56,30 @@ def _near_enough(x: Array, y: Array, other_x: Array, other_y: Array) -> tuple[Ar
     formula="v += ±S·n̂ to the nearest of another species: + for species 0, − for the rest",
     use="A chase, for a game or a page about competition.",
     carries=True,
-    companion=Quarry,
+    scratch={"quarry_x": 0, "quarry_y": 0},
 )
 def hunt(p: ParticleView, body: BodyView) -> Effect:
     """One species chases, and the others flee. A field with one species splits in two."""
     gain = np.where(p.species == 0, body.strength, -body.strength)
-    return Effect(push=(gain * p.column("hunt_x"), gain * p.column("hunt_y")))
+    return Effect(push=(gain * p.quarry_x, gain * p.quarry_y))
+
+
+@hunt.stage("before", "arrays", everywhere=True)
+def find_quarry(p: ParticleView, body: BodyView) -> Effect:
+    x, y, species, state = p.x, p.y, p.species, {}
+    if len(x) > 1 and not body.cache:
+        body.cache["has_looked"] = True
+        if species.min() == species.max():
+            other = 0 if species[0] else 1
+            species = state["species"] = np.where(p.column("id") % 2 == 1, other, species)
+    near, around = particles_near(p, body), particles_near(p, body, body.range)
+    find = _nearest if len(x) <= EXACT_UP_TO else _near_enough
+    toward = np.zeros((2, len(x)), np.float32)
+    for kind in np.flatnonzero(np.bincount(species[near].clip(0, 255).astype(np.intp))):
+        seekers, others = near[species[near] == kind], around[species[around] != kind]
+        if len(others):
+            dx, dy = find(x[seekers], y[seekers], x[others], y[others])
+            distance = np.sqrt(dx * dx + dy * dy)
+            scale = (distance < body.range) / np.maximum(distance, 1e-6)
+            toward[0, seekers], toward[1, seekers] = dx * scale, dy * scale
+    return Effect(state={**state, "quarry_x": toward[0], "quarry_y": toward[1]})

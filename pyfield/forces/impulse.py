@@ -6,10 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..laws.declarations import force
-from ..laws.effect import Pair
-from ..laws.params import STANDARD, Param
-from ..laws.views import BodyView, ParticleView
+from ..laws import STANDARD, BodyView, Pair, Param, ParticleView, force
 
 if TYPE_CHECKING:
     from ..formulas import Formula
@@ -49,15 +46,13 @@ def formula(p: ParticleView, body: BodyView) -> Pair:
     },
     formula="v += S·(inward·û + swirl·(−ûy, ûx)) / d^falloff",
     use="A black hole, a nebula or a tornado, from three numbers.",
+    gathers=True,
     example={"inward": "16", "swirl": "14", "falloff": "1"},
 )
 def radial(p: ParticleView, body: BodyView) -> Pair:
     """Pulls inward and around, fading by any power of the distance."""
     scale = body.strength * np.exp(-body.falloff * np.log(p.d))
-    # A gentle pull ends in a halo. One as steep as a black hole's goes all the way in.
-    inward = body.inward * scale * (1 + np.clip(2 - body.falloff, 0, 1) * (p.approach - 1))
-    # Equal swirls would settle every particle on one thin circle.
-    swirl = body.swirl * scale * (1 + 0.45 * p.slack)
+    inward, swirl = body.inward * scale, body.swirl * scale
     return inward * p.ux - swirl * p.uy, inward * p.uy + swirl * p.ux
 
 

@@ -7,8 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..compiler.noise import Random
-from ..engine.grids import Array
+from ..laws import Array, Random
 
 POINTS = 8192
 _BAR_HEIGHTS = np.array([0.35, 0.6, 0.45, 0.8, 1.0])

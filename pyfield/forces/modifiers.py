@@ -4,11 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..engine.plan import Screening
-from ..laws.declarations import force
-from ..laws.effect import Effect, Modulation
-from ..laws.params import Param
-from ..laws.views import BodyView, ParticleView
+from ..laws import BodyView, Modulation, Param, ParticleView, force
 
 
 @force(
@@ -41,9 +37,9 @@ def spotlight(p: ParticleView, body: BodyView) -> Modulation:
     formula="every other body's S is multiplied by clamp(1 − S·w², screen-min, 1)",
     use="Keep a quiet zone around a text field.",
     beside={"body": "thermal", "range": "0"},
-    companion=Screening,
+    scope="field",
 )
-def screen(p: ParticleView, body: BodyView) -> Effect:
+def screen(p: ParticleView, body: BodyView) -> Modulation:
     """Shelters its surroundings from every other body."""
     passes = np.minimum(np.maximum(1 - body.strength * p.w**2, body.screen_min), 1)
-    return Effect(columns={"shield": p.column("shield") * passes})
+    return Modulation(strength=passes)

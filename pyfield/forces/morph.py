@@ -4,14 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..engine.grids import Array
-from ..engine.parts import Site
-from ..laws.declarations import force
-from ..laws.effect import Effect
-from ..laws.views import BodyView, ParticleView
+from ..laws import Array, BodyView, Effect, ParticleView, force
 from ..markup.values import clean
 from .marks import MARKS, POINTS, mark_points, mask_points, outline_points
-from .sensing import Sensor
 
 # The outline stands this far off the element, or an opaque one would hide half of it.
 _OUTLINE_GAP = 8
@@ -19,38 +14,20 @@ _OUTLINE_GAP = 8
 _HOLD = 40
 
 
-class Targets(Sensor):
-    def __init__(self, site: Site) -> None:
-        super().__init__(site)
-        self._made_for: tuple[object, ...] = ()
-        self._mask: Array | None = None
-        self._points: Array = np.zeros((2, POINTS))
-
-    @property
-    def _mark(self) -> str:
-        return clean(self.body.target[:100])
-
-    def needs(self) -> frozenset[str]:
-        return frozenset(() if self._mark in MARKS else ("shape",))
-
-    def sense(self) -> None:
-        box, mask = self.site.part.box, self.body.shape
-        width, height, radius = 2 * box.half_width, 2 * box.half_height, float(box["radius0"])
-        wanted = (round(width), round(height), radius, self.body.target)
-        if wanted != self._made_for or mask is not self._mask:
-            self._made_for, self._mask = wanted, mask
-            if self._mark in MARKS:
-                self._points = mark_points(self._mark, width, height)
-            elif mask is not None and mask.any():
-                self._points = mask_points(mask, width, height)
-            else:
-                gap = _OUTLINE_GAP
-                self._points = outline_points(width + 2 * gap, height + 2 * gap, radius + gap)
-        near = self.site.particles_near()
-        x, y = self._points.take(
-            (self.pool["seed"][near] * POINTS).astype(np.intp), axis=1, mode="clip"
-        )
-        self.tell(near, x=x, y=y)
+def _points(body: BodyView) -> Array:
+    width, height, radius = float(body.width), float(body.height), float(body.corner_radii[0])
+    mark, mask, cache = clean(body.target[:100]), body.shape, body.cache
+    wanted = (round(width), round(height), radius, mark)
+    if wanted != cache.get("wanted") or mask is not cache["mask"]:
+        if mark in MARKS:
+            points = mark_points(mark, width, height)
+        elif mask is not None and mask.any():
+            points = mask_points(mask, width, height)
+        else:
+            gap = _OUTLINE_GAP
+            points = outline_points(width + 2 * gap, height + 2 * gap, radius + gap)
+        cache.update(wanted=wanted, mask=mask, points=points.astype(np.float32))
+    return np.asarray(cache["points"])
 
 
 @force(
@@ -59,11 +36,12 @@ class Targets(Sensor):
     reach=lambda values: max(values["range"], _HOLD),
     formula="v += 0.02·S·(target − p), with a jitter of ±0.15·S that fades over the last 40 px",
     use="Assemble a logo or a chart out of the field.",
-    companion=Targets,
+    needs=("shape",),
+    scratch={"mark_x": 0, "mark_y": 0},
 )
 def morph(p: ParticleView, body: BodyView) -> Effect:
     """Draws a mark: `data-target`, the element's own SVG or image, or its outline."""
-    to_x, to_y = body.x + p.column("morph_x") - p.x, body.y + p.column("morph_y") - p.y
+    to_x, to_y = body.x + p.mark_x - p.x, body.y + p.mark_y - p.y
     jitter = 0.3 * np.minimum(np.sqrt(to_x * to_x + to_y * to_y) / 40, 1)
     on_box = (abs(p.x - body.x) < body.width / 2 + _HOLD) & (
         abs(p.y - body.y) < body.height / 2 + _HOLD
@@ -75,3 +53,9 @@ def morph(p: ParticleView, body: BodyView) -> Effect:
             body.strength * (0.02 * to_y + jitter * (p.random() - 0.5)),
         ),
     )
+
+
+@morph.stage("before", "arrays", everywhere=True)
+def find_places(p: ParticleView, body: BodyView) -> Effect:
+    x, y = _points(body).take((p.seed * POINTS).astype(np.intp), axis=1, mode="clip")
+    return Effect(state={"mark_x": x, "mark_y": y})

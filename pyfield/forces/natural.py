@@ -4,12 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..compiler.graph import Value
-from ..laws.declarations import force
-from ..laws.effect import SPEED_LIMIT, Effect, rotated
-from ..laws.params import Param
-from ..laws.views import BodyView, ParticleView
-from .canonical import gathering
+from ..laws import SPEED_LIMIT, BodyView, Effect, Param, ParticleView, Value, force, rotated
 
 _BREEZE = {"body": "stream", "range": "0", "strength": "0.2"}
 
@@ -31,12 +26,12 @@ def _charge_of(p: ParticleView, body: BodyView) -> Value:
     },
     formula="v += û·S/(d² + ε²), ε = 2S/c²",
     use="Give weight to the most important card on a page.",
+    gathers=True,
 )
 def gravity(p: ParticleView, body: BodyView) -> Effect:
     """An inverse-square pull: faint far away, fierce close in."""
-    push_x, push_y = gathering(p, _inverse_square(p, body), body.orbit)
-    grip = body.grip * body.ambience * p.w
-    return Effect(push=(push_x + grip * p.ux, push_y + grip * p.uy), cap=True)
+    pull = _inverse_square(p, body)
+    return Effect(push=(pull * p.ux, pull * p.uy), cap=True)
 
 
 @force(
@@ -48,9 +43,7 @@ def charge(p: ParticleView, body: BodyView) -> Effect:
     """Signs particles, then pulls one sign in and drives the other away."""
     sign = _charge_of(p, body)
     pull = _inverse_square(p, body) * sign * -body.spin
-    in_x, in_y = gathering(p, np.maximum(pull, 0))
-    away = np.minimum(pull, 0)
-    return Effect(push=(in_x + away * p.ux, in_y + away * p.uy), cap=True, columns={"charge": sign})
+    return Effect(push=(pull * p.ux, pull * p.uy), cap=True, state={"charge": sign})
 
 
 @force(
@@ -63,7 +56,7 @@ def magnetism(p: ParticleView, body: BodyView) -> Effect:
     """Curves moving particles one way or the other by their sign, without changing speed."""
     sign = _charge_of(p, body)
     turn = sign * p.w * (body.spin * body.strength)
-    return Effect(velocity=rotated(p.vx, p.vy, turn), columns={"charge": sign})
+    return Effect(velocity=rotated(p.vx, p.vy, turn), state={"charge": sign})
 
 
 @force(

@@ -51,8 +51,8 @@ PRESETS = {
         _entry("swirl", 1.2, 300),
         Entry("sink", {"absorb": 40}),
         _entry("lens", 0.5, 380, core=0.93),
-        _entry("jet", 2.5, 280, angle=-90, focus=1),
-        _entry("jet", 2.5, 280, angle=90, focus=1),
+        _entry("jet", 2.5, 280, angle=-90, focus=1, side=-1),
+        _entry("jet", 2.5, 280, angle=90, focus=1, side=1),
     ),
     "galaxy": _preset(
         "A slowly turning disc.",

@@ -3,95 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
 
 import numpy as np
 
-from ..compiler.program import Pass
-from ..compiler.stage import Results, Source, Stage
-from ..engine.companion import Companion
-from ..engine.impulses import push_outward
-from ..engine.parts import Site
-from ..engine.plan import Plan
-from ..laws.declarations import force
-from ..laws.effect import Effect, capped
-from ..laws.params import Param
-from ..laws.views import BodyView, ParticleView
-from .canonical import Nozzle
+from ..laws import BodyView, Effect, Pair, Param, ParticleView, Value, force
+from .bursts import outward
 
 ABSORB = Param(64, "px", 0, 1e4, (10, 200), "the radius of its mouth")
 _CLOSING = 0.18
 _BLAST_RADIUS, _BLAST_POWER = 320, 4
-
-
-def _hold(source: Source) -> Results:
-    held = source.column("holder") == source.uniform("box.key")
-    writes = {}
-    for axis in "xy":
-        position = source.column(axis)
-        closer = position + _CLOSING * (source.uniform(f"box.{axis}") - position)
-        writes[axis] = np.where(held, closer, position)
-    return Results(writes, {"held": held})
-
-
-class Reservoir(Companion):
-    extras = ("key", "has_jets")
-    holds = True
-
-    def __init__(self, site: Site) -> None:
-        super().__init__(site)
-        site.uniforms["key"] = site.part.box["key"]
-        self.held = 0
-        self._hold: Stage | None = None
-
-    @property
-    def capacity(self) -> float:
-        weight = 1 if "max" in self.site.authored else self.world.population.weight
-        return float(round(self.site.values["max"] / weight))
-
-    def load(self) -> float:
-        return self.held / self.capacity
-
-    def passes_after(self, plan: Plan) -> Iterable[Pass]:
-        self.site.uniforms["has_jets"] = any(isinstance(c, Nozzle) for c in self.body.companions)
-        self._hold = plan.stage(_hold, {"box": self.site.part.box})
-        return [self._hold]
-
-    def after_step(self) -> None:
-        self.held = round(self._hold.sums().get("held", 0)) if self._hold else 0
-        if captured := round(self.site.tally("captured")):
-            self.world.announce(self.body, "captured", count=captured, held=self.held)
-        if self.held >= self.capacity:
-            self.world.announce(self.body, "saturated", held=self.held)
-            self._release(blast=True)
-
-    def leave(self) -> None:
-        if self.held:
-            self._release(blast=False)
-
-    def _release(self, *, blast: bool) -> None:
-        pool, population, box = self.pool, self.world.population, self.site.part.box
-        held = np.flatnonzero(pool["holder"] == box["key"])
-        if blast:
-            push_outward(pool, box.x, box.y, _BLAST_RADIUS, _BLAST_POWER)
-            pool["vx"][:], pool["vy"][:] = capped(pool["vx"], pool["vy"])
-        if blast or (0 <= box.x <= self.world.width and 0 <= box.y <= self.world.height):
-            angle = population.random.uniform(len(held), 0, math.tau)
-            out_x, out_y, speed = (
-                np.cos(angle),
-                np.sin(angle),
-                population.random.uniform(len(held), 4, 7),
-            )
-            radius = self.site.values["absorb"] + 6
-            pool.move(held, box.x + radius * out_x, box.y + radius * out_y)
-            pool["vx"][held], pool["vy"][held], pool["heat"][held] = speed * out_x, speed * out_y, 1
-        else:
-            # A ring thrown from off screen would wrap round and turn up in the middle of nowhere.
-            population.scatter(held)
-        pool["holder"][held] = 0
-        population.prolong(held)
-        self.held = 0
-        self.world.announce(self.body, "released", count=len(held))
 
 
 @force(
@@ -105,11 +25,74 @@ class Reservoir(Companion):
     formula="hold what comes within absorb; at max, release all at speed 4 to 7 with a shock wave",
     use="A cart, an inbox or a Done column that fills up and celebrates.",
     example={"body": "attract sink"},
-    companion=Reservoir,
+    holds=True,
+    state={"fired": 0},
+    sums=("captured", "held"),
+    body_state={"full": 0, "released": 0, "load": 0},
+    events={
+        "captured": {"when": "captured", "count": "captured", "held": "held"},
+        "saturated": {"when": "full", "held": "held"},
+        "released": {"when": "released", "count": "released"},
+    },
 )
 def sink(p: ParticleView, body: BodyView) -> Effect:
     """Captures particles, and bursts when it is full."""
     # A quasar's jets start inside its own sink.
-    fired = (body.has_jets > 0) & (p.heat > 0.5) & (p.vx * p.ux + p.vy * p.uy < -1)
-    free = (p.column("holder") == 0) & ~fired
-    return Effect(where=free, columns={"holder": body.key}, tally={"captured": free})
+    leaving = (p.fired > 0) & (p.heat > 0.5) & (p.vx * p.ux + p.vy * p.uy < -1)
+    return Effect(where=~p.held & ~leaving, hold=True, sums={"captured": 1})
+
+
+@sink.stage("after", everywhere=True)
+def draw_in(p: ParticleView, body: BodyView) -> Effect:
+    position = p.x + _CLOSING * (body.x - p.x), p.y + _CLOSING * (body.y - p.y)
+    return Effect(where=p.mine, position=position, sums={"held": 1})
+
+
+@sink.stage("end", "once")
+def weigh(body: BodyView) -> dict[str, Value]:
+    capacity = np.rint(body.max / np.where(body.is_given("max"), 1, body.field.weight))
+    full = body.held >= capacity
+    return {"full": full, "released": body.held * full, "load": body.held / capacity * ~full}
+
+
+def _thrown_out(p: ParticleView, body: BodyView) -> tuple[Pair, Pair]:
+    """A place on a ring just outside the mouth, and a velocity outward."""
+    angle, speed, radius = math.tau * p.random(), 4 + 3 * p.random(), body.absorb + 6
+    out_x, out_y = np.cos(angle), np.sin(angle)
+    return (body.x + radius * out_x, body.y + radius * out_y), (speed * out_x, speed * out_y)
+
+
+@sink.stage("end", when="full", everywhere=True)
+def blast(p: ParticleView, body: BodyView) -> Effect:
+    (x, y), (vx, vy) = _thrown_out(p, body)
+    shock = outward(p, body, _BLAST_RADIUS, _BLAST_POWER)
+    return shock._replace(
+        release=p.mine,
+        position=(np.where(p.mine, x, p.x), np.where(p.mine, y, p.y)),
+        velocity=(np.where(p.mine, vx, p.vx), np.where(p.mine, vy, p.vy)),
+        push=tuple(np.where(p.mine, 0, part) for part in shock.push or ()),
+        heat=np.where(p.mine, 1, shock.heat),
+        cap=True,
+    )
+
+
+@sink.stage("leave", everywhere=True)
+def give_back(p: ParticleView, body: BodyView) -> Effect:
+    (x, y), (vx, vy) = _thrown_out(p, body)
+    width, height = body.field.width, body.field.height
+    # A ring thrown from off screen would wrap round and turn up in the middle of nowhere.
+    seen = (body.x >= 0) & (body.x <= width) & (body.y >= 0) & (body.y <= height)
+    return Effect(
+        where=p.mine,
+        release=True,
+        position=(np.where(seen, x, width * p.random()), np.where(seen, y, height * p.random())),
+        velocity=(vx * seen, vy * seen),
+        heat=1.0 * seen,
+        state={"appeared": np.where(seen, p.appeared, body.field.step)},
+        sums={"released": 1},
+    )
+
+
+@sink.stage("leave", "once")
+def empty(body: BodyView) -> dict[str, Value]:
+    return {"captured": 0, "held": 0, "full": 0, "load": 0}

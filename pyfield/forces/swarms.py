@@ -2,31 +2,28 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
-from ..compiler.neighbours import near_pairs
-from ..engine.grids import Array
-from ..engine.pool import Indices
-from ..laws.declarations import force
-from ..laws.effect import Effect, rotated
-from ..laws.views import BodyView, ParticleView
-from ..render.sketch import Sketch
-from .sensing import EXACT_UP_TO, Sensor
+from ..laws import (
+    EXACT_UP_TO,
+    BodyView,
+    Effect,
+    Pair,
+    ParticleView,
+    Value,
+    force,
+    near_pairs,
+    neighbour_sums,
+    particles_near,
+)
+from .feelers import feelers
 
 _LINK_REST, _LINK_BREAK, _LINKS_EACH_WAY = 0.35, 1.4, 5
 # An even triangular mesh has links of 1.075 mean spacings. Shorter ones would tear it into lace.
 _LINK_SPACINGS = 1.12
 
 
-class Headings(Sensor):
-    def sense(self) -> None:
-        pool, near = self.pool, self.site.particles_near()
-        inverse = 1 / np.maximum(np.sqrt(pool["vx"] ** 2 + pool["vy"] ** 2), 1e-6)
-        pool["heading_x"][:], pool["heading_y"][:] = pool["vx"] * inverse, pool["vy"] * inverse
-        x, y = self.sums(near, lambda _x, _y, s: [np.ones_like(s)], ("heading_x", "heading_y"))
-        self.tell(near, x=x, y=y)
+_SUMS = {"crowd_x": 0, "crowd_y": 0}
 
 
 @force(
@@ -35,35 +32,27 @@ class Headings(Sensor):
     formula="v += S·(m̂·|v| − v), m̂ along the neighbours' summed headings, or ĥ if alone",
     use="A flock or a shoal for a community page.",
     carries=True,
-    companion=Headings,
+    scratch=_SUMS,
 )
 def align(p: ParticleView, body: BodyView) -> Effect:
     """Turns particles to fly the way their neighbours do."""
-    sum_x, sum_y = p.column("align_x"), p.column("align_y")
-    size = np.sqrt(sum_x * sum_x + sum_y * sum_y)
-    common_x = np.where(size > 1e-6, sum_x / size, body.hx)
-    common_y = np.where(size > 1e-6, sum_y / size, body.hy)
-    # Steering alone would leave the flock hanging, so in a formation it also cruises, and wheels.
-    cruise_x, cruise_y = rotated(common_x, common_y, 0.45)
-    cruise = body.ambience * np.minimum(2 * body.strength * p.w, 0.11)
-    return Effect(
-        push=(
-            body.strength * (common_x * p.speed - p.vx) + cruise * cruise_x,
-            body.strength * (common_y * p.speed - p.vy) + cruise * cruise_y,
-        )
-    )
+    common_x, common_y = common_heading(p, body)
+    turn_x, turn_y = common_x * p.speed - p.vx, common_y * p.speed - p.vy
+    return Effect(push=(body.strength * turn_x, body.strength * turn_y))
 
 
-class Tension(Sensor):
-    def company(self, near: Indices) -> Indices:
-        # The crowd outside the range does not give way, and would pull the droplet apart.
-        return self.site.particles_in_range()
+def common_heading(p: ParticleView, body: BodyView) -> Pair:
+    size = np.sqrt(p.crowd_x * p.crowd_x + p.crowd_y * p.crowd_y)
+    alone = size <= 1e-6
+    return np.where(alone, body.hx, p.crowd_x / size), np.where(alone, body.hy, p.crowd_y / size)
 
-    def sense(self) -> None:
-        near = self.site.particles_near()
-        feeler = 0.11 * self.site.values["range"]
-        x, y = self.sums(near, lambda x, y, s: [x * (2 * s - 1), y * (2 * s - 1)], feeler=feeler)
-        self.tell(near, x=x, y=y)
+
+@align.stage("before", "arrays", everywhere=True)
+def sum_headings(p: ParticleView, body: BodyView) -> Effect:
+    inverse = 1 / np.maximum(p.speed, 1e-6)
+    headings = p.vx * inverse, p.vy * inverse
+    x, y = neighbour_sums(p, body, lambda _x, _y, s: [np.ones_like(s)], carried=headings)
+    return Effect(state={"crowd_x": x, "crowd_y": y})
 
 
 @force(
@@ -71,23 +60,28 @@ class Tension(Sensor):
     params={"strength": 0.02},
     formula="v += Σ n̂·S·(s − r/2)/(r/2)",
     use="Hold a group together as one droplet.",
-    companion=Tension,
+    scratch=_SUMS,
 )
 def cohesion(p: ParticleView, body: BodyView) -> Effect:
     """Pulls far neighbours in and holds near ones off, like the skin of a drop."""
-    return Effect(
-        push=(body.strength * p.column("cohesion_x"), body.strength * p.column("cohesion_y"))
+    return Effect(push=(body.strength * p.crowd_x, body.strength * p.crowd_y))
+
+
+@cohesion.stage("before", "arrays", everywhere=True)
+def sum_tension(p: ParticleView, body: BodyView) -> Effect:
+    # The crowd outside the range does not give way, and would pull the droplet apart.
+    near = particles_near(p, body)
+    squared = (p.x[near] - body.x) ** 2 + (p.y[near] - body.y) ** 2
+    x, y = neighbour_sums(
+        p,
+        body,
+        lambda x, y, s: [x * (2 * s - 1), y * (2 * s - 1)],
+        among=near if body.shaped else near[squared < body.reach**2],
+        sensed_at=lambda which: feelers(
+            p.x[which], p.y[which], p.seed[which], body, 0.11 * body.range
+        ),
     )
-
-
-class Crowding(Sensor):
-    def sense(self) -> None:
-        near = self.site.particles_near()
-        feeler = 0.2 * self.site.values["range"]
-        density, x, y = self.sums(
-            near, lambda x, y, s: [(1 - s) ** 2, x * (1 - s), y * (1 - s)], feeler=feeler
-        )
-        self.tell(near, density=density, x=x, y=y)
+    return Effect(state={"crowd_x": x, "crowd_y": y})
 
 
 @force(
@@ -96,51 +90,25 @@ class Crowding(Sensor):
     formula="ρ = Σ (1 − s/r)²; if ρ > 0.5: v −= Σ n̂·S·(ρ − 0.5)·(1 − s/r)",
     use="Spread what an attractor gathers into an even fill.",
     example={"body": "attract pressure"},
-    companion=Crowding,
+    scratch={**_SUMS, "crowding": 0},
 )
 def pressure(p: ParticleView, body: BodyView) -> Effect:
     """Pushes particles from where they are crowded to where they are not."""
-    gain = -body.strength * np.maximum(p.column("pressure_density") - 0.5, 0)
-    return Effect(push=(gain * p.column("pressure_x"), gain * p.column("pressure_y")))
+    gain = -body.strength * np.maximum(p.crowding - 0.5, 0)
+    return Effect(push=(gain * p.crowd_x, gain * p.crowd_y))
 
 
-class Cloth(Sensor):
-    """In a crowd, each particle links to its nearest few, at a rest length that fits the crowd."""
-
-    def _links(self, near: Indices) -> tuple[Indices, Indices, Array, Array, Array]:
-        """Pairs within `near`, with the unit vector from first to second and length over rest."""
-        x, y = self.pool["x"][near], self.pool["y"][near]
-        spacing = math.sqrt(self.world.width * self.world.height / max(self.pool.count, 1))
-        rest = max(min(_LINK_REST * self.site.values["range"], _LINK_SPACINGS * spacing), 1)
-        i, j = near_pairs(x, y, _LINK_BREAK * rest, _LINKS_EACH_WAY)
-        dx, dy = x[j] - x[i], y[j] - y[i]
-        length = np.maximum(np.sqrt(dx * dx + dy * dy), 1e-6)
-        return i, j, dx / length, dy / length, length / rest
-
-    def sense(self) -> None:
-        near = self.site.particles_near()
-        if self.pool.count <= EXACT_UP_TO:
-            x, y = self.sums(
-                near, lambda x, y, s: [x * (s / _LINK_REST - 1), y * (s / _LINK_REST - 1)]
-            )
-        else:
-            i, j, along_x, along_y, length = self._links(near)
-            # Soft under tension, or second neighbours would pull the mesh into dense strands.
-            stretch = np.where(length < 1, 2, 0.3) * (length - 1)
-            x, y = (
-                np.bincount(i, pull, len(near)) - np.bincount(j, pull, len(near))
-                for pull in (along_x * stretch, along_y * stretch)
-            )
-        self.tell(near, x=x, y=y)
-
-    def draw(self, sketch: Sketch) -> None:
-        near, box = self.site.particles_near(), self.site.part.box
-        i, j, _, _, length = self._links(near)
-        x, y = self.pool["x"][near], self.pool["y"][near]
-        inward = np.clip(4 - 4 * np.hypot(x - box.x, y - box.y) / self.site.reach, 0, 1)
-        alpha = np.clip((_LINK_BREAK - length) * 1.5, 0, 0.4) * np.minimum(inward[i], inward[j])
-        width = max(0.4, self.world.population.weight**0.12)
-        sketch.segments(x[i], y[i], x[j], y[j], width, sketch.ink, alpha)
+@pressure.stage("before", "arrays", everywhere=True)
+def sum_crowding(p: ParticleView, body: BodyView) -> Effect:
+    density, x, y = neighbour_sums(
+        p,
+        body,
+        lambda x, y, s: [(1 - s) ** 2, x * (1 - s), y * (1 - s)],
+        sensed_at=lambda which: feelers(
+            p.x[which], p.y[which], p.seed[which], body, 0.2 * body.range
+        ),
+    )
+    return Effect(state={"crowding": density, "crowd_x": x, "crowd_y": y})
 
 
 @force(
@@ -148,9 +116,43 @@ class Cloth(Sensor):
     formula="L = 0.35r; v += Σ n̂·S/2·(s − L)/L",
     params={},
     use="A net or a fabric behind a page about connections.",
-    companion=Cloth,
+    scratch=_SUMS,
+    # For the look that draws the cloth: the step, the longest thread, and how clearly it shows.
+    state={"threaded": -1e6, "thread_length": 0, "thread_alpha": 0},
 )
 def link(p: ParticleView, body: BodyView) -> Effect:
     """Joins neighbours with springs, into a cloth."""
     gain = body.strength / 2
-    return Effect(push=(gain * p.column("link_x"), gain * p.column("link_y")))
+    threads = {
+        "threaded": body.field.step,
+        "thread_length": _LINK_BREAK * _rest_length(body),
+        "thread_alpha": np.minimum(4 * p.w, 1),
+    }
+    return Effect(push=(gain * p.crowd_x, gain * p.crowd_y), state=threads)
+
+
+def _rest_length(body: BodyView) -> Value:
+    field = body.field
+    spacing = np.sqrt(field.width * field.height / np.maximum(field.count, 1))
+    return np.maximum(np.minimum(_LINK_REST * body.range, _LINK_SPACINGS * spacing), 1)
+
+
+@link.stage("before", "arrays", everywhere=True)
+def sum_springs(p: ParticleView, body: BodyView) -> Effect:
+    """In a crowd, each particle links to its nearest few, at a rest length that fits the crowd."""
+    if len(p.x) <= EXACT_UP_TO:
+        x, y = neighbour_sums(
+            p, body, lambda x, y, s: [x * (s / _LINK_REST - 1), y * (s / _LINK_REST - 1)]
+        )
+        return Effect(state={"crowd_x": x, "crowd_y": y})
+    near, rest = particles_near(p, body), float(_rest_length(body))
+    x, y = p.x[near], p.y[near]
+    i, j = near_pairs(x, y, _LINK_BREAK * rest, _LINKS_EACH_WAY)
+    dx, dy = x[j] - x[i], y[j] - y[i]
+    length = np.maximum(np.sqrt(dx * dx + dy * dy), 1e-6)
+    # Soft under tension, or second neighbours would pull the mesh into dense strands.
+    stretch = np.where(length < rest, 2, 0.3) * (1 / rest - 1 / length)
+    sums = np.zeros((2, len(p.x)), np.float32)
+    for row, pull in zip(sums, (dx * stretch, dy * stretch), strict=True):
+        row[near] = np.bincount(i, pull, len(near)) - np.bincount(j, pull, len(near))
+    return Effect(state={"crowd_x": sums[0], "crowd_y": sums[1]})

@@ -1,1 +1,43 @@
-"""What a force is: its declaration, its parameters, what its law sees and what it returns."""
+"""All that a force is written with. The built-in forces import nothing else of the engine."""
+
+from ..compiler.graph import Value
+from ..compiler.noise import Random, noise
+from ..compiler.table import Table
+from .declarations import Declaration, Engaged, catalog, force, unlisted_force
+from .effect import SPEED_LIMIT, Effect, Modulation, Pair, capped, rotated, wave
+from .grids import Array, Grid, Lattice, Nodes
+from .neighbours import EXACT_UP_TO, near_pairs, neighbour_sums, particles_near
+from .params import STANDARD, Param
+from .views import BodyView, NeighbourView, ParticleView
+
+__all__ = [
+    "EXACT_UP_TO",
+    "SPEED_LIMIT",
+    "STANDARD",
+    "Array",
+    "BodyView",
+    "Declaration",
+    "Effect",
+    "Engaged",
+    "Grid",
+    "Lattice",
+    "Modulation",
+    "NeighbourView",
+    "Nodes",
+    "Pair",
+    "Param",
+    "ParticleView",
+    "Random",
+    "Table",
+    "Value",
+    "capped",
+    "catalog",
+    "force",
+    "near_pairs",
+    "neighbour_sums",
+    "noise",
+    "particles_near",
+    "rotated",
+    "unlisted_force",
+    "wave",
+]

@@ -1,9 +1,9 @@
-"""What a law gives back when a plain push is not enough."""
+"""What a law gives back when a plain push is not enough, and arithmetic that many laws share."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,27 +15,42 @@ Pair = tuple[Value, Value]
 
 
 class Effect(NamedTuple):
-    """Applied in this order, to the particles in range for which `where` holds."""
+    """What happens to the particles in range for which `where` holds."""
 
     # Replaces the velocity, whatever the mass: a reflection, a rotation or a relaunch.
     velocity: Pair | None = None
-    # Added to the velocity, divided by mass.
+    # Then added to the velocity, divided by mass.
     push: Pair | None = None
-    # Multiplies the velocity.
+    # Then multiplies the velocity.
     drag: Value = None
-    # Holds the speed to the limit before the next force sees it.
+    # Then holds the speed to the limit, before the next force sees it.
     cap: bool = False
     position: Pair | None = None
     # Raises the heat to at least this.
     heat: Value = None
-    # New values for other columns, set before all else, and values to sum for the companion.
+    # As `state` and `sums`, for names that need no declaration.
     columns: Mapping[str, Value] = {}
     tally: Mapping[str, Value] = {}
     where: Value = None
+    # New values for the declared state.
+    state: Mapping[str, Value] = {}
+    # Red, green and blue from 0 to 255, or a CSS colour.
+    color: Value = None
+    size: Value = None
+    opacity: Value = None
+    # The steps until a particle from a source dies, or an ambient one is renewed.
+    life: Value = None
+    # Added up over the particles, and read from `body` afterwards.
+    sums: Mapping[str, Value] = {}
+    # For each `Grid`, the amount to add where the particle is.
+    deposit: Mapping[Any, Value] = {}
+    # Which particles to take out of other forces' reach, and which to set free.
+    hold: Value = None
+    release: Value = None
 
 
 class Modulation(NamedTuple):
-    """From a modifier: a factor on the strength of the body's other forces, and where they act."""
+    """From a modifier: a factor on the strength of other forces, and where they act."""
 
     strength: Value = None
     where: Value = None
@@ -46,6 +61,23 @@ def rotated(x: Value, y: Value, radians: Value) -> Pair:
     return x * cos - y * sin, x * sin + y * cos
 
 
-def capped(vx: Value, vy: Value) -> Pair:
-    scale = SPEED_LIMIT / np.maximum(np.sqrt(vx * vx + vy * vy), SPEED_LIMIT)
+def capped(vx: Value, vy: Value, limit: Value = SPEED_LIMIT) -> Pair:
+    scale = limit / np.maximum(np.sqrt(vx * vx + vy * vy), limit)
     return vx * scale, vy * scale
+
+
+def wave(turns: Value) -> Value:
+    """Within 6% of sin(2π·turns), at a fraction of the cost."""
+    phase = turns - np.rint(turns)
+    return phase * (8 - 16 * abs(phase))
+
+
+def pack(red: Value, green: Value, blue: Value) -> Value:
+    """`red + 256·green + 65536·blue`, which float32 holds exactly."""
+    return np.rint(red) + 256 * np.rint(green) + 65536 * np.rint(blue)
+
+
+def unpack(color: Value) -> tuple[Value, Value, Value]:
+    upper = np.floor(color * (1 / 256))
+    blue = np.floor(upper * (1 / 256))
+    return color - 256 * upper, upper - 256 * blue, blue

@@ -1,148 +1,198 @@
-"""The two arguments of a law. They hold arrays in numpy, and symbols while it is traced."""
+"""The arguments of a law. They hold arrays in numpy, and symbols while it is traced."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Mapping
+import sys
+from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
 from ..compiler.graph import Value
+from ..compiler.kernel import OTHER, Source, is_tracing, whole_index
 from ..compiler.noise import noise
-from ..compiler.stage import Source
+from ..markup.values import nearest
+from .columns import undeclared
+from .declarations import Stage, registry
+from .effect import Pair, unpack
+from .grids import Grid, Lattice, blended
+from .params import STANDARD
 
 # A particle slows over this many pixels as it nears its place in a halo.
 _HALO_SOFTNESS = 24.0
+# A screen lets this much through where it should let nothing, so that it can be divided out.
+LEAST_GAIN = 2.0**-20
 
 
-class Moment:
-    """The particles as one body finds them, and as each of its forces leaves them."""
+class Variant(NamedTuple):
+    """What shapes a stage's kernel besides its function. Numbers are not here."""
 
-    def __init__(self, source: Source, *, shaped: bool) -> None:
-        self.source = source
-        self.changed: dict[str, Value] = {}
-        self._shaped = shaped
-        self._draws = 0
+    engaged: bool = False
+    shaped: bool = False
+    # Its body has several forces, which all measure from where the first one found a particle.
+    grouped: bool = False
+    # Modifiers scale its strength; conditions or modifiers limit where it acts.
+    modulated: bool = False
+    filtered: bool = False
+    has_mass: bool = False
+    has_held: bool = False
+    ambient: bool = False
+    # The values of its parameters that are not numbers.
+    texts: tuple[tuple[str, Hashable], ...] = ()
 
-    def column(self, name: str) -> Value:
-        return self.changed[name] if name in self.changed else self.source.column(name)
-
-    def _toward_body(self, axis: str, half_side: str) -> Value:
-        offset = self.source.uniform(f"box.{axis}") - self.source.column(axis)
-        if not self._shaped:
-            return offset
-        half = self.source.uniform(f"box.{half_side}")
-        return np.copysign(np.maximum(abs(offset) - half, 0), offset)
-
-    @cached_property
-    def dx(self) -> Value:
-        return self._toward_body("x", "half_width")
-
-    @cached_property
-    def dy(self) -> Value:
-        return self._toward_body("y", "half_height")
-
-    @cached_property
-    def d(self) -> Value:
-        return np.maximum(np.sqrt(self.dx * self.dx + self.dy * self.dy), 1)
-
-    @cached_property
-    def direction(self) -> tuple[Value, Value]:
-        inverse = 1 / self.d
-        if not self._shaped:
-            return self.dx * inverse, self.dy * inverse
-        # Inside the box the laws have no direction. A formation gives them the one just outside
-        # the nearest edge, so that a shaped repeller clears its own text.
-        uniform = self.source.uniform
-        to_x, to_y = (uniform(f"box.{axis}") - self.source.column(axis) for axis in "xy")
-        depth_x = uniform("box.half_width") - abs(to_x)
-        depth_y = uniform("box.half_height") - abs(to_y)
-        inside = np.where((depth_x > 0) & (depth_y > 0), uniform("field.ambience"), 0)
-        across = np.where(depth_x < depth_y, inside, 0)
-        return (
-            self.dx * inverse + np.copysign(across, to_x),
-            self.dy * inverse + np.copysign(inside - across, to_y),
-        )
-
-    def random(self) -> Value:
-        self._draws += 1
-        salt = noise(
-            self.source.uniform("field.salt"), self.source.uniform("box.key") + self._draws / 64
-        )
-        return noise(self.source.column("seed"), salt)
+    def __repr__(self) -> str:
+        return "|".join(name for name, on in self._asdict().items() if on) or "plain"
 
 
-def _column(name: str, about: str) -> Any:
-    return property(lambda self: self._own(self._moment.column(name)), doc=about)
+class _Copy(np.ndarray[Any, Any]):
+    """A law's own copy of a column. Writing to one that no variable holds would go unnoticed."""
+
+    name = ""
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else np.asarray(array)
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        caller = sys._getframe(1)
+        held = any(local is self for local in caller.f_locals.values())
+        if not held and self.name in caller.f_code.co_names:
+            _refuse_write(self.name)
+        super().__setitem__(index, value)
 
 
-class ParticleView:
-    """`p`: one value per particle."""
+def _refuse_write(name: str) -> NoReturn:
+    if name in ("heat", "size", "color"):
+        cure = f"return Effect({name}=...)"
+    elif name in ("x", "y", "vx", "vy"):
+        cure = f"return Effect({'velocity' if 'v' in name else 'position'}=(..., ...))"
+    else:
+        cure = f'return Effect(state={{"{name}": ...}})'
+        cure += "" if name in registry.columns else f', and declare @force(state={{"{name}": 0}})'
+    raise AttributeError(f"a law cannot write to p.{name}; {cure}")
 
-    x = _column("x", "Position in pixels from the left.")
-    y = _column("y", "Position in pixels from the top.")
-    vx = _column("vx", "Velocity in pixels per step.")
-    vy = _column("vy", "Velocity in pixels per step, downward.")
-    heat = _column("heat", "0 to 1. It warms the colour, and fades.")
-    size = _column("size", "Radius in pixels.")
-    mass = _column("mass", "1 unless set.")
-    charge = _column("charge", "0 until a charge or magnetism body signs it.")
-    species = _column("species", "A small whole number.")
-    seed = _column("seed", "A number in [0, 1) that the particle keeps for life.")
 
-    def __init__(self, moment: Moment, block: str, *, copies: bool) -> None:
-        self._moment, self._block, self._copies = moment, block, copies
+def no_such(owner: str, name: str, known: list[str], cure: str) -> AttributeError:
+    close = nearest(name, known, 0.75)
+    hint = f"did you mean .{close}?" if close else f"there are {', '.join(known)}. {cure}"
+    return AttributeError(f"{owner} no .{name}; {hint}")
 
-    def _own(self, value: Value) -> Value:
-        # `w = p.w; w *= 2` in a user's law must not reach the engine's arrays.
-        return value.copy() if self._copies else value
 
-    def _uniform(self, name: str) -> Value:
-        return self._moment.source.uniform(name)
+class ColumnView:
+    """Every declared column by name: `x`, `y`, `vx`, `vy`, `heat`, `size`, `mass`, `charge`,
+    `species`, `seed` and your state."""
+
+    _prefix = ""
+
+    def __init__(self, source: Source, *, copies: bool) -> None:
+        vars(self).update(_source=source, _copies=copies)
+
+    def _own(self, value: Value, name: str = "") -> Value:
+        """`w = p.w; w *= 2` in a user's law must not reach the engine's arrays."""
+        if not self._copies:
+            return value
+        if not name or is_tracing() or not value.ndim:
+            return value.copy()
+        copy = value.copy().view(_Copy)
+        copy.name = name
+        return copy
 
     def column(self, name: str) -> Value:
-        """Any column by name, such as one that a companion fills."""
-        return self._own(self._moment.column(name))
-
-    @property
-    def dx(self) -> Value:
-        """From the particle to the body's centre (to its box, if it is shaped)."""
-        return self._own(self._moment.dx)
-
-    @property
-    def dy(self) -> Value:
-        return self._own(self._moment.dy)
-
-    @property
-    def d(self) -> Value:
-        """That distance, and at least 1."""
-        return self._own(self._moment.d)
-
-    @property
-    def ux(self) -> Value:
-        """The unit vector toward the body."""
-        return self._own(self._moment.direction[0])
-
-    @property
-    def uy(self) -> Value:
-        return self._own(self._moment.direction[1])
-
-    @property
-    def w(self) -> Value:
-        """1 at the body, falling to 0 at its range."""
-        return 1 - self._moment.d * self._uniform(f"{self._block}.inverse_range")
+        """A column by name. One that nobody has declared starts at 0."""
+        registry.columns.setdefault(name, undeclared("yours"))
+        return self._own(self._source.column(self._prefix + name))
 
     @property
     def speed(self) -> Value:
         return np.sqrt(self.vx * self.vx + self.vy * self.vy)
 
     @property
+    def held(self) -> Value:
+        return self.column("holder") != 0
+
+    def __getattr__(self, name: str) -> Value:
+        if name in registry.columns and name != "id":
+            return self._own(self._source.column(self._prefix + name), name)
+        known = [n for n, column in registry.columns.items() if column.bounds or n == "seed"]
+        known += [n for n in dir(type(self)) if not n.startswith("_")]
+        raise no_such("particles have", name, known, "Declare more in state=")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        _refuse_write(name)
+
+
+class ParticleView(ColumnView):
+    """`p`: one value per particle."""
+
+    def __init__(self, source: Source, stage: Stage, variant: Variant) -> None:
+        super().__init__(source, copies=not stage.built_in)
+        centre = "box." if stage.declaration.boxed else "box.origin_"
+        vars(self).update(_variant=variant, _centre=centre, _draws=[])
+        vars(self)["_owner"] = "maker" if stage.declaration.kind == "source" else "holder"
+
+    @cached_property
+    def _to_centre(self) -> Pair:
+        source, found = self._source, "_found_" if self._variant.grouped else ""
+        x, y = (source.number(self._centre + axis) - source.column(found + axis) for axis in "xy")
+        return x, y
+
+    @cached_property
+    def _half_sides(self) -> Pair:
+        number = self._source.number
+        shaped = number("box.shaped")
+        return number("box.half_width") * shaped, number("box.half_height") * shaped
+
+    @cached_property
+    def _offset(self) -> Pair:
+        if not self._variant.shaped:
+            return self._to_centre
+        sides = zip(self._to_centre, self._half_sides, strict=True)
+        x, y = (np.copysign(np.maximum(abs(to) - half, 0), to) for to, half in sides)
+        return x, y
+
+    @cached_property
+    def _distance(self) -> Value:
+        dx, dy = self._offset
+        return np.maximum(np.sqrt(dx * dx + dy * dy), 1)
+
+    @cached_property
+    def _direction(self) -> Pair:
+        inverse = 1 / self._distance
+        ux, uy = self._offset[0] * inverse, self._offset[1] * inverse
+        if not (self._variant.shaped and self._variant.ambient):
+            return ux, uy
+        # Inside the box the laws have no direction. A formation gives them the one just outside
+        # the nearest edge, so that a shaped repeller clears its own text.
+        (to_x, to_y), (half_x, half_y) = self._to_centre, self._half_sides
+        depth_x, depth_y = half_x - abs(to_x), half_y - abs(to_y)
+        inside = np.where((depth_x > 0) & (depth_y > 0), self._source.number("field.ambience"), 0)
+        across = np.where(depth_x < depth_y, inside, 0)
+        return ux + np.copysign(across, to_x), uy + np.copysign(inside - across, to_y)
+
+    # From the particle to the body (to its box, if it is shaped): the offset, its length, which is
+    # at least 1, and its direction.
+    dx = property(lambda self: self._own(self._offset[0]))
+    dy = property(lambda self: self._own(self._offset[1]))
+    d = property(lambda self: self._own(self._distance))
+    ux = property(lambda self: self._own(self._direction[0]))
+    uy = property(lambda self: self._own(self._direction[1]))
+
+    @property
+    def w(self) -> Value:
+        """1 at the body, falling to 0 at its range."""
+        return 1 - self._distance * self._source.number("force._inverse_range")
+
+    @property
+    def mine(self) -> Value:
+        """Whether this force made it, if it is a source, or else holds it."""
+        return self._source.column(self._owner) == self._source.number("force._key")
+
+    @property
     def slack(self) -> Value:
         """Its own number in -1..1, to thicken a line into a band. 0 with no formation."""
-        ambience = self._uniform("field.ambience")
-        return self.seed * (2 * ambience) - ambience
+        ambience = self._source.number("field.ambience")
+        return self._source.column("seed") * (2 * ambience) - ambience
 
     @property
     def approach(self) -> Value:
@@ -150,71 +200,189 @@ class ParticleView:
 
         It falls through 0 to -1 at a distance that is the particle's own.
         """
-        ambience, seed = self._uniform("field.ambience"), self.seed
-        size = ambience * self._uniform(f"{self._block}.halo") / _HALO_SOFTNESS
+        ambience, seed = self._source.number("field.ambience"), self._source.column("seed")
+        size = ambience * self._source.number("force._halo") / _HALO_SOFTNESS
         place = seed * (seed * (0.24 * size) + 0.2 * size) + (0.1 * size + ambience - 1)
-        return np.minimum(np.maximum(self._moment.d * (1 / _HALO_SOFTNESS) - place, -1), 1)
+        return np.minimum(np.maximum(self._distance * (1 / _HALO_SOFTNESS) - place, -1), 1)
 
     def random(self) -> Value:
         """Uniform in [0, 1), new at each call and step, and the same for the same seed."""
-        return self._moment.random()
+        self._draws.append(None)
+        return random(self._source, self._source.number("force._key") + len(self._draws) / 64)
 
-    def normal(self) -> tuple[Value, Value]:
+    def normal(self) -> Pair:
         """Two independent standard normal values."""
         radius, angle = np.sqrt(-2 * np.log(1 - self.random())), math.tau * self.random()
         return radius * np.cos(angle), radius * np.sin(angle)
 
-    def __getattr__(self, name: str) -> NoReturn:
-        known = (entry for entry in vars(ParticleView) if not entry.startswith("_"))
-        raise AttributeError(f"particles have no .{name}; they have {', '.join(known)}")
+    def sample(self, grid: Grid, x: Value = None, y: Value = None) -> Value:
+        """The grid's value at the particle, or at that place."""
+        corners = lattice_of(self._source, grid).corners(*self._place(x, y))
+        return blended(self._nodes(grid), corners)
+
+    def gradient(self, grid: Grid, x: Value = None, y: Value = None) -> Pair:
+        """Its slope per pixel there, by central differences."""
+        lattice, at = lattice_of(self._source, grid), self._nodes(grid)
+        corners, scale = lattice.corners(*self._place(x, y), inset=1), 0.5 / lattice.cell
+        across = blended(lambda node: at(node + 1) - at(node - 1), corners)
+        down = blended(
+            lambda node: at(node + lattice.columns) - at(node - lattice.columns), corners
+        )
+        return across * scale, down * scale
+
+    def _nodes(self, grid: Grid) -> Callable[[Value], Value]:
+        return lambda index: self._source.lookup(f"{grid.name}.values", index)
+
+    def _place(self, x: Value, y: Value) -> Pair:
+        return (self._source.column("x"), self._source.column("y")) if x is None else (x, y)
+
+
+def random(source: Source, stream: Value) -> Value:
+    """Each stream has its own number for each particle, step and seed."""
+    salt = noise(source.number("field.beat"), noise(source.number("field.phase"), stream))
+    return noise(source.column("seed"), salt)
+
+
+def lattice_of(source: Source, grid: Grid) -> Lattice:
+    return Lattice(*(source.number(f"{grid.name}.{name}") for name in Lattice._fields))
+
+
+class NeighbourView(ColumnView):
+    """`q`: the other particle of a pair. `dx`, `dy`, `d`, `ux` and `uy` lead from `p` to it."""
+
+    _prefix = OTHER
+
+    @cached_property
+    def _offset(self) -> Pair:
+        x, y = (self._source.column(OTHER + axis) - self._source.column(axis) for axis in "xy")
+        return x, y
+
+    @cached_property
+    def _distance(self) -> Value:
+        dx, dy = self._offset
+        return np.sqrt(dx * dx + dy * dy)
+
+    @cached_property
+    def _inverse(self) -> Value:
+        return 1 / np.maximum(self._distance, 1e-12)
+
+    dx = property(lambda self: self._own(self._offset[0]))
+    dy = property(lambda self: self._own(self._offset[1]))
+    d = property(lambda self: self._own(self._distance))
+    ux = property(lambda self: self._offset[0] * self._inverse)
+    uy = property(lambda self: self._offset[1] * self._inverse)
+
+
+class FieldView:
+    """`body.field`: `width`, `height`, `count`, `max_speed`, `damping`, and `step`, a whole number."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    @property
+    def weight(self) -> Value:
+        """What a particle counts for in sums. The built-in laws' constants assume 130."""
+        return 130 / np.maximum(self.count, 130)
+
+    @property
+    def background(self) -> tuple[Value, Value, Value]:
+        return unpack(self._source.number("field.background"))
+
+    def __getattr__(self, name: str) -> Value:
+        known = ["width", "height", "count", "max_speed", "damping", "step"]
+        if name not in known:
+            raise no_such("the field has", name, [*known, "weight", "background"], "")
+        return self._source.number(f"field.{name}")
 
 
 class BodyView:
-    """`body`: the force's parameters by name, and the body's own values."""
+    """`body`: the force's parameters and the numbers it keeps, by name, and the body's own values."""
 
     def __init__(
-        self,
-        source: Source,
-        block: str,
-        names: tuple[str, ...],
-        fixed: Mapping[str, Hashable],
-        *,
-        engaged: bool,
-        factor: Value = None,
+        self, source: Source, stage: Stage, variant: Variant, blocks: Pair = ("box", "force")
     ) -> None:
-        self._source, self._block, self._names = source, block, names
-        self._fixed, self._factor = fixed, factor
-        self.engaged = engaged
+        declaration = stage.declaration
+        vars(self).update(variant.texts, engaged=variant.engaged, _stage=stage, _variant=variant)
+        vars(self).update(_source=source, _box_name=blocks[0], _force_name=blocks[1])
+        vars(self)["_numbers"] = {
+            *STANDARD,
+            *declaration.params,
+            *declaration.body_state,
+            "hx",
+            "hy",
+        }
 
-    @property
-    def strength(self) -> Value:
-        """With engagement, modifiers and screens applied."""
-        strength = self._source.uniform(f"{self._block}.strength")
-        return strength if self._factor is None else strength * self._factor
-
-    @property
-    def width(self) -> Value:
-        return 2 * self._source.uniform("box.half_width")
-
-    @property
-    def height(self) -> Value:
-        return 2 * self._source.uniform("box.half_height")
-
-    @property
-    def corner_radii(self) -> list[Value]:
-        """Clockwise from the top left."""
-        return [self._source.uniform(f"box.radius{corner}") for corner in range(4)]
-
-    def __getattr__(self, name: str) -> Value:
-        if name in self._fixed:
-            return self._fixed[name]
-        block = self._block if name in self._names else _ELSEWHERE.get(name)
-        if block is None:
-            known = ", ".join([*self._names, *self._fixed, *_ELSEWHERE, "width, height, engaged"])
-            raise AttributeError(
-                f"the body has no .{name}; it has {known}. Declare more in params="
+    def __getattr__(self, written: str) -> Value:
+        # Attributes have no case, so neither have parameters.
+        name = written if written in self._numbers else written.lower()
+        if name in vars(self):
+            return vars(self)[name]
+        if name == "strength":
+            return (
+                self._force(name) * self._gain() if self._variant.modulated else self._force(name)
             )
-        return self._source.uniform(f"{block}.{name}")
+        if name in self._numbers:
+            return self._force(name)
+        if written not in _OF_BODY:
+            known = [*sorted(self._numbers), *_OF_BODY, "engaged"]
+            raise no_such("the body has", written, known, "Declare more in params=")
+        return _OF_BODY[written](self)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(
+            f'a law cannot write to body.{name}; see "Sums and stages" in the manual'
+        )
+
+    def _force(self, name: str) -> Value:
+        return self._source.number(f"{self._force_name}.{name}")
+
+    def _box(self, name: str) -> Value:
+        return self._source.number(f"{self._box_name}.{name}")
+
+    def _gain(self) -> Value:
+        if self._stage.kind in ("once", "rate", "source"):
+            return self._box("gain")
+        gain = self._source.column("_gain")
+        gain = np.where(abs(gain) > LEAST_GAIN, gain, 0)
+        # A law that runs in numpy may take the strength for one number, and mostly it is.
+        plain = not (is_tracing() or self._stage.built_in) and len(gain) and np.ptp(gain) == 0
+        return gain[0] if plain else gain
+
+    def _centre(self, axis: str) -> Value:
+        return self._box(axis if self._stage.declaration.boxed else f"origin_{axis}")
+
+    def _pick_color(self, share: Value) -> tuple[Value, Value, Value]:
+        index = whole_index(share * self._box("colors"), np.maximum(self._box("colors"), 1))
+        return unpack(self._source.lookup(f"{self._box_name}.color0", index))
 
 
-_ELSEWHERE = {"x": "box", "y": "box", "t": "field", "orbit": "field", "ambience": "field"}
+# A parameter of the same name comes first.
+_OF_BODY: dict[str, Callable[[BodyView], Any]] = {
+    "x": lambda body: body._centre("x"),
+    "y": lambda body: body._centre("y"),
+    "width": lambda body: 2 * body._box("half_width"),
+    "height": lambda body: 2 * body._box("half_height"),
+    "corner_radii": lambda body: [body._box(f"radius{corner}") for corner in range(4)],
+    "shaped": lambda body: body._box("shaped") > 0,
+    # How full it is: the `load` that one of its forces keeps.
+    "load": lambda body: body._box("load"),
+    "reach": lambda body: body._force("_reach"),
+    "t": lambda body: body._source.number("field.step") / 60,
+    "orbit": lambda body: body._source.number("field.orbit"),
+    "ambience": lambda body: body._source.number("field.ambience"),
+    "field": lambda body: FieldView(body._source),
+    # `body.is_given("max")`: whether the markup has that attribute.
+    "is_given": lambda body: lambda name: body._force(f"_given_{name}") > 0,
+    # How many colours `data-color` has; `pick_color(u)` is one of them, for u from 0 to 1.
+    "colors": lambda body: body._box("colors"),
+    "pick_color": lambda body: body._pick_color,
+    # The element's own colour. Its red is negative if there is none.
+    "own_color": lambda body: [body._box(f"own_{channel}") for channel in ("red", "green", "blue")],
+    # The body that `data-pair` names, with the parameters of its own force of this name.
+    "paired": lambda body: body._box("paired") > 0,
+    "pair": lambda body: BodyView(body._source, body._stage, body._variant, ("pair", "partner")),
+    # For numpy alone: `data-target`, the picture that the page found, and a dict that lasts.
+    "target": lambda body: body._source.python("box.target"),
+    "shape": lambda body: body._source.python("box.shape"),
+    "cache": lambda body: body._source.python("force.cache"),
+}

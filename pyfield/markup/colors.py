@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import colorsys
 import re
+from typing import Any
 
 import numpy as np
 
@@ -53,7 +54,7 @@ def read_colors(value: object) -> tuple[Color, ...]:
     return tuple(map(read_color, entries))
 
 
-def brightness(color: Color) -> float:
+def brightness(color: tuple[Any, Any, Any]) -> Any:
     red, green, blue = color
     return 0.299 * red + 0.587 * green + 0.114 * blue
 

@@ -37,7 +37,8 @@ def quote(value: object) -> str:
 def read_number(value: object, units: Mapping[str, float] | None = None) -> float:
     """A finite number. `units` maps each accepted suffix to its factor."""
     match = _QUANTITY.fullmatch(clean(value))
-    if match is None:
+    # `clean` would turn 10² into 102.
+    if match is None or re.search("[⁰¹²³⁴-⁹⁻]", str(value)):
         raise PyfieldError(f"{quote(value)} is not a number")
     sign, digits, exponent, unit = match.groups(default="")
     if unit and unit not in (units or {}):
@@ -95,11 +96,13 @@ def read_names(value: object) -> tuple[str, ...]:
     return tuple(re.findall(r"[^ ,;]+", clean(value)))
 
 
-def read_choice(value: object, choices: Iterable[str], what: str = "choice") -> str:
+def read_choice(
+    value: object, choices: Iterable[str], what: str = "choice", likeness: float = 0.6
+) -> str:
     name, known = clean(value), list(choices)
     if name in known:
         return name
-    if close := nearest(name, known):
+    if close := nearest(name, known, likeness):
         raise PyfieldError(f'{quote(value)} is not a known {what}; did you mean "{close}"?')
     raise PyfieldError(f"{quote(value)} is not a known {what}; use one of {', '.join(known)}")
 

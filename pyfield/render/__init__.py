@@ -1,6 +1,13 @@
-"""Looks: what to draw, as points, segments and an image."""
+"""Looks: a field as a picture of points, segments, sprites and an image."""
 
-from .artist import LOOKS, Artist
-from .sketch import Picture, Sketch
+from importlib import import_module
 
-__all__ = ["LOOKS", "Artist", "Picture", "Sketch"]
+from .artist import Artist
+from .looks import LOOKS, look
+from .sketch import Picture, Points, Segments, Sketch, Sprites
+
+__all__ = ["LOOKS", "Artist", "Picture", "Points", "Segments", "Sketch", "Sprites", "look"]
+
+# Importing a module declares its looks, in the order that the manual lists them.
+for _module in ("lines", "images", "flow", "of_forces"):
+    import_module(f"{__name__}.{_module}")

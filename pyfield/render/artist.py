@@ -2,63 +2,200 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Any
 
+import numpy as np
+
+from ..compiler.emitter import Symbols
+from ..compiler.symbols import trace
+from ..engine.interpreter import Rows
+from ..engine.plan import Pass, action, each, once
+from ..engine.runner import Runner
 from ..engine.world import World
-from .dots import Dots
-from .flow import Streamlines, Vectors
-from .images import Heatmap, Metaballs
+from ..laws.effect import pack, unpack
+from ..laws.lifting import LawError, blamed
+from ..markup.colors import Color
+from . import particles
+from .appearance import COLOR_BY, OPTIONAL_COLUMNS, appearance, find_species
 from .inspect import draw_inspection
-from .lines import Links, Trails
-from .look import Look, Nothing
-from .palette import palette_for
-from .sketch import Picture, Sketch
+from .looks import LOOKS, OF_FORCES, Look, Mark, following, link_candidates, mark_columns, marks
+from .probes import Flow
+from .sketch import Picture, Points, Segments, Sketch, Sprites, columns
+from .style import STYLE_NUMBERS, palette
 
-if TYPE_CHECKING:
-    from ..field.options import Options
+PALETTE = once(palette)
+_MOST_PALETTES = 16
 
-LOOKS: dict[str, type[Look]] = {
-    "dots": Look,
-    "trails": Trails,
-    "links": Links,
-    "metaballs": Metaballs,
-    "streamlines": Streamlines,
-    "heatmap": Heatmap,
-    "vectors": Vectors,
-    "none": Nothing,
-}
+
+def appearance_passes(has: frozenset[str], mapped: str) -> list[Pass]:
+    return [each(find_species)] * ("species" in has) + [each(appearance, has, mapped)]
+
+
+def look_passes(look: Look) -> list[Pass]:
+    """The last one makes its marks."""
+    if look.over != "links":
+        return [each(marks, look)]
+    search = action("links", "_link_own", "_link_other", "_degree")
+    return [each(link_candidates), search, each(marks, look, rows="links")]
+
+
+def follower_passes(look: Look) -> tuple[Pass, ...]:
+    return (each(following, look.follow, look, phase="moved"),) if look.follow else ()
+
+
+@lru_cache(maxsize=64)
+def named_marks(look: Look) -> list[Mark]:
+    """The marks of a look that is compiled, with the names of their columns."""
+    return [mark for mark, _ in trace(mark_columns, Symbols(), look)]
 
 
 class Artist:
-    def __init__(self, world: World, options: Options) -> None:
-        self._world = world
-        self._dots = Dots(world)
-        self._look = Look(world)
-        self.restyle(options)
+    def __init__(self, world: World) -> None:
+        self._world, self._store = world, world.store
+        self.style = world.store.add_block("style", STYLE_NUMBERS)
+        self.style.objects["flow"] = Flow(world)
+        # The shapes of the option, and those that laws give to single particles.
+        self.shapes: tuple[str, ...] = ()
+        self.extra_shapes: tuple[str, ...] = ()
+        self._look, self._color_by, self._inspects = LOOKS["dots"], "none", False
+        self._palettes: dict[Color, Any] = {}
+        self._runners: dict[object, tuple[Runner, set[Look]]] = {}
 
-    def restyle(self, options: Options) -> None:
-        if type(self._look) is not LOOKS[options.render]:
-            self._look.close()
-            self._look = LOOKS[options.render](self._world)
-            self._world.followers = self._look.followers
-        self._world.background = options.background
-        self._palette = palette_for(options.background, options.color)
-        self._dots.recolor(self._palette)
-        self._inspects = options.inspect
+    def restyle(self, look: str, color_by: str, shapes: tuple[str, ...], inspect: bool) -> None:
+        """Call it after a change to `style` too."""
+        self._look, self._color_by, self.shapes, self._inspects = (
+            LOOKS[look],
+            color_by,
+            shapes,
+            inspect,
+        )
+        self._palettes.clear()
+        if self._world.followers != (followers := follower_passes(self._look)):
+            self._world.followers = followers
+            self._world.replan()
 
-    def draw(self, blend: float, layers: Iterable[Callable[[Sketch], None]]) -> Picture:
-        sketch, look = Sketch(self._palette.cool[0], self._palette.warm), self._look
-        if not isinstance(look, Nothing):
-            companions = self._world.plan.companions
-            dots, glows = self._dots.dress(blend)
-            look.draw(sketch, dots, self._palette)
-            if look.shows_dots:
-                sketch.picture.points.extend((glows, dots))
-                for companion in companions:
-                    companion.draw(sketch)
-        for draw in layers:
+    def draw(
+        self,
+        blend: float,
+        background: Color,
+        thrown: bool | None,
+        layers: Iterable[Callable[[Sketch], None]],
+    ) -> Picture:
+        self._take_palette(background)
+        style = self.style
+        style.update(
+            {"blend": blend, "shows_ambient": not thrown, "shows_thrown": thrown is not False}
+        )
+        ink, warm = (tuple(map(int, unpack(style[name]))) for name in ("cool0", "warm"))
+        sketch = Sketch(ink, warm)  # type: ignore[arg-type]
+        sketch.picture = Picture(None, [], [], [], self.shapes + self.extra_shapes)
+        if self._look is not LOOKS["none"]:
+            with np.errstate(all="ignore"):
+                self._draw_looks(sketch, bool(thrown))
+        for draw in () if thrown else layers:
             draw(sketch)
-        if self._inspects:
+        if self._inspects and not thrown:
             draw_inspection(sketch, self._world)
         return sketch.picture
+
+    def _take_palette(self, background: Color) -> None:
+        if background not in self._palettes:
+            if len(self._palettes) > _MOST_PALETTES:
+                self._palettes.clear()
+            self.style["background"] = pack(*background)
+            Runner(self._store, [PALETTE], kernels=False).run()
+            self._palettes[background] = self.style.array.copy()
+        first = self.style.index["warm"]
+        self.style.array[first:] = self._palettes[background][first:]
+
+    def _looks(self, only_particles: bool) -> list[Look]:
+        world, chosen = self._world, self._look
+        if chosen in world.disabled:
+            chosen = LOOKS["dots"]
+        looks = [] if only_particles or chosen is LOOKS["dots"] else [chosen]
+        if chosen.dots or only_particles:
+            at_work = {declaration.name for declaration in world.planner.declarations}
+            looks += [
+                look for look in OF_FORCES.values() if look.force in at_work and not only_particles
+            ]
+            sized = world.numbers["size_given"]
+            dots = particles.sharp_dots if sized else particles.soft_dots
+            looks.append(particles.shapes if self.shapes else dots)
+        looks += [particles.own_sprites] * bool(self.extra_shapes)
+        return [look for look in looks if look not in world.disabled]
+
+    def _draw_looks(self, sketch: Sketch, only_particles: bool) -> None:
+        store, looks = self._store, self._looks(only_particles)
+        mapped = "any" if self._color_by != "none" or self.style["colormaps"] else ""
+        if self._color_by not in COLOR_BY:
+            mapped = self._color_by
+            if not self.style["color_range_given"] and store.count:
+                low, high = np.nanmin(store[mapped]), np.nanmax(store[mapped])
+                self.style.update(
+                    {"color_range_low": low, "color_range_high": max(high, low + 1e-6)}
+                )
+        has = frozenset(n for n in OPTIONAL_COLUMNS if n in store.kept or n == self._color_by)
+        wanted = (*looks, has, mapped, self._world.kernels)
+        if wanted not in self._runners or self._runners[wanted][0].is_outdated:
+            if len(self._runners) > 4:
+                self._runners.clear()
+            self._runners[wanted] = self._compile(looks, appearance_passes(has, mapped))
+        runner, compiled = self._runners[wanted]
+        if any(look.change() for look in compiled):
+            del self._runners[wanted]
+            return self._draw_looks(sketch, only_particles)
+        runner.run()
+        for look in looks:
+            rows = slice(int(store.field["links"]) if look.over == "links" else store.count)
+            if look in compiled:
+                for mark in named_marks(look):
+                    arrays = (store.column(n)[rows] if isinstance(n, str) else n for n in mark)
+                    _add(sketch, type(mark)(*arrays))
+            else:
+                self._draw_in_numpy(sketch, look, Rows(store, {}, rows))
+        return None
+
+    def _compile(self, looks: Sequence[Look], first: list[Pass]) -> tuple[Runner, set[Look]]:
+        """Looks that cannot be compiled are called directly, as their marks may have any length."""
+        passes = [one for look in looks for one in look_passes(look)]
+        trial = Runner(self._store, passes, kernels=self._world.kernels)
+        compiled = {look for look in looks if look_passes(look)[-1] not in trial.why_numpy}
+        direct = [look_passes(look)[-1] for look in looks if look not in compiled]
+        passes = first + [one for one in passes if one not in direct]
+        return Runner(self._store, passes, kernels=self._world.kernels, earlier=trial), compiled
+
+    def _draw_in_numpy(self, sketch: Sketch, look: Look, source: Rows) -> None:
+        try:
+            found = look.marks(source)
+            with blamed(look, look.function):
+                images = [
+                    np.asarray(mark, np.uint8) for mark in found if not isinstance(mark, Mark)
+                ]
+                batches = [_as_columns(mark) for mark in found if isinstance(mark, Mark)]
+        except LawError as error:
+            self._world.disable(error)
+            return
+        for image in images:
+            sketch.image(image)
+        segments = [batch for batch in batches if isinstance(batch, Segments)]
+        for batch in batches:
+            if not isinstance(batch, Segments):
+                _add(sketch, batch)
+        if segments and look.over != "arrays":
+            segments = [Segments(*map(np.concatenate, zip(*segments, strict=True)))]
+        sketch.picture.segments.extend(segments)
+
+
+def _as_columns(mark: Mark) -> Mark:
+    if isinstance(mark, Points):
+        return Points(*columns(*mark[:5]), float(mark.softness))
+    return type(mark)(*columns(*mark))
+
+
+def _add(sketch: Sketch, mark: Mark) -> None:
+    picture: Any = sketch.picture
+    {Points: picture.points, Segments: picture.segments, Sprites: picture.sprites}[
+        type(mark)
+    ].append(mark)

@@ -6,16 +6,17 @@ import io
 from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from ..errors import PyfieldError
 from ..limits import check_limit
-from ..markup.colors import read_color
+from ..markup.colors import Color, read_color
 from ..markup.values import clean, quote, read_number, read_whole
 from .animation_file import AnimationFile
 from .raster import Canvas
+from .sketch import Picture
 
 try:
     from PIL import Image
@@ -26,9 +27,6 @@ except ModuleNotFoundError as error:
 
 from .atlas import make_atlas
 
-if TYPE_CHECKING:
-    from ..field import Field
-
 STEP_MS = 1000 / 60
 MAX_PICTURE_PIXELS = 50_000_000
 MAX_ANIMATION_PIXELS = 500_000_000
@@ -37,19 +35,30 @@ FORMATS = {".png": "PNG", ".webp": "WEBP", ".gif": "GIF", ".jpg": "JPEG", ".jpeg
 ANIMATED = (".gif", ".webp", ".png")
 
 
-def to_image(field: Field, scale: float = 1.0, background: object = None) -> Image.Image:
+class Drawable(Protocol):
+    """What this needs of a `Field`."""
+
+    options: Any
+
+    @property
+    def width(self) -> float: ...
+
+    @property
+    def height(self) -> float: ...
+
+    def step(self, steps: int = 1) -> None: ...
+
+    def draw(self, blend: float = 1.0, background: Color | None = None) -> Picture: ...
+
+
+def to_image(field: Drawable, scale: float = 1.0, background: object = None) -> Image.Image:
     """`background` is a colour or "transparent", and by default the field's own."""
     size = _size(field, scale)
     transparent = _is_transparent(background)
-    own = field.options.background
-    try:
-        if background is not None and not transparent:
-            field.set(background=background)  # the automatic colours depend on it
-        picture, paper = field.draw(), field.options.background
-    finally:
-        if field.options.background != own:
-            field.set(background=own)
-
+    paper = (
+        field.options.background if background is None or transparent else read_color(background)
+    )
+    picture = field.draw(background=paper)
     canvas = Canvas(*size, read_number(scale))
     with np.errstate(invalid="ignore", over="ignore"):
         for segments in picture.segments:
@@ -67,14 +76,14 @@ def to_image(field: Field, scale: float = 1.0, background: object = None) -> Ima
     return image if transparent else image.convert("RGB")
 
 
-def png_bytes(field: Field) -> bytes:
+def png_bytes(field: Drawable) -> bytes:
     """What a notebook shows."""
     scale = min(1.0, NOTEBOOK_SIDE / max(field.width, field.height))
     return _encode(to_image(field, scale), "PNG")
 
 
 def save(
-    field: Field, path: str | PathLike[str], scale: float = 1.0, background: object = None
+    field: Drawable, path: str | PathLike[str], scale: float = 1.0, background: object = None
 ) -> Path:
     """Write a PNG, WebP, GIF or JPEG file, as the name's ending says."""
     target, kind = _destination(path, FORMATS, background)
@@ -83,7 +92,7 @@ def save(
 
 
 def animate(
-    field: Field,
+    field: Drawable,
     path: str | PathLike[str],
     steps: int = 120,
     every: int = 2,
@@ -122,7 +131,7 @@ def _is_transparent(background: object) -> bool:
     return clean(background) == "transparent"
 
 
-def _size(field: Field, scale: float) -> tuple[int, int]:
+def _size(field: Drawable, scale: float) -> tuple[int, int]:
     factor = read_number(scale)
     if factor <= 0:
         raise PyfieldError(f"scale must be above 0, not {quote(scale)}")

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..engine.grids import Array
+from ..laws.grids import Array
 
 # Strokes on a grid 4 wide and 6 tall: each point is two digits, and a space lifts the pen.
 _GLYPHS = {

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..compiler.graph import Value
-from ..compiler.stage import Floats
+from ..compiler.kernel import Floats
+from ..laws.effect import pack
 from ..limits import check_limit
 from ..markup.colors import Color
 from ..markup.shapes import MAX_SHAPES, read_shapes
@@ -21,25 +22,25 @@ class Points(NamedTuple):
     The edge fades over `softness` times the radius on either side, and at least 0.7 of a pixel.
     """
 
-    x: Floats
-    y: Floats
-    radius: Floats
-    color: Floats
-    alpha: Floats
+    x: Value
+    y: Value
+    radius: Value
+    color: Value
+    alpha: Value
     softness: float = 0.0
 
 
 class Segments(NamedTuple):
     """Straight lines with square ends, whose opacity runs from `alpha0` to `alpha1`."""
 
-    x0: Floats
-    y0: Floats
-    x1: Floats
-    y1: Floats
-    width: Floats
-    color: Floats
-    alpha0: Floats
-    alpha1: Floats
+    x0: Value
+    y0: Value
+    x1: Value
+    y1: Value
+    width: Value
+    color: Value
+    alpha0: Value
+    alpha1: Value
 
 
 class Sprites(NamedTuple):
@@ -49,14 +50,14 @@ class Sprites(NamedTuple):
     y axis. Emoji and images ignore `color`.
     """
 
-    x: Floats
-    y: Floats
-    radius: Floats
-    color: Floats
-    alpha: Floats
-    angle: Floats
-    flip: Floats
-    shape: Floats
+    x: Value
+    y: Value
+    radius: Value
+    color: Value
+    alpha: Value
+    angle: Value
+    flip: Value
+    shape: Value
 
 
 class Picture(NamedTuple):
@@ -69,11 +70,6 @@ class Picture(NamedTuple):
     sprites: Sequence[Sprites] = ()
     # As `read_shapes` gives them.
     shapes: tuple[str, ...] = ()
-
-
-def pack(red: Value, green: Value, blue: Value) -> Value:
-    """`red + 256·green + 65536·blue`, which float32 holds exactly."""
-    return np.rint(red) + 256 * np.rint(green) + 65536 * np.rint(blue)
 
 
 class Sketch:

@@ -1,42 +1,36 @@
 """Runs inside Pyodide, where there are kernels to compare with numpy."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from pyfield import Field
+from pyfield.compiler.kernel import Results
 from pyfield.compiler.noise import Random, noise
-from pyfield.compiler.program import Program
-from pyfield.compiler.stage import BLOCK, Results, Stage, Uniforms, padded
+from pyfield.engine.plan import each
+from pyfield.engine.runner import Runner
+from pyfield.engine.store import Store
+from pyfield.engine.world import FIELD_NUMBERS
 
 SPECIAL = [0, -0.0, 1, -1, 0.5, 2, -3, 1e-20, np.inf, -np.inf, np.nan]
 SENTINEL = 12345.0
 
 
-@dataclass(frozen=True)
-class Expression:
-    text: str
-
-    def __call__(self, source):
-        names = {"a": source.column("a"), "b": source.column("b"), "k": source.uniform("u.k")}
-        return Results({"out": eval(self.text, {"np": np, "noise": noise, **names})})
+def expression(source, text):
+    names = {"a": source.column("_a"), "b": source.column("_b"), "k": source.number("u.k")}
+    return Results({"_out": eval(text, {"np": np, "noise": noise, **names})})
 
 
 def computed(text, a, b, *, kernels):
-    """Each column is cut from the middle of a longer array, whose ends must stay as they are."""
-    count, room = len(a), max(padded(len(a)), BLOCK)
-    guarded = {n: np.full(room + 2 * BLOCK, SENTINEL, np.float32) for n in ("a", "b", "out", "x")}
-    columns = {name: array[BLOCK:-BLOCK] for name, array in guarded.items()}
-    columns["a"][:count], columns["b"][:count] = a, b
-    uniforms = Uniforms(["k"])
-    uniforms["k"] = 1.5
-    stage = Stage(Expression(text), columns.get, {"u": uniforms})
-    Program([stage], columns["x"], columns["x"], kernels=kernels).run(count)
-    assert bool(stage.record) == kernels, f"{text}: {stage.why_numpy}"
-    for array in guarded.values():
-        assert (array[:BLOCK] == SENTINEL).all(), text
-        assert (array[-BLOCK:] == SENTINEL).all(), text
-    return columns["out"][:count]
+    """A kernel may finish its last four particles, and must write nothing past those."""
+    store = Store(FIELD_NUMBERS)
+    numbers = store.add_block("u", {"k": 1.5})
+    store.reserve(len(a))
+    store.field["count"] = len(a)
+    store["_a"][:], store["_b"][:], store.column("_out")[:] = a, b, SENTINEL
+    runner = Runner(store, [each(expression, text)], kernels=kernels)
+    runner.run()
+    assert bool(runner.why_numpy) != kernels, f"{text}: {runner.why_numpy} with {numbers['k']}"
+    assert (store.column("_out")[len(a) + 3 :] == SENTINEL).all(), text
+    return store["_out"]
 
 
 def inputs(length, seed):
@@ -83,7 +77,8 @@ def law_errors(declaration, general):
                 p.x[0], p.vx[1], p.y[2], p.x[3], p.y[3] = np.nan, np.inf, -np.inf, 400, 300
             field.step(2)
             p = field.particles
-            results.append(np.array((p.x / 100, p.y / 100, p.vx, p.vy, p.heat)))
+            colors = np.nan_to_num(np.asarray(p.color).T, nan=-255) / 255
+            results.append(np.array((p.x / 100, p.y / 100, p.vx, p.vy, p.heat, p.charge, *colors)))
         difference = float(abs(results[0] - results[1]).max(initial=0))
         worst = max(difference, worst) if difference == difference else np.inf
     return [worst, field.kernel_report()[declaration.name]["path"]]

@@ -11,7 +11,7 @@ from pyfield import catalog
 from tests.engine import reference
 from tests.hosting import ROOT
 
-pytestmark = pytest.mark.firefox
+pytestmark = [pytest.mark.firefox, pytest.mark.webkit]
 PAGE = '<!doctype html><script src="pyfield/pyfield.js" data-count="0" data-paused></script>'
 REFERENCE = reference.load()
 
@@ -75,10 +75,9 @@ def test_every_law_is_a_kernel_that_agrees_with_numpy(python, general):
     names = list(catalog())
     found = python(f"{{name: law_errors(pyfield.catalog()[name], {general}) for name in {names}}}")
     assert {name: error for name, (error, _) in found.items() if error > 2e-4} == {}
-    assert [name for name, (_, path) in found.items() if path != "kernel"] == ["spawn"]
+    assert [name for name, (_, path) in found.items() if path != "kernel"] == []
 
 
-@pytest.mark.skipif(REFERENCE is None, reason=reference.ABSENT)
 def test_the_recorded_scenes_are_matched_by_kernels(python):
     found = python(f"""
         import json
@@ -92,18 +91,25 @@ def test_the_recorded_scenes_are_matched_by_kernels(python):
     assert found == {case["name"]: [{}, ["kernel"]] for case in REFERENCE["cases"]}
 
 
-def test_skipping_blocks_changes_nothing(python):
-    difference = python("""
-        ends = []
-        for kernels in (True, False):
-            large = pyfield.Field(count=20_001, kernels=kernels)
+@pytest.mark.parametrize("kernels", [True, False])
+def test_skipping_blocks_changes_nothing(python, kernels):
+    """Fields too small to be sorted or skipped, stepped one by one, are the reference."""
+    difference, moved = python(f"""
+        random = Random(5).uniform
+        x, y = random(20_001, 0, 1440), random(20_001, 0, 900)
+        def ends(x, y):
+            some = pyfield.Field(count=0, formation="none", kernels={kernels} and len(x) > 4000)
             for place, name in enumerate(["attract", "repel", "swirl", "stream", "tether"]):
-                large.add_body(name, (300 * place, 200 * place, 80, 40), range=150)
-            large.step(4)
-            ends.append(large.particles.x)
-        abs(ends[0] - ends[1]).max()
+                some.add_body(name, (300 * place, 200 * place, 80, 40), range=150)
+            some.add_particles(x, y)
+            some.step(6)
+            return some.particles.x.copy()
+        parts = [ends(x[at : at + 4000], y[at : at + 4000]) for at in range(0, len(x), 4000)]
+        whole = ends(x, y)
+        [abs(whole - np.concatenate(parts)).max(), (abs(whole - x) > 0.1).mean()]
     """)
     assert difference < 1e-3
+    assert moved > 0.05
 
 
 def test_colliding_in_a_crowd_keeps_momentum_and_energy_and_removes_overlap(python):
@@ -130,7 +136,7 @@ def test_colliding_in_a_crowd_keeps_momentum_and_energy_and_removes_overlap(pyth
 def test_a_slider_compiles_nothing_and_memory_growth_breaks_nothing(python):
     compiled, grew, speed = python("""
         from pyfield.browser.wasm import memory
-        from pyfield.compiler.compiled import compiler
+        from pyfield.engine.runner import compiler
         slid = pyfield.Field(count=0, formation="none")
         body = slid.add_body("stream", range=0)
         slid.add_particles(10, 10)
@@ -199,11 +205,11 @@ def test_a_law_follows_a_global_that_changes(python):
 def test_without_simd_every_force_runs_in_numpy_and_says_so(python):
     report, speed = python("""
         from pyfield.browser import wasm
-        from pyfield.compiler.compiled import compiler
-        host, driver = compiler.host, wasm.driver_module
+        from pyfield.engine.runner import compiler
+        host, driver = compiler.machine, wasm.driver_module
         try:
             # A browser with no SIMD refuses our modules as it does a broken one.
-            compiler.host, wasm.driver_module = None, lambda: driver()[:-1]
+            compiler.machine, wasm.driver_module = None, lambda: driver()[:-1]
             wasm.enable()
             plain = pyfield.Field(count=0, formation="none")
             plain.add_body("stream", range=0, strength=2)
@@ -211,7 +217,7 @@ def test_without_simd_every_force_runs_in_numpy_and_says_so(python):
             plain.step()
             found = [plain.kernel_report()["stream"], plain.particles.vx[0]]
         finally:
-            compiler.host, wasm.driver_module = host, driver
+            compiler.machine, wasm.driver_module = host, driver
         found
     """)
     assert report["path"] == "numpy"

@@ -1,11 +1,15 @@
 import pytest
 
+from pyfield import catalog
 from pyfield.laws.declarations import registry
+from pyfield.render import LOOKS
 
 
 @pytest.fixture(autouse=True)
-def _forget_declared_forces():
-    before = dict(registry.declarations)
+def _forget_declarations():
+    catalog()
+    known = [(names, dict(names)) for names in (registry.declarations, registry.columns, LOOKS)]
     yield
-    for name in registry.declarations.keys() - before.keys():
-        del registry.declarations[name]
+    for names, before in known:
+        names.clear()
+        names.update(before)

@@ -7,7 +7,6 @@ import numpy as np
 
 from pyfield import Field
 
-ABSENT = ""
 TOLERANCE = {"x": 0.05, "y": 0.05, "vx": 0.005, "vy": 0.005, "heat": 0.002}
 
 

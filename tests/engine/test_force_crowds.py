@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
 
-from pyfield.engine.grids import Wave
 from tests.engine.scenes import DAMPING, X, Y, bare, cloud, distances, pushed
 
 few_and_many = pytest.mark.parametrize("count", [100, 3000])
@@ -155,10 +154,10 @@ def test_memory_pulls_harder_where_particles_have_been():
 def test_a_grid_lasts_only_while_a_body_uses_it():
     field = bare("propagate", active=True)
     field.step()
-    assert list(field._world.grids.live) == [Wave]
+    assert len(field._world.grids) == 1
     field.remove_body(field.bodies[0])
     field.step()
-    assert not field._world.grids.live
+    assert not field._world.grids
 
 
 def test_a_neighbour_force_leaves_alone_what_is_out_of_range():

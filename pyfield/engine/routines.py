@@ -1,0 +1,321 @@
+"""The driver: it runs a plan in WebAssembly, so that any number of steps is one call.
+
+`compiler.scalar` translates these functions, and Python never calls them. `interpreter` does the
+same in numpy. Every address and offset is in bytes, and a column has four for each particle.
+"""
+
+from __future__ import annotations
+
+from ..compiler.emitter import HEADER_BYTES
+from ..compiler.scalar import call, floats, ints, sqrt
+from .plan import ACTIONS
+from .store import BLOCK, DRIVER_NUMBERS, EVENT_WORDS, MOST_EVENTS, MOST_LINKS
+
+EACH, ONCE, PAIRS, CONTACTS, APPEND, REMOVE, RESET, RANK, SORT, LINKS, EVENT, TICK = range(
+    len(ACTIONS)
+)
+# A record's header. SLOT is the kernel's `prepare` in the table; `run` and `finish` follow it.
+ACTION, SLOT, WHEN, BOUNDS, MOVES, FIRST_ROW, END_ROW, ONLY, IS_OPEN, ARGUMENTS = range(0, 40, 4)
+# The arguments of the actions that search for neighbours.
+NEAR_X, NEAR_Y, NEAR, CELL_OF, ORDER, CELLS, EXTRA = range(ARGUMENTS, ARGUMENTS + 28, 4)
+COUNT, FIRST_NEW, CAPACITY, STEPS, CREATED, PHASE, STEP, BEAT = (
+    4 * DRIVER_NUMBERS.split().index(name)
+    for name in ("count", "first_new", "capacity", "steps", "created", "phase", "step", "beat")
+)
+EVENTS, SORTED, LINK_COUNT, WIDTH, HEIGHT, BOX, RUNS = (
+    4 * DRIVER_NUMBERS.split().index(name)
+    for name in ("events", "sorted", "links", "width", "height", "box0", "own")
+)
+# A row of the table of columns is an address, a first value and whether it is renewed.
+ROW, SEEDS, XS, YS = 12, 12, 24, 36
+# Golden-ratio steps give seeds that are evenly spread.
+GOLDEN = 0x9E3779B9
+# In a crowd, a particle meets at most this many others beside it, and as many below it.
+EXACT_UP_TO, MOST_CONTACTS, MOST_LINKED = 130, 8, 16
+
+
+def drive(first: int, last: int, field: int, table: int, steps: int) -> None:
+    """Entries are the addresses of records. An odd one must not join the stage before it."""
+    while steps > 0:
+        entry = first
+        while entry < last:
+            record, end = ints[entry] & 0xFFFFFFFE, entry + 4
+            if ints[record + ACTION] == EACH:
+                while end < last:
+                    following = ints[end]
+                    if following & 1:
+                        break
+                    differs = ints[following + ACTION] != EACH
+                    for word in range(FIRST_ROW, IS_OPEN, 4):
+                        differs |= ints[following + word] != ints[record + word]
+                    if differs:
+                        break
+                    end += 4
+                run_stage(entry, end, field, table)
+            elif floats[ints[record + WHEN]]:
+                run_action(record, field, table)
+            entry = end
+        steps -= 1
+
+
+def run_stage(first: int, last: int, field: int, table: int) -> None:
+    """Take a block of particles through all these kernels while it is in the processor's cache."""
+    opened = 0
+    for entry in range(first, last, 4):
+        record = ints[entry] & 0xFFFFFFFE
+        ints[record + IS_OPEN] = floats[ints[record + WHEN]] != 0
+        if ints[record + IS_OPEN]:
+            call(ints[record + SLOT], record)
+            opened = 1
+    if not opened:
+        return
+    only, box = ints[record + ONLY], field + BOX
+    rows_end = 4 * int(floats[ints[record + END_ROW]])
+    for start in range(4 * int(floats[ints[record + FIRST_ROW]]), rows_end, 4 * BLOCK):
+        end, wanted, stale = min(start + 4 * BLOCK, rows_end), 1, 1
+        if only:
+            measure(only, only, start, end, box)
+            wanted = (floats[box] != 0) | (floats[box + 8] != 0)
+        for entry in range(first, first + (last - first) * wanted, 4):
+            record = ints[entry] & 0xFFFFFFFE
+            meets, bounds = ints[record + IS_OPEN], ints[record + BOUNDS]
+            if bounds:
+                if stale:
+                    measure(ints[table + XS], ints[table + YS], start, end, box)
+                    left, top, right, bottom = (
+                        floats[box],
+                        floats[box + 4],
+                        floats[box + 8],
+                        floats[box + 12],
+                    )
+                    stale = 0
+                meets &= (right >= floats[bounds]) & (bottom >= floats[bounds + 4])
+                meets &= (left <= floats[bounds + 8]) & (top <= floats[bounds + 12])
+            if meets:
+                call(ints[record + SLOT] + 1, record, start, end)
+                stale |= ints[record + MOVES]
+    for entry in range(first, last, 4):
+        record = ints[entry] & 0xFFFFFFFE
+        if ints[record + IS_OPEN]:
+            call(ints[record + SLOT] + 2, record)
+
+
+def measure(x: int, y: int, start: int, end: int, box: int) -> None:
+    """Store the rows' left, top, right and bottom. `driver` assembles this with SIMD."""
+
+
+def run_action(record: int, field: int, table: int) -> None:
+    action, slot, first = ints[record + ACTION], ints[record + SLOT], ints[record + ARGUMENTS]
+    size = 4 * int(floats[field + COUNT])
+    if action <= CONTACTS:
+        call(slot, record)
+        if action != ONCE:
+            search(record, field, size)
+        call(slot + 2, record)
+    elif action == LINKS:
+        search(record, field, size)
+    elif action == APPEND:
+        append(first, field, table, size)
+    elif action == REMOVE:
+        remove(first, field, table, size)
+        floats[ints[record + WHEN]] = 0.0
+    elif action == RESET:
+        reset(first, table, size)
+    elif action == RANK:
+        rank(first, size)
+    elif action == SORT:
+        sort(record, field, table, size)
+    elif action == EVENT:
+        log_event(record, field)
+    elif action == TICK:
+        ints[field + STEPS] += 1
+        floats[field + STEP] = ints[field + STEPS]
+        # It wraps while float32 still counts exactly.
+        floats[field + BEAT] = ints[field + STEPS] & 0xFFFFFF
+
+
+def append(amount: int, field: int, table: int, size: int) -> None:
+    """Add particles, with each column's first value and an id and a seed of their own."""
+    end = size + 4 * int(min(floats[amount], floats[field + CAPACITY] - floats[field + COUNT]))
+    row = table
+    while ints[row]:
+        for at in range(ints[row] + size, ints[row] + end, 4):
+            ints[at] = ints[row + 4]
+        row += ROW
+    phase = int(floats[field + PHASE] * 16777216.0) << 8
+    for at in range(size, end, 4):
+        ints[ints[table] + at] = ints[field + CREATED]
+        floats[ints[table + SEEDS] + at] = (
+            (phase + ints[field + CREATED] * GOLDEN) >> 8
+        ) / 16777216
+        ints[field + CREATED] += 1
+    floats[field + FIRST_NEW], floats[field + COUNT] = size >> 2, end >> 2
+
+
+def remove(flags: int, field: int, table: int, size: int) -> None:
+    """Drop the particles whose flag is not 0. The rest keep their order."""
+    gap, kept, row = 0, size, table
+    while (gap < size) & (ints[flags + gap] == 0):
+        gap += 4
+    while ints[row]:
+        column, kept = ints[row], gap
+        for at in range(gap, size, 4):
+            ints[column + kept] = ints[column + at]
+            kept += 4 * (ints[flags + at] == 0)
+        row += ROW
+    floats[field + COUNT] = kept >> 2
+
+
+def reset(flags: int, table: int, size: int) -> None:
+    """Where the flag is not 0, the columns that are renewed take their first values."""
+    for at in range(0, size, 4):
+        if ints[flags + at]:
+            row = table
+            while ints[row]:
+                if ints[row + 8]:
+                    ints[ints[row] + at] = ints[row + 4]
+                row += ROW
+
+
+def rank(flags: int, size: int) -> None:
+    """Number the particles whose flag is not 0, from 1."""
+    counted = 0
+    for at in range(flags, flags + size, 4):
+        if ints[at]:
+            counted += 1
+            floats[at] = counted
+
+
+def log_event(record: int, field: int) -> None:
+    """The arguments are the log, the event's index, the force's key and the details."""
+    logged = int(floats[field + EVENTS])
+    if logged < MOST_EVENTS:
+        entry = ints[record + ARGUMENTS] + 4 * EVENT_WORDS * logged
+        floats[entry] = ints[record + ARGUMENTS + 4]
+        for word in range(4, 4 * EVENT_WORDS, 4):
+            floats[entry + word] = floats[ints[record + ARGUMENTS + 4 + word]]
+        floats[field + EVENTS] = logged + 1
+
+
+def count_sort(record: int, size: int, cells: int) -> None:
+    """List the particles' offsets by cell, less those in cell 0. A cell then holds its end."""
+    cell_of, order, ends = ints[record + CELL_OF], ints[record + ORDER], ints[record + CELLS]
+    for at in range(ends, ends + 4 * cells, 4):
+        ints[at] = 0
+    for at in range(cell_of, cell_of + size, 4):
+        ints[ends + ints[at]] += 4
+    ints[ends], total = 0, 0
+    for at in range(ends, ends + 4 * cells, 4):
+        here = ints[at]
+        ints[at] = total
+        total += here
+    for at in range(0, size, 4):
+        cell = ints[cell_of + at]
+        if cell:
+            ints[order + ints[ends + cell]] = at
+            ints[ends + cell] += 4
+
+
+def gather(column: int, order: int, size: int, into: int) -> None:
+    for at in range(0, size, 4):
+        ints[into + at] = ints[column + ints[order + at]]
+
+
+def sort(record: int, field: int, table: int, size: int) -> None:
+    """Order the particles by the whole numbers in NEAR, which are less than twice the capacity."""
+    keys, cell_of, highest, row = ints[record + NEAR], ints[record + CELL_OF], 0, table
+    for at in range(0, size, 4):
+        key = int(floats[keys + at]) + 1
+        ints[cell_of + at], highest = 4 * key, max(highest, key)
+    count_sort(record, size, highest + 1)
+    while ints[row]:
+        gather(ints[row], ints[record + ORDER], size, cell_of)
+        copy(cell_of, size, ints[row])
+        row += ROW
+    floats[field + SORTED] += 1.0
+
+
+def copy(start: int, size: int, into: int) -> None:
+    """`driver` assembles this as one instruction."""
+
+
+def search(record: int, field: int, size: int) -> None:
+    """Sort the particles whose NEAR is above 0 into cells as wide as the largest, and pair them."""
+    xs, ys, near = ints[record + NEAR_X], ints[record + NEAR_Y], ints[record + NEAR]
+    left, top, right, bottom, radius, members = 1e9, 1e9, -1e9, -1e9, 0.0, 0
+    for at in range(0, size, 4):
+        if floats[near + at] > 0:
+            left, top = min(left, floats[xs + at]), min(top, floats[ys + at])
+            right, bottom = max(right, floats[xs + at]), max(bottom, floats[ys + at])
+            radius, members = max(radius, floats[near + at]), members + 1
+    # Strays far outside the field share its outermost cells.
+    width, height = floats[field + WIDTH], floats[field + HEIGHT]
+    left, top = max(left, -width), max(top, -height)
+    width, height = max(0.0, min(right, 2 * width) - left), max(0.0, min(bottom, 2 * height) - top)
+    room = min(2 * floats[field + CAPACITY], 8.0 * members + 8)
+    side = max(
+        max(radius, 1e-3) * 1.001, max(sqrt(width * height / room), max(width, height) * 8 / room)
+    )
+    limit = 4 * MOST_LINKED
+    if ints[record + ACTION] == CONTACTS:
+        limit = 4 * MOST_CONTACTS
+        if size <= 4 * EXACT_UP_TO:
+            side, limit = 1e30, size
+    columns, rows = int(width / side) + 3, int(height / side) + 3
+    for at in range(0, size, 4):
+        column = min(max(int((floats[xs + at] - left) / side), 0), columns - 3) + 1
+        row = min(max(int((floats[ys + at] - top) / side), 0), rows - 3) + 1
+        ints[ints[record + CELL_OF] + at] = 4 * (row * columns + column) * (floats[near + at] > 0)
+    count_sort(record, size, rows * columns)
+    floats[field + BOX] = radius * radius
+    if ints[record + ACTION] == PAIRS:
+        sum_pairs(record, field + RUNS, 4 * members, 4 * columns)
+    else:
+        visit_pairs(record, field, 4 * members, 4 * columns, limit)
+
+
+def sum_pairs(record: int, runs: int, size: int, width: int) -> None:
+    """In cell order, the three cells around a particle in each row are one run."""
+    order, ends, names = ints[record + ORDER], ints[record + CELLS], record + HEADER_BYTES
+    for name in range(names, names + 8 * ints[record + EXTRA], 8):
+        gather(ints[name], order, size, ints[name + 4])
+    for place in range(0, size, 4):
+        at = ints[order + place]
+        cell = ends + ints[ints[record + CELL_OF] + at] - width
+        ints[runs] = place
+        for run in range(runs, runs + 24, 8):
+            ints[run + 4], ints[run + 8] = ints[max(cell - 8, ends)], ints[cell + 4]
+            cell += width
+        call(ints[record + SLOT] + 1, record, at, runs)
+
+
+def visit_pairs(record: int, field: int, size: int, width: int, limit: int) -> None:
+    """Each pair once: the rest of a particle's cell with the next, and the three cells below."""
+    order, ends = ints[record + ORDER], ints[record + CELLS]
+    if ints[record + ACTION] == LINKS:
+        floats[field + LINK_COUNT] = 0.0
+    for place in range(0, size, 4):
+        at = ints[order + place]
+        cell = ends + ints[ints[record + CELL_OF] + at]
+        meet(record, field, at, place + 4, min(ints[cell + 4], place + 4 + limit))
+        start, end = ints[cell + width - 8], ints[cell + width + 4]
+        start += place % (max(end - start - limit, 0) + 4)
+        meet(record, field, at, start, min(end, start + limit))
+
+
+def meet(record: int, field: int, at: int, start: int, end: int) -> None:
+    """For links, EXTRA is followed by where to list both ends and to count each one's links."""
+    xs, ys = ints[record + NEAR_X], ints[record + NEAR_Y]
+    for place in range(start, end, 4):
+        other = ints[ints[record + ORDER] + place]
+        dx, dy = floats[xs + other] - floats[xs + at], floats[ys + other] - floats[ys + at]
+        if dx * dx + dy * dy < floats[field + BOX]:
+            if ints[record + ACTION] == CONTACTS:
+                call(ints[record + SLOT] + 1, record, at, other)
+            elif floats[field + LINK_COUNT] < MOST_LINKS:
+                link = 4 * int(floats[field + LINK_COUNT])
+                floats[ints[record + EXTRA + 4] + link] = at >> 2
+                floats[ints[record + EXTRA + 8] + link] = other >> 2
+                floats[ints[record + EXTRA + 12] + at] += 1.0
+                floats[ints[record + EXTRA + 12] + other] += 1.0
+                floats[field + LINK_COUNT] += 1.0

@@ -1,0 +1,72 @@
+"""What each particle carries. Growth, sorting, removal and renewal all work from these."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from ..limits import MAX_COORDINATE, MAX_SPECIES
+
+# The `origin` column: who made a particle. The last two kinds are mortal.
+PLACED, AMBIENT, EMITTED, THROWN = range(4)
+CHANNELS = ("red", "green", "blue")
+
+
+class Column(NamedTuple):
+    initial: float = 0.0
+    # The force or look that declared it, or "" for the engine.
+    owner: str = ""
+    # Whether it returns to `initial` when an ambient particle starts again elsewhere.
+    renewed: bool = False
+    # Scratch space lasts for one step, and is not kept in line with the particles.
+    scratch: bool = False
+    # The values that `add_particles` accepts. None keeps it out of `field.particles`.
+    bounds: tuple[float, float] | None = None
+    built_in: bool = True
+    dtype: str = "float32"
+
+
+ANYWHERE = (-MAX_COORDINATE, MAX_COORDINATE)
+
+
+def undeclared(owner: str) -> Column:
+    """For a name that a law uses without declaring it."""
+    return Column(owner=owner, bounds=ANYWHERE, built_in=False)
+
+
+# The driver relies on the order of the first four.
+ENGINE_COLUMNS = {
+    "id": Column(dtype="uint32"),
+    "seed": Column(),
+    "x": Column(bounds=ANYWHERE),
+    "y": Column(bounds=ANYWHERE),
+    "vx": Column(renewed=True, bounds=ANYWHERE),
+    "vy": Column(renewed=True, bounds=ANYWHERE),
+    "heat": Column(renewed=True, bounds=(0, 1)),
+    "size": Column(1, bounds=(0.01, 200)),
+    "mass": Column(1, bounds=(1e-6, 1e6)),
+    "charge": Column(bounds=ANYWHERE),
+    "species": Column(bounds=(0, MAX_SPECIES - 1)),
+    # A red of -1 means that the particle has no colour of its own.
+    "red": Column(-1, renewed=True),
+    "green": Column(),
+    "blue": Column(),
+    "opacity": Column(1, renewed=True, bounds=(0, 1)),
+    # A law may draw it as one of the field's extra shapes, turned and flipped as a sprite is.
+    "sprite": Column(-1, renewed=True),
+    "sprite_angle": Column(),
+    "sprite_flip": Column(1),
+    # Whether the field's edges leave it alone.
+    "unbounded": Column(),
+    # Where it was a step ago.
+    "last_x": Column(),
+    "last_y": Column(),
+    "origin": Column(),
+    # The steps at which it appeared, and at which it dies or is renewed.
+    "appeared": Column(-math.inf),
+    "expires": Column(math.inf),
+    # The keys of the forces that hold it, made it and carry it, or 0.
+    "holder": Column(),
+    "maker": Column(),
+    "carrier": Column(),
+}

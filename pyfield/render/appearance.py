@@ -1,0 +1,130 @@
+"""Where, how large and in what colour each particle is drawn. Every look starts from this."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..compiler.graph import Value
+from ..compiler.kernel import Results, Source, whole_index
+from ..engine.population import AREA_PER_PARTICLE
+from ..laws.columns import AMBIENT, CHANNELS, THROWN
+from ..laws.effect import pack, unpack, wave
+from ..limits import MAX_SPECIES
+from .style import RGB, ramp, warmed
+
+COLOR_BY = ("none", "speed", "heat", "species")
+# A kernel reads these only in a field that has them.
+OPTIONAL_COLUMNS = ("holder", "charge", "species", "red", "opacity")
+_FADE_STEPS = 40
+_FAST = 4.0
+
+
+def fraction(value: Value) -> Value:
+    return value - np.floor(value)
+
+
+def find_species(source: Source) -> Results:
+    return Results(sums={"style.has_species": source.column("species") > 0})
+
+
+def appearance(source: Source, has: frozenset[str], mapped: str) -> Results:
+    """`mapped` is "" for no colormap, "any" for one of `COLOR_BY`, or the column to colour by."""
+    column, number = source.column, source.number
+    seed, size, now = column("seed"), column("size"), number("field.step")
+    dx, dy, back = (
+        column("x") - column("last_x"),
+        column("y") - column("last_y"),
+        number("style.blend") - 1,
+    )
+    x, y, speed = column("x") + dx * back, column("y") + dy * back, np.sqrt(dx * dx + dy * dy)
+    warmth = np.minimum(np.maximum(1.25 * column("heat"), speed * 0.16 - 0.12), 1)
+    life = np.minimum(now - column("appeared"), column("expires") - now)
+    presence = np.clip(life * (1 / _FADE_STEPS), 0, 1)
+
+    if "holder" in has:
+        # Held particles all sit at the centre. Drawn, they circle it, as a core that grows.
+        held = column("holder") != 0
+        turns = seed * 499 + now * (0.02 - 0.016 * seed)
+        core = 8 + 30 * np.sqrt(np.minimum(number("field.fullest"), 1))
+        orbit = np.where(held, np.sqrt(seed) * core, 0)
+        x, y = x + orbit * wave(turns + 0.25), y + orbit * wave(turns)
+        presence, warmth = np.where(held, 1, presence), np.where(held, 1 - 0.6 * seed, warmth)
+    shown = np.where(
+        column("origin") == THROWN, number("style.shows_thrown"), number("style.shows_ambient")
+    )
+    presence = presence * shown * number("style.fade")
+    if "opacity" in has:
+        presence = presence * column("opacity")
+
+    # Only the ambient crowd thins as it grows; what was placed or thrown keeps its size.
+    ambient, area = column("origin") == AMBIENT, number("field.width") * number("field.height")
+    crowding = np.maximum(number("field.ambient") * AREA_PER_PARTICLE / area, 0.35)
+    scale = np.where(ambient, np.maximum(1.2 * crowding**-0.24, 0.4), 1) * (1 + 0.2 * warmth)
+    flush = warmth * number("style.warmth")
+    usual = 0.52 + 0.1 * np.minimum(size, 3) + 0.3 * flush
+    usual = usual * np.where(ambient, number("style.ink") * crowding**-0.12, 1)
+    low, high = number("style.opacity_low"), number("style.opacity_high")
+    alpha = np.where(
+        number("style.opacity_given") > 0, low + (high - low) * fraction(seed * 53), usual
+    )
+    # Unless it is asked for, only the usual opacity twinkles.
+    twinkle = number("style.twinkle")
+    flicker = wave(
+        seed * 211 + now * (0.25 / 60) * np.where(twinkle < 0, 1, 0.6 + fraction(seed * 71))
+    )
+    subtle = np.where(number("style.opacity_given") > 0, 0, np.float32(0.12))
+    alpha = np.where(
+        twinkle < 0, alpha + subtle * flicker, alpha * (1 - twinkle * (0.5 + 0.5 * flicker))
+    )
+    return Results(
+        {
+            "_drawn_x": x,
+            "_drawn_y": y,
+            "_drawn_radius": size * np.where(number("field.size_given") > 0, 1, scale),
+            "_drawn_color": pack(*_color(source, has, mapped, speed, warmth)),
+            "_drawn_alpha": np.minimum(alpha, 1) * presence,
+        }
+    )
+
+
+def _color(source: Source, has: frozenset[str], mapped: str, speed: Value, warmth: Value) -> RGB:
+    column, number = source.column, source.number
+    cools, by = number("style.cools"), number("style.color_by")
+    color = source.lookup("style.cool0", whole_index(fraction(column("seed") * 97) * cools, cools))
+    if "charge" in has:
+        color = np.where(column("charge") > 0, number("style.charged"), color)
+    if "species" in has:
+        own = source.lookup("style.species0", whole_index(column("species"), MAX_SPECIES))
+        by_species = by == COLOR_BY.index("species")
+        color = np.where(by_species | (number("style.has_species") > 0), own, color)
+        warmth = np.where(by_species, 0, warmth)
+    channels = warmed(source, unpack(color), warmth)
+    if mapped:
+        level, is_mapped = _level(source, mapped, speed)
+        channels = _choose(is_mapped, ramp(source, level), channels)
+    if "red" in has:
+        channels = _choose(column("red") >= 0, [column(name) for name in CHANNELS], channels)
+    return channels
+
+
+def _level(source: Source, mapped: str, speed: Value) -> tuple[Value, Value]:
+    """A particle's place on the colormap, and whether that is its colour."""
+    low, high, given, by = (
+        source.number(f"style.color_{name}")
+        for name in ("range_low", "range_high", "range_given", "by")
+    )
+    if mapped != "any":
+        return (source.column(mapped) - low) / (high - low), True
+    heat, species = (by == COLOR_BY.index(name) for name in ("heat", "species"))
+    value = np.where(
+        heat, source.column("heat"), np.where(species, source.column("species"), speed)
+    )
+    usual = np.where(heat, 1, np.where(species, source.number("style.colormaps") - 1, _FAST))
+    level = np.where(given > 0, (value - low) / (high - low), value / usual)
+    has_map = source.number("style.colormaps") > 0
+    return level, has_map | ((by > 0) & ~species)
+
+
+def _choose(mask: Value, yes: Value, no: Value) -> RGB:
+    red, green, blue = (np.where(mask, a, b) for a, b in zip(yes, no, strict=True))
+    return red, green, blue

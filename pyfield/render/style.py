@@ -1,0 +1,129 @@
+"""The numbers that looks go by: the options, and colours that read on the page behind them."""
+
+from __future__ import annotations
+
+import colorsys
+
+import numpy as np
+
+from ..compiler.graph import Value
+from ..compiler.kernel import Results, Source, whole_index
+from ..laws.columns import CHANNELS
+from ..laws.effect import pack, unpack
+from ..limits import MAX_COLORS, MAX_SPECIES
+from ..markup.colors import Color, brightness
+
+RGB = tuple[Value, Value, Value]
+
+
+def _others(lightness: float, saturation: float) -> list[Color]:
+    """For species 3 and up: hues that keep away from the blue, pink and green of the first three."""
+    hues = (40, 272, 188, 8, 84, 305, 24, 125, 205, 56, 250, 350, 170)
+    shades = (lightness * (1 if i < 6 else 0.72 + 0.5 * (i % 2)) for i in range(len(hues)))
+    found = (colorsys.hls_to_rgb(h / 360, s, saturation) for h, s in zip(hues, shades, strict=True))
+    return [(round(255 * red), round(255 * green), round(255 * blue)) for red, green, blue in found]
+
+
+# Each on a light page, then on a dark one.
+_COOL = (
+    ((58, 88, 232), (116, 156, 255)),
+    ((118, 76, 236), (176, 144, 255)),
+    ((16, 140, 224), (96, 212, 250)),
+)
+_WARM = ((250, 84, 36), (255, 168, 72))
+_SPECIES = (
+    _COOL[0],
+    ((226, 44, 126), (255, 116, 172)),
+    ((0, 156, 112), (92, 230, 170)),
+    *zip(_others(0.42, 0.92), _others(0.66, 0.95), strict=True),
+)
+# Added halfway to hot, where blue and orange would otherwise meet in grey.
+_BLUSH = ((50, -40, 20), (62, -44, 26))
+# A brand colour mixed with orange is mud, so it only deepens on paper, or brightens in the dark.
+_HOT_BRAND, _BRAND_WARMING = ((20, 10, 40), (255, 250, 235)), (0.35, 0.6)
+
+
+def _list(name: str, length: int = MAX_COLORS) -> list[str]:
+    return [*(f"{name}{index}" for index in range(length)), f"{name}s"]
+
+
+_SET_BY_OPTIONS = """opacity_low opacity_high opacity_given turn glow twinkle warmth link_distance
+link_width color_by color_range_low color_range_high color_range_given shapes"""
+_OF_A_DRAWING = "background blend shows_ambient shows_thrown has_species fade"
+_DERIVED = ["warm", "charged", "warming", "ink"]
+_DERIVED += [f"{name}_{channel}" for name in ("hot", "blush") for channel in CHANNELS]
+STYLE_NUMBERS = dict.fromkeys(
+    (
+        *f"{_SET_BY_OPTIONS} {_OF_A_DRAWING}".split(),
+        *(*_list("color"), *_list("dark_color"), *_list("colormap")),
+        *(*_DERIVED, *_list("cool"), *_list("species", MAX_SPECIES)),
+    ),
+    0.0,
+) | {"fade": 1.0}
+
+
+def palette(source: Source) -> Results:
+    """The closer a page is to mid grey, the closer the default colours go to white or black."""
+    light = brightness(unpack(source.number("style.background")))
+    dark = light < 140
+    extreme = np.where(dark, np.float32(255), np.float32(0))
+    share = np.maximum(np.where(dark, (light - 30) / 125, (225 - light) / 150), 0)
+
+    def either(on_light: float, on_dark: float) -> Value:
+        return np.where(dark, np.float32(on_dark), np.float32(on_light))
+
+    def adjusted(colors: tuple[Color, Color]) -> Value:
+        channels = (either(*pair) for pair in zip(*colors, strict=True))
+        return pack(*(channel + (extreme - channel) * share for channel in channels))
+
+    for_dark = dark & (source.number("style.dark_colors") > 0)
+    count = np.where(for_dark, source.number("style.dark_colors"), source.number("style.colors"))
+    is_chosen = count > 0
+
+    def chosen(place: int) -> Value:
+        index = whole_index(place - count * np.floor((place + 0.5) / count), MAX_COLORS)
+        lists = (source.lookup(f"style.{name}0", index) for name in ("dark_color", "color"))
+        return np.where(for_dark, *lists)
+
+    warm, cool = adjusted(_WARM), [adjusted(colors) for colors in _COOL]
+    numbers = {f"cool{i}": np.where(is_chosen, chosen(i), cool[i % 3]) for i in range(MAX_COLORS)}
+    for species, colors in enumerate(_SPECIES):
+        numbers[f"species{species}"] = np.where(is_chosen, chosen(species), adjusted(colors))
+    for index, (channel, warmest) in enumerate(zip(CHANNELS, unpack(warm), strict=True)):
+        brand, blush = (either(a[index], b[index]) for a, b in (_HOT_BRAND, _BLUSH))
+        numbers[f"hot_{channel}"] = np.where(is_chosen, brand, warmest)
+        numbers[f"blush_{channel}"] = np.where(is_chosen, 0, blush)
+    numbers |= {
+        "cools": np.where(is_chosen, count, len(_COOL)),
+        "warm": warm,
+        "charged": adjusted(_SPECIES[1]),
+        "warming": np.where(is_chosen, either(*_BRAND_WARMING), 1) * source.number("style.warmth"),
+        # A faint point fades into white sooner than into black.
+        "ink": either(1.08, 1.0),
+    }
+    return Results(numbers={f"style.{name}": value for name, value in numbers.items()})
+
+
+def warmed(source: Source, color: RGB, warmth: Value) -> RGB:
+    """What heat and speed turn a colour into."""
+    warmth = warmth * source.number("style.warming")
+
+    def channel(cool: Value, name: str) -> Value:
+        hot, blush = source.number(f"style.hot_{name}"), source.number(f"style.blush_{name}")
+        return np.clip(cool + warmth * (hot - cool + (1 - warmth) * (4 * blush)), 0, 255)
+
+    return channel(color[0], "red"), channel(color[1], "green"), channel(color[2], "blue")
+
+
+def ramp(source: Source, level: Value) -> RGB:
+    """From 0 to 1 along the colormap or, without one, from the first colour to its hottest."""
+    level, stops = np.clip(level, 0, 1), source.number("style.colormaps")
+    place = level * (stops - 1)
+    index = whole_index(place, np.maximum(stops - 1, 1))
+    low, high = (unpack(source.lookup("style.colormap0", index + i)) for i in (0, 1))
+    plain = warmed(source, unpack(source.number("style.cool0")), level)
+    red, green, blue = (
+        np.where(stops > 0, a + (b - a) * (place - index), own)
+        for a, b, own in zip(low, high, plain, strict=True)
+    )
+    return red, green, blue

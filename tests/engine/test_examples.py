@@ -1,0 +1,60 @@
+"""The gallery's Python examples do what they say."""
+
+import runpy
+
+import numpy as np
+import pytest
+
+from pyfield import Field
+from tests.hosting import ROOT
+
+FOLDER = ROOT / "web/playground/stage/laws"
+NAMES = ("particle-life", "lennard-jones", "wind-field", "embers")
+
+
+def example(name):
+    return runpy.run_path(str(FOLDER / f"{name}.py"))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_example_is_short_and_in_the_manual(name):
+    source = (FOLDER / f"{name}.py").read_text("utf-8")
+    assert source.count("\n") < 40
+    assert source.partition("\n\n")[2] in (ROOT / "docs/examples.md").read_text("utf-8")
+
+
+def test_the_gas_keeps_its_energy():
+    gas = example("lennard-jones")
+    sigma, depth, cut = gas["SIGMA"], gas["DEPTH"], 30
+    field = Field(200, 200, count=0, formation="none", damping=1, edges="bounce")
+    field.add_body("gas")
+    gas["fill"](field)
+
+    def energy():
+        """A velocity lies between two places, so the potential is taken at both."""
+        p, total = field.particles, 0
+        for back in (0, 1):
+            spots = (p.x - back * p.vx) + 1j * (p.y - back * p.vy)
+            d = abs(spots - spots[:, None])[np.triu_indices(len(p), 1)].astype(float)
+            d = np.append(d[d < cut], cut)
+            plain = 4 * depth * ((sigma / d) ** 12 - (sigma / d) ** 6)
+            slope = 24 * depth * (sigma**6 / cut**7 - 2 * sigma**12 / cut**13)
+            total += (plain - plain[-1] - slope * (d - cut)).sum() / 2
+        return total + (p.vx**2 + p.vy**2).sum() / 2
+
+    field.step()
+    first, energies = energy(), []
+    for _ in range(10):
+        field.step(1000)
+        energies.append(energy())
+    assert energies == pytest.approx([first] * 10, rel=0.01)
+
+
+def test_embers_cool_as_they_age():
+    example("embers")
+    field = Field(count=0)
+    field.add_body("embers")
+    field.step(190)
+    assert field.particles.age.tolist() == list(range(190, 0, -1))
+    assert (np.diff(np.asarray(field.particles.color)[60:, 1]) > 0).all()
+    assert field.particles.color[-1].tolist() == [255, 214, 92]

@@ -1,0 +1,31 @@
+"""Atoms that repel up close and attract nearby."""
+
+import numpy as np
+
+from pyfield import force
+
+SIGMA, DEPTH = 12, 0.02
+
+
+def slope(d):
+    s6 = (SIGMA / d) ** 6
+    return 24 * DEPTH * (s6 - 2 * s6 * s6) / d
+
+
+# Less the slope at the radius, so that the force
+# falls to 0 there and energy is kept.
+@force(kind="pair", params={"radius": 30})
+def gas(p, q, body):
+    pull = slope(q.d) - slope(body.radius)
+    return pull * q.ux, pull * q.uy
+
+
+def fill(field):
+    """Atoms on a lattice, at random speeds."""
+    x, y = np.meshgrid(
+        np.arange(10, field.width - 9, 20),
+        np.arange(10, field.height - 9, 20),
+    )
+    turn = np.arange(x.size) ** 2 * 2.4
+    vx, vy = 0.2 * np.cos(turn), 0.2 * np.sin(turn)
+    field.add_particles(x.ravel(), y.ravel(), vx, vy, size=4)
