@@ -188,6 +188,9 @@ class FieldHost:
         given = {read_choice(k, BURST_OPTIONS, "burst option"): v for k, v in options.items()}
         self.field.burst(x, y, **given)
 
+    def confetti(self, options: Mapping[str, Any]) -> None:
+        self.field.confetti(**options)
+
     def snapshot(self) -> dict[str, object]:
         particles = self.field.particles
         columns = {name: getattr(particles, name).copy() for name in ("x", "y", "vx", "vy")}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,13 +9,15 @@ from typing import Any, NamedTuple
 from ..errors import LimitError, PyfieldError
 from ..field import Field
 from ..field.attributes import read_settings
+from ..field.options import OPTIONS as FIELD_OPTIONS
 from ..field.options import Options
+from ..markup.attributes import as_attribute, as_keyword
 from ..markup.values import clean, nearest, quote, read_choice, read_flag, read_names, read_number
 
 OFF = ("none", "false", "off", "no", "0")
 
 
-class Option(NamedTuple):
+class PageOption(NamedTuple):
     default: object
     read: Callable[[Any], object]
 
@@ -25,8 +26,8 @@ def _as_given(value: object) -> object:
     return value
 
 
-def _choice(what: str, *choices: str) -> Option:
-    return Option(choices[0], partial(read_choice, choices=choices, what=what))
+def _choice(what: str, *choices: str) -> PageOption:
+    return PageOption(choices[0], partial(read_choice, choices=choices, what=what))
 
 
 def _read_pointer(value: object) -> str:
@@ -52,31 +53,28 @@ def _read_fps(value: object) -> float | None:
 
 
 # The engine reads these itself.
-ENGINE_OPTIONS = dict.fromkeys(
-    ("count", "seed", "formation", "render", "color", "inspect", "kernels"), Option(None, _as_given)
-)
+ENGINE_OPTIONS = {
+    as_attribute(name): PageOption(None, _as_given)
+    for name in FIELD_OPTIONS
+    if name != "background"
+}
 POINTER_OPTIONS = {
-    "pointer": Option("", _read_pointer),
-    "pointer-strength": Option(None, _as_given),
-    "pointer-range": Option(None, _as_given),
+    "pointer": PageOption("", _read_pointer),
+    "pointer-strength": PageOption(None, _as_given),
+    "pointer-range": PageOption(None, _as_given),
 }
 OPTIONS = {
     **ENGINE_OPTIONS,
     **POINTER_OPTIONS,
-    "click": Option(False, _read_click),
+    "click": PageOption(False, _read_click),
     "layer": _choice("layer", "auto", "behind", "above"),
-    "fps": Option(None, _read_fps),
+    "fps": PageOption(None, _read_fps),
     "anchor": _choice("anchor", "viewport", "page"),
     "painter": _choice("painter", "auto", "webgl2", "canvas2d"),
-    "adaptive": Option(True, read_flag),
-    "paused": Option(False, read_flag),
+    "adaptive": PageOption(True, read_flag),
+    "paused": PageOption(False, read_flag),
 }
 TAG_ONLY = ("python", "manual", "prefix")
-
-
-def attribute_name(key: str) -> str:
-    """`pointerRange` and `pointer_range` are `pointer-range`."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", "-", key).lower()
 
 
 class PageOptions:
@@ -89,12 +87,14 @@ class PageOptions:
 
     def open_field(self, width: float, height: float) -> Field:
         """Made in one go, a page's field runs exactly as `Field` does with the same arguments."""
-        self._field = Field(width, height, **{name: self[name] for name in ENGINE_OPTIONS})
+        self._field = Field(
+            width, height, **{as_keyword(name): self[name] for name in ENGINE_OPTIONS}
+        )
         return self._field
 
     def set(self, given: Mapping[str, object]) -> None:
         """Change all of these or, on a mistake, none."""
-        changes = dict(_read(attribute_name(key), value) for key, value in given.items())
+        changes = dict(_read(as_attribute(key), value) for key, value in given.items())
         values = self._values | changes
         if changes.keys() & POINTER_OPTIONS.keys():
             _check_pointer(values)
@@ -109,7 +109,7 @@ class PageOptions:
         """Change what can be changed, and give a warning for each of the rest."""
         warnings = []
         for key, value in given.items():
-            name = attribute_name(key)
+            name = as_attribute(key)
             if name not in OPTIONS:
                 # Other tools put their own data-* here, so only a near miss is worth a word.
                 close = nearest(name, [*OPTIONS, *TAG_ONLY], 0.8)
@@ -119,7 +119,13 @@ class PageOptions:
             try:
                 self.set({name: value})
             except PyfieldError as error:
-                warnings.append(about(name, value, str(error).removeprefix(f"{name}: ")))
+                warnings.append(
+                    about(
+                        name,
+                        value,
+                        str(error).removeprefix(f"{as_keyword(name)}: ").removeprefix(f"{name}: "),
+                    )
+                )
                 if not isinstance(error, LimitError):  # Past a limit, what was running runs on.
                     self.set({name: None})
         return warnings
@@ -142,7 +148,7 @@ def about(attribute: str, value: object, message: str) -> str:
 def _read(name: str, value: object) -> tuple[str, object]:
     if name in TAG_ONLY:
         raise PyfieldError(f'"{name}" can only be written on the script tag, as data-{name}')
-    name = read_choice(name, OPTIONS, "option")
+    name = read_choice(name, OPTIONS, "option", likeness=0.7)
     try:
         return name, OPTIONS[name].default if value is None else OPTIONS[name].read(value)
     except PyfieldError as error:

@@ -76,7 +76,7 @@ class Symbols:
 
 def emit(kernel: Kernel, mode: str = "each") -> Module:
     source = Symbols()
-    results = symbols.trace(kernel, source)
+    results = symbols.trace(kernel.__call__, source)
     places, amounts = ({n: d[i] for n, d in results.deposits.items()} for i in (0, 1))
     groups = (results.columns, results.numbers, results.sums, places, amounts)
     nodes = iter(lower([symbols.node_of(value) for group in groups for value in group.values()]))
@@ -135,7 +135,7 @@ class _Emitter:
         run = {"each": self._each, "pairs": self._pairs, "contacts": self._contacts}[self.mode]
         functions = [("prepare", 1, self._prepare), ("run", 3, run), ("finish", 1, self._finish)]
         code = asm.module([self._function(*function) for function in functions])
-        reads, writes = frozenset(self.reads), frozenset(map(_without_other, self.writes))
+        reads, writes = frozenset(self.reads), frozenset(n.removeprefix(OTHER) for n in self.writes)
         return Module(code, self.names, len(self.sorted), self.record_bytes, reads, writes)
 
     def _function(self, name: str, arguments: int, body: Callable[[], bytes]) -> asm.Function:

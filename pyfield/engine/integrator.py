@@ -29,7 +29,7 @@ def move(source: Source, edges: str, terms: tuple[str, ...], has_held: bool) -> 
     if has_held:
         moving = moving & (source.column("holder") == 0)
     cap = limit / np.maximum(np.sqrt(squared), limit)
-    columns, wraps = {}, []
+    columns, wraps = dict[str, Value](), []
     for (axis, side), speed in zip(_AXES, (vx, vy), strict=True):
         size, speed = source.number(side), np.where(moving, speed * cap, 0)
         position = ahead = source.column(axis) + speed
@@ -39,7 +39,9 @@ def move(source: Source, edges: str, terms: tuple[str, ...], has_held: bool) -> 
         elif edges == "bounce":
             # Turning on the spot retraces the path exactly, so energy is kept. A mirror would not.
             under, over = position < 0, position > size
-            position = np.clip(_finite(np.where(under | over, source.column(axis), position)), 0, size)
+            position = np.clip(
+                _finite(np.where(under | over, source.column(axis), position)), 0, size
+            )
             speed = np.where(under, abs(speed), np.where(over, -abs(speed), speed))
         else:
             position = np.clip(_finite(position), -MAX_COORDINATE, MAX_COORDINATE)
@@ -67,7 +69,7 @@ def wrapped(position: Value, size: Value) -> Pair:
 
 def shift(source: Source) -> Results:
     """Carry every particle along with a page that scrolls. Those that leave come in opposite."""
-    columns = {}
+    columns: dict[str, Value] = {}
     for axis, side in _AXES:
         old = source.column(axis)
         new, _ = wrapped(old + source.number(f"field.shift_{axis}"), source.number(side))

@@ -36,11 +36,10 @@ def module_of(kernel: Kernel, mode: str) -> Module | str:
 
 
 def layout_of(one: Pass) -> Layout | str:
-    module = None
-    if one.kernel:
-        module = module_of(one.kernel, "each" if one.action == "once" else one.action)
-        if isinstance(module, str):
-            return module
+    mode = "each" if one.action == "once" else one.action
+    module = module_of(one.kernel, mode) if one.kernel else None
+    if isinstance(module, str):
+        return module
     arguments = one.arguments
     if one.action in ("pairs", "contacts", "links", "sort"):
         arguments = (*_SEARCH, module.sorted_columns if module else 0, *arguments)
@@ -53,7 +52,7 @@ def layout_of(one: Pass) -> Layout | str:
 
 
 def barriers(passes: Iterable[tuple[set[object], set[object]]]) -> Iterator[bool]:
-    """Given what each reads and writes: whether it needs a number that its stage is still making."""
+    """Given what each reads and writes: whether it needs what its stage is still making."""
     pending: set[object] = set()
     for reads, writes in passes:
         waits = not pending.isdisjoint(reads)

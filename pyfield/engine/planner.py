@@ -87,7 +87,7 @@ class Planner:
         }
         yield from (passes.grid_pass(*use) for use in users.items())
 
-        terms = [term for term in ("wander", "spread") if term in setup.formation]
+        terms: list[str] = [term for term in ("wander", "spread") if term in setup.formation]
         terms += ["pull"] * bool("pull" in setup.formation and self._holder)
         terms += ["wraps"] * (self.common.ambient and any(d.gathers for d in self.declarations))
         terms += ["unbounded"] * ("unbounded" in setup.has)

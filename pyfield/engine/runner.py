@@ -26,7 +26,8 @@ class Machine(Protocol):
 
     def unload(self, slot: int) -> None: ...
 
-    def drive(self, first: int, last: int, field: int, table: int, steps: int) -> None: ...
+    def drive(self, *arguments: int) -> None:
+        """`routines.drive`"""
 
     def __hash__(self) -> int: ...
 

@@ -1,4 +1,4 @@
-"""One simulation: its store, its bodies, and the plan that is remade when their structure changes."""
+"""One simulation: its store, its bodies, and a plan that follows their structure."""
 
 from __future__ import annotations
 

@@ -241,8 +241,9 @@ class Body(Actor):
     @property
     def feedback(self) -> dict[str, float] | None:
         """The CSS variables, if the body has `feedback` on."""
-        sensor = self.sensor
-        return sensor and {name: sensor.numbers[number] for name, number in VARIABLES.items()}
+        if self.sensor is None:
+            return None
+        return {name: self.sensor.numbers[number] for name, number in VARIABLES.items()}
 
     def _take(self, settings: BodySettings) -> None:
         self.settings = settings

@@ -19,7 +19,7 @@ from .options import OPTIONS, Option
 
 
 def describe() -> dict[str, Any]:
-    """Forces, presets, formations, looks, sceneries, shapes, options, conditions and marks, ready for JSON."""
+    """Forces, presets, looks, sceneries, options and the rest, ready for JSON."""
     return {
         "forces": [_force(declaration) for declaration in catalog().values()],
         "presets": [

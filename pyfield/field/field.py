@@ -157,7 +157,7 @@ class Field:
                 {"seed_low": options.seed % 2**24, "seed_high": (options.seed >> 24) % 2**24}
             )
             run_once(self._store, population.RESEED)
-        if changed("count", "amount"):
+        if changed("count", "count_factor"):
             self._fit(self.width, self.height)
         if old and changed("size"):
             run_once(self._store, population.RESIZE)
@@ -313,7 +313,7 @@ class Field:
             )
 
     def confetti(self, **options: Any) -> None:
-        """Throw confetti. The options are canvas-confetti's, such as `particle_count` and `spread`."""
+        """The options are canvas-confetti's, such as `particle_count` and `spread`."""
         self._thrower.throw(options)
 
     def take_events(self) -> list[BodyEvent]:

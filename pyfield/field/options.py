@@ -83,7 +83,9 @@ OPTIONS = {
         "field.wanted",
         Param(0, "particles", 0, MAX_PARTICLES, (0, 20_000)),
     ),
-    "amount": _number(1.0, "a factor on the automatic count", "field.amount", "", 0, 40, (0, 4)),
+    "count_factor": _number(
+        1.0, "a factor on the automatic count", "field.amount", "", 0, 40, (0, 4)
+    ),
     "seed": Option("seed", 0, "the same seed and inputs give the same run"),
     "formation": _choice("the ambient motion", FORMATIONS),
     "render": _choice("the look", LOOKS),
@@ -139,7 +141,7 @@ _WHAT = {"render": "look", "edges": "kind of edge", "turn": "way to turn"}
 
 
 class Options:
-    """Each option is an attribute. What is given wins over the scenery, and that over the default."""
+    """Each option is an attribute. What is given wins over the scenery's."""
 
     def __init__(self, given: Mapping[str, Any] | None = None) -> None:
         self._given = dict(given or {})
@@ -215,9 +217,8 @@ def _read_range(option: Option, value: object) -> tuple[float, float]:
         text = re.sub(r"(?<=\d) (?=px|%)", "", clean(value).strip("()[] "))
         ends = re.split(r" ?(?:\.\.+|;|, | to ) ?|(?<=[\d%x])-(?=[\d.])| - | ", text)
         if len(ends) == 1 and re.fullmatch(r"[1-9]\d*,[1-9]\d*", text):
-            raise PyfieldError(
-                f'{quote(value)} is ambiguous; write "{text.replace(",", " ")}" for a range, or {text.replace(",", ".")}'
-            )
+            apart, decimal = text.replace(",", " "), text.replace(",", ".")
+            raise PyfieldError(f'{quote(value)} is ambiguous; write "{apart}" or {decimal}')
     if not isinstance(ends, list | tuple | np.ndarray) or len(ends) not in (1, 2):
         raise PyfieldError(f'{quote(value)} is not a number or a range such as "1 3"')
     return option.bounds.parse(ends[0]), option.bounds.parse(ends[-1])

@@ -26,7 +26,7 @@ def _names() -> list[str]:
 
 def read_columns(given: Mapping[str, object]) -> tuple[int, dict[str, NDArray[np.float64]]]:
     """How many particles these values describe, and the values as arrays."""
-    columns = {}
+    columns: dict[str, NDArray[np.float64]] = {}
     for name, value in given.items():
         if name == "color":
             columns |= dict(zip(CHANNELS, _read_colors(value).T, strict=True))
@@ -141,7 +141,7 @@ class Particles:
 class _Colors(np.ndarray[Any, Any]):
     """The colours are three columns, so this is a copy that passes writes on to them."""
 
-    particles: Particles | None = None
+    particles: Any = None
 
     def __array_finalize__(self, original: Any) -> None:
         if isinstance(original, _Colors) and np.may_share_memory(self, original):

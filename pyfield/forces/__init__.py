@@ -1,4 +1,4 @@
-"""The catalog, written with `laws` alone. Importing a module declares its forces; the catalog keeps this order."""
+"""The catalog, written with `laws` alone. Importing a module declares its forces."""
 
 from importlib import import_module
 

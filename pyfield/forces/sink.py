@@ -66,11 +66,12 @@ def _thrown_out(p: ParticleView, body: BodyView) -> tuple[Pair, Pair]:
 def blast(p: ParticleView, body: BodyView) -> Effect:
     (x, y), (vx, vy) = _thrown_out(p, body)
     shock = outward(p, body, _BLAST_RADIUS, _BLAST_POWER)
+    push_x, push_y = shock.push or (0, 0)
     return shock._replace(
         release=p.mine,
         position=(np.where(p.mine, x, p.x), np.where(p.mine, y, p.y)),
         velocity=(np.where(p.mine, vx, p.vx), np.where(p.mine, vy, p.vy)),
-        push=tuple(np.where(p.mine, 0, part) for part in shock.push or ()),
+        push=(np.where(p.mine, 0, push_x), np.where(p.mine, 0, push_y)),
         heat=np.where(p.mine, 1, shock.heat),
         cap=True,
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from opcode import opmap
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar, overload
 
@@ -20,7 +21,7 @@ Law = Callable[..., Any]
 L = TypeVar("L", bound=Law)
 
 KINDS = ("local", "pair", "contact", "neighbour", "grid", "source", "modifier")
-# How a stage's function is called: for each particle, once, with whole arrays, or for two at a time.
+# A stage is called for each particle, once, with whole arrays, or for two particles at a time.
 STAGE_KINDS = ("each", "once", "arrays", "pair", "contact")
 # When it runs: before any law, in its body's turn, after the move, last, or as the body goes.
 TIMES = ("start", "before", "law", "after", "moved", "end", "leave")
@@ -37,7 +38,7 @@ class Engaged(NamedTuple):
 
 
 class Traced:
-    """A function that is compiled if it can be. One of yours is first searched for what it reads."""
+    """A function that is compiled if it can be. Yours are searched for what they read."""
 
     def __init__(self, function: Law) -> None:
         self.function, self._has_run = function, False
@@ -63,6 +64,12 @@ class Traced:
     def leaves_no_trace(self) -> bool:
         """Whether it has run, and changed nothing, so that an extra call does no harm."""
         return self._has_run and not (self._inputs.reason or self.change())
+
+    @cached_property
+    def assigns_items(self) -> bool:
+        code = getattr(self.function, "__code__", None)
+        stores = [opmap[name] for name in ("STORE_SUBSCR", "STORE_SLICE") if name in opmap]
+        return bool(code) and any(store in code.co_code[::2] for store in stores)  # type: ignore[union-attr]
 
     @cached_property
     def _inputs(self) -> Any:

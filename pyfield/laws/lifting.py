@@ -111,7 +111,7 @@ def once(source: Source, stage: Stage, variant: Variant) -> Results:
 def over_pairs(source: Source, stage: Stage, variant: Variant) -> Results:
     """Sum the law over each particle's neighbours, into scratch space for `from_pairs`."""
     p, body = ParticleView(source, stage, variant), BodyView(source, stage, variant)
-    q = NeighbourView(source, copies=not stage.built_in)
+    q = NeighbourView(source, stage)
     with blamed(stage.declaration, stage.function):
         effect = as_effect(stage(p, q, body))
         if any(part is not None for part in (effect.velocity, effect.position, effect.color)):
@@ -155,7 +155,7 @@ def contact(source: Source, stage: Stage, variant: Variant) -> Results:
     p, body = ParticleView(source, stage, variant), BodyView(source, stage, variant)
     columns = {}
     with blamed(stage.declaration, stage.function):
-        effects = stage(p, NeighbourView(source, copies=not stage.built_in), body)
+        effects = stage(p, NeighbourView(source, stage), body)
         for side, effect in zip(("", OTHER), effects, strict=True):
             values = dict(zip(_VELOCITY, effect.velocity or (), strict=False))
             values |= dict(zip("xy", effect.position or (), strict=False)) | dict(effect.state)

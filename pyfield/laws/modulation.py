@@ -25,7 +25,7 @@ CONDITIONS: dict[str, Callable[[ColumnView], Value]] = {
 
 def open_body(source: Source, variant: Variant, conditional: bool, screened: bool) -> Results:
     """Note what the body's forces all go by, before the first of them changes anything."""
-    columns = {}
+    columns: dict[str, Value] = {}
     if variant.grouped:
         columns |= {f"_found_{axis}": source.column(axis) for axis in "xy"}
     if variant.modulated:
@@ -84,7 +84,7 @@ def _asked(source: Source, stage: Stage, variant: Variant) -> Modulation:
 
 
 def _meets_conditions(source: Source) -> Value:
-    p = ColumnView(source, copies=False)
+    p = ColumnView(source)
     meets = source.lookup("box.affects0", whole_index(p.species, MAX_SPECIES)) > 0
     for name, holds in CONDITIONS.items():
         meets = meets & (holds(p) | (source.number(f"box.{name}") == 0))

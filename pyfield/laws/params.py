@@ -15,8 +15,8 @@ _READERS: dict[str, Callable[[object], float]] = {"px": read_length, "deg": read
 _READERS["share"] = lambda value: read_number(value, {"%": 0.01})
 _READERS |= dict.fromkeys(WHOLE_UNITS, read_whole)
 # Attributes and `body.` names that a parameter must not hide.
-_RESERVED = """body preset active hot feedback shaped when affects color target pair field forces rect
-x y width height hx hy t engaged orbit ambience"""
+_RESERVED = """body preset active hot feedback shaped when affects color target pair field forces
+rect x y width height hx hy t engaged orbit ambience"""
 
 
 class Param(NamedTuple):

@@ -15,7 +15,7 @@ from ..compiler.kernel import OTHER, Source, is_tracing, whole_index
 from ..compiler.noise import noise
 from ..markup.values import nearest
 from .columns import undeclared
-from .declarations import Stage, registry
+from .declarations import Stage, Traced, registry
 from .effect import Pair, unpack
 from .grids import Grid, Lattice, blended
 from .params import STANDARD
@@ -74,7 +74,7 @@ def _refuse_write(name: str) -> NoReturn:
 
 
 def no_such(owner: str, name: str, known: list[str], cure: str) -> AttributeError:
-    close = nearest(name, known, 0.75)
+    close = None if is_tracing() else nearest(name, known, 0.75)  # numpy will ask again
     hint = f"did you mean .{close}?" if close else f"there are {', '.join(known)}. {cure}"
     return AttributeError(f"{owner} no .{name}; {hint}")
 
@@ -85,14 +85,14 @@ class ColumnView:
 
     _prefix = ""
 
-    def __init__(self, source: Source, *, copies: bool) -> None:
-        vars(self).update(_source=source, _copies=copies)
+    def __init__(self, source: Source, reader: Traced | None = None) -> None:
+        vars(self).update(_source=source, _reader=reader, _copies=reader and not reader.built_in)
 
     def _own(self, value: Value, name: str = "") -> Value:
         """`w = p.w; w *= 2` in a user's law must not reach the engine's arrays."""
         if not self._copies:
             return value
-        if not name or is_tracing() or not value.ndim:
+        if not (name and self._reader.assigns_items) or is_tracing() or not value.ndim:
             return value.copy()
         copy = value.copy().view(_Copy)
         copy.name = name
@@ -126,7 +126,7 @@ class ParticleView(ColumnView):
     """`p`: one value per particle."""
 
     def __init__(self, source: Source, stage: Stage, variant: Variant) -> None:
-        super().__init__(source, copies=not stage.built_in)
+        super().__init__(source, stage)
         centre = "box." if stage.declaration.boxed else "box.origin_"
         vars(self).update(_variant=variant, _centre=centre, _draws=[])
         vars(self)["_owner"] = "maker" if stage.declaration.kind == "source" else "holder"
@@ -274,7 +274,7 @@ class NeighbourView(ColumnView):
 
 
 class FieldView:
-    """`body.field`: `width`, `height`, `count`, `max_speed`, `damping`, and `step`, a whole number."""
+    """`body.field`: `width`, `height`, `count`, `max_speed`, `damping` and `step`."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
@@ -296,7 +296,7 @@ class FieldView:
 
 
 class BodyView:
-    """`body`: the force's parameters and the numbers it keeps, by name, and the body's own values."""
+    """`body`: the force's parameters and kept numbers by name, and the body's own values."""
 
     def __init__(
         self, source: Source, stage: Stage, variant: Variant, blocks: Pair = ("box", "force")

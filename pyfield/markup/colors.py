@@ -60,7 +60,7 @@ def brightness(color: tuple[Any, Any, Any]) -> Any:
 
 
 def is_dark(color: Color) -> bool:
-    return brightness(color) < 140
+    return bool(brightness(color) < 140)
 
 
 def _rounded(*channels: float) -> Color:

@@ -151,7 +151,7 @@ class Artist:
             rows = slice(int(store.field["links"]) if look.over == "links" else store.count)
             if look in compiled:
                 for mark in named_marks(look):
-                    arrays = (store.column(n)[rows] if isinstance(n, str) else n for n in mark)
+                    arrays: Any = (store.column(n)[rows] if isinstance(n, str) else n for n in mark)
                     _add(sketch, type(mark)(*arrays))
             else:
                 self._draw_in_numpy(sketch, look, Rows(store, {}, rows))
@@ -190,7 +190,8 @@ class Artist:
 
 def _as_columns(mark: Mark) -> Mark:
     if isinstance(mark, Points):
-        return Points(*columns(*mark[:5]), float(mark.softness))
+        x, y, radius, color, alpha = columns(*mark[:5])
+        return Points(x, y, radius, color, alpha, float(mark.softness))
     return type(mark)(*columns(*mark))
 
 

@@ -26,7 +26,7 @@ def _chase(p: ColumnView) -> dict[str, Value]:
     """
     state = {}
     for axis, moved in enumerate((p.x - p.last_x, p.y - p.last_y)):
-        leader = 0
+        leader: Value = 0
         for names in _TAIL:
             behind = getattr(p, names[axis]) - moved
             leader = behind + _CATCH_UP * (leader - behind)

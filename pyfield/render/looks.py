@@ -35,8 +35,8 @@ OF_FORCES: dict[str, Look] = {}
 class Look(Traced):
     """The keywords are those of `@look`.
 
-    over      "particles" calls `function(p, style)` elementwise, "links" calls `function(p, q, style)`
-              for particles within the link distance, and "arrays" is never compiled
+    over      "particles" calls `function(p, style)` elementwise, "arrays" does so without
+              compiling, and "links" calls `function(p, q, style)` for each link
     dots      whether the particles themselves are drawn over it
     state     values that each particle keeps for it
     follow    `follow(p)` gives new values for that state after every step
@@ -67,7 +67,7 @@ class Look(Traced):
         if self.over == "arrays" and is_tracing():
             raise NotTraceable("it works on whole arrays")
         ends = ("_link_own", "_link_other") if self.over == "links" else ("",)
-        views = [DrawnView(source, end, copies=not self.built_in) for end in ends]
+        views = [DrawnView(source, end, self) for end in ends]
         with blamed(self, self.function):
             found = self(*views, StyleView(source))
             marks = [found] if isinstance(found, Mark | np.ndarray) else list(found or ())
@@ -113,8 +113,8 @@ def look(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
 class DrawnView(ColumnView):
     """`p` in a look: `x`, `y`, `radius`, `color` and `alpha` as drawn, and every column."""
 
-    def __init__(self, source: Source, end: str, *, copies: bool) -> None:
-        super().__init__(_LinkEnd(source, end) if end else source, copies=copies)
+    def __init__(self, source: Source, end: str, reader: Look) -> None:
+        super().__init__(_LinkEnd(source, end) if end else source, reader)
 
     @property
     def links(self) -> Value:
@@ -145,8 +145,8 @@ def _among(source: Source, most: Value) -> Value:
 
 
 class StyleView:
-    """`style`: `width`, `height`, `count` and `step` of the field, `ink` and `warm`, two colours that
-    read on its background, `link_distance`, `link_width`, `glow` and `shapes`, their number."""
+    """`style`: the field's `width`, `height`, `count` and `step`, options such as `link_width`,
+    and `ink` and `warm`, two colours that read on the background."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
@@ -194,7 +194,8 @@ def mark_columns(source: Source, look: Look) -> list[tuple[Mark, dict[str, Value
     found = []
     prefix = f"_{'link' if look.over == 'links' else 'mark'}_{look.name}"
     for index, mark in enumerate(look.marks(source)):
-        names, writes = {}, {}
+        names: dict[str, Any] = {}
+        writes = {}
         for field, value in mark._asdict().items():
             if field == "softness":
                 names[field] = float(value)
@@ -213,7 +214,7 @@ def marks(source: Source, look: Look) -> Results:
 
 def following(source: Source, follow: Traced, look: Look) -> Results:
     with blamed(look, follow.function):
-        state = dict(follow(ColumnView(source, copies=not follow.built_in)))
+        state = dict(follow(ColumnView(source, follow)))
         for name in state:
             if name not in registry.columns or registry.columns[name].owner != look.name:
                 raise NameError(f'the look has no state "{name}"; declare it in state=')

@@ -32,7 +32,7 @@ class Flow:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._size = (0.0, 0.0)
+        self._size, self._measured_at = (0.0, 0.0), -math.inf
 
     def measure(self) -> tuple[Lattice, Array]:
         world, store = self._world, self._world.store

@@ -17,7 +17,7 @@ RGB = tuple[Value, Value, Value]
 
 
 def _others(lightness: float, saturation: float) -> list[Color]:
-    """For species 3 and up: hues that keep away from the blue, pink and green of the first three."""
+    """For species 3 and up: hues apart from the blue, pink and green of the first three."""
     hues = (40, 272, 188, 8, 84, 305, 24, 125, 205, 56, 250, 350, 170)
     shades = (lightness * (1 if i < 6 else 0.72 + 0.5 * (i % 2)) for i in range(len(hues)))
     found = (colorsys.hls_to_rgb(h / 360, s, saturation) for h, s in zip(hues, shades, strict=True))
@@ -77,7 +77,9 @@ def palette(source: Source) -> Results:
         return pack(*(channel + (extreme - channel) * share for channel in channels))
 
     for_dark = dark & (source.number("style.dark_colors") > 0)
-    count = np.where(for_dark, source.number("style.dark_colors"), source.number("style.colors"))
+    count: Value = np.where(
+        for_dark, source.number("style.dark_colors"), source.number("style.colors")
+    )
     is_chosen = count > 0
 
     def chosen(place: int) -> Value:

@@ -9,7 +9,7 @@ def run(browser, url):
     rows = []
     with opened(browser, url, PAGE) as page:
         for name, force in catalog().items():
-            if force.kind != "neighbour":
+            if force.kind not in ("neighbour", "contact"):
                 continue
             alone = [body(name, strength=force.params["strength"].default)]
             # Few steps, or the peer's particles would clump and slow it further.

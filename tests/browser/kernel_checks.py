@@ -1,5 +1,12 @@
 """Runs inside Pyodide, where there are kernels to compare with numpy."""
 
+import base64
+import contextlib
+import io
+import sys
+import zipfile
+from pathlib import Path
+
 import numpy as np
 
 from pyfield import Field
@@ -57,6 +64,26 @@ def disagreements(texts, tolerance):
         if wrong:
             found[text] = {"share": len(wrong) / total, "first": wrong[:4]}
     return found
+
+
+def run_tests(source, archive):
+    """Also gives the forces that ran in numpy at the end of any step."""
+    zipfile.ZipFile(io.BytesIO(base64.b64decode(archive))).extractall("/tmp/tools")
+    sys.path.append("/tmp/tools")
+    Path("/tmp/test_here.py").write_text(source)
+    import pytest
+
+    step, in_numpy, output = Field.step, set(), io.StringIO()
+
+    def watched(field, steps=1):
+        step(field, steps)
+        in_numpy.update(n for n, found in field.kernel_report().items() if found["path"] == "numpy")
+
+    options = ["--assert=plain", "--capture=sys", "--tb=short", "-p", "no:faulthandler"]
+    with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stdout(output):
+        patch.setattr(Field, "step", watched)
+        status = pytest.main(["/tmp/test_here.py", *options, "-p", "no:cacheprovider"])
+    return {"status": int(status), "output": output.getvalue(), "in_numpy": sorted(in_numpy)}
 
 
 def law_errors(declaration, general):

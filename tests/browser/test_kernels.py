@@ -1,7 +1,12 @@
 """Kernels against numpy, in the browser's Python."""
 
+import base64
+import io
 import json
 import textwrap
+import zipfile
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -56,6 +61,23 @@ def python(open_shared_page):
     for path in ("tests/browser/kernel_checks.py", "tests/engine/reference.py"):
         tab.run_python((ROOT / path).read_text("utf-8"))
     return lambda source: tab.run_python(textwrap.dedent(source))
+
+
+def pytest_archive():
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py"):
+            origin = Path(find_spec(name).origin)
+            top = origin.parent if origin.stem == "__init__" else origin
+            for path in top.rglob("*.py") if top.is_dir() else [top]:
+                if "lexers" not in path.parts or path.stem in (
+                    "__init__",
+                    "_mapping",
+                    "diff",
+                    "python",
+                ):
+                    archive.write(path, path.relative_to(top.parent))
+    return base64.b64encode(packed.getvalue()).decode()
 
 
 def test_every_operation_agrees_with_numpy(python):
@@ -223,3 +245,26 @@ def test_without_simd_every_force_runs_in_numpy_and_says_so(python):
     assert report["path"] == "numpy"
     assert "SIMD" in report["reason"]
     assert speed == pytest.approx(0.95)
+
+
+def test_the_primitives_hold_in_kernels_too(python, browser_name):
+    """pytest itself is pure Python, so the same tests run here."""
+    if browser_name != "chromium":
+        pytest.skip("one browser is enough for the seconds that this takes")
+    source = (ROOT / "tests/engine/test_primitives.py").read_text("utf-8")
+    found = python(f"run_tests({source!r}, {pytest_archive()!r})")
+    assert found["status"] == 0, found["output"]
+    assert found["in_numpy"] == ["counting", "homing", "masked", "plain"]
+
+
+@pytest.mark.parametrize("name", ["particle-life", "lennard-jones", "wind-field", "embers"])
+def test_an_example_of_the_gallery_is_compiled(python, name):
+    source = (ROOT / f"web/playground/stage/laws/{name}.py").read_text("utf-8")
+    (path,) = python(f"""
+        exec({source!r}, {{}})
+        shown = pyfield.Field(count=100)
+        shown.add_body(list(pyfield.catalog())[-1])
+        shown.step()
+        list(shown.kernel_report().values())
+    """)
+    assert path == {"path": "kernel", "reason": "traced"}
