@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 from ..markup.shapes import image_address
 from ..render import Picture
 
+# Anything fainter cannot change an 8-bit pixel.
+LEAST_ALPHA = 1 / 255
+
 
 def pack_picture(picture: Picture) -> tuple[list[list[Any]], bytes]:
     """Each call is a painter's method and its arguments after `memory`, which is the bytes."""
@@ -29,10 +32,13 @@ def pack_picture(picture: Picture) -> tuple[list[list[Any]], bytes]:
         calls.append(["image", address(picture.image), width, height])
     for kind in ("segments", "points", "sprites"):
         for batch in getattr(picture, kind):
-            columns = [value for value in batch if isinstance(value, np.ndarray)]
+            # Half of a usual picture is glows that are out, and they need not travel.
+            alphas = [getattr(batch, name) for name in batch._fields if name.startswith("alpha")]
+            seen = np.flatnonzero(np.max(alphas, axis=0) >= LEAST_ALPHA)
+            columns = [value[seen] for value in batch if isinstance(value, np.ndarray)]
             settings = [value for value in batch if not isinstance(value, np.ndarray)]
-            if count := len(columns[0]):
-                calls.append([kind, count, *settings, *map(address, columns)])
+            if len(seen):
+                calls.append([kind, len(seen), *settings, *map(address, columns)])
     return calls, bytes(memory)
 
 

@@ -18,15 +18,15 @@ for forces, rect in {bodies}:
     field.add_body(forces, rect)
 field.show()"""
 
-# The status line is written once for each picture that is painted.
+# The view paints each frame as it arrives.
 RATE = """async (ms) => {
+  const { iopubMessage } = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
   let frames = 0;
-  const observer = new MutationObserver(() => frames++);
-  const status = document.querySelector(".pyfield-status");
-  observer.observe(status, { characterData: true, subtree: true });
+  const count = (_, { content }) => (frames += content.data?.content?.type === "frame");
+  iopubMessage.connect(count);
   const start = performance.now();
   await new Promise((done) => setTimeout(done, ms));
-  observer.disconnect();
+  iopubMessage.disconnect(count);
   return (1000 * frames) / (performance.now() - start);
 }"""
 

@@ -146,6 +146,14 @@ def test_the_manuals_examples(lab):
     lab.wait_until("scene.time > 0.2")
 
 
+def test_it_says_when_its_kernel_has_gone(lab):
+    show(lab)
+    lab.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+    expect(lab.page.locator(".pyfield-status").first).to_contain_text(
+        "Run the cell", timeout=30_000
+    )
+
+
 def test_the_example_notebook_runs_and_keeps_its_pictures_when_saved(lab, folder):
     lab.command("notebook:clear-all-cell-outputs")
     lab.open("example.ipynb")

@@ -15,6 +15,7 @@ from pyfield import Field, PyfieldError
 from pyfield.mechanics import Scene
 from pyfield.notebook.frames import pack_picture
 from pyfield.notebook.player import Clock
+from pyfield.render import Sketch
 
 
 def test_without_the_extra_one_message_says_what_to_install(monkeypatch):
@@ -44,23 +45,20 @@ def test_the_clock_takes_sixty_steps_a_second_at_any_frame_rate(gaps):
     assert steps == pytest.approx(sum(gaps) * 0.06, abs=0.501)
 
 
-@pytest.mark.parametrize("look", ["dots", "links", "heatmap"])
-def test_every_column_of_a_picture_is_at_its_address(look):
-    field = Field(300, 200, count=200, render=look)
-    field.step(3)
-    picture = field.draw()
-    calls, memory = pack_picture(picture)
-    assert calls
-    batches = iter(batch for batch in (*picture.segments, *picture.points) if len(batch[0]))
-    for kind, *arguments in calls:
-        if kind == "image":
-            assert memory[arguments[0] :].startswith(picture.image.tobytes())
-            continue
-        columns = [value for value in next(batches) if isinstance(value, np.ndarray)]
-        for column, address in zip(columns, arguments[-len(columns) :], strict=True):
-            np.testing.assert_array_equal(
-                np.frombuffer(memory, "f4", arguments[0], address), column
-            )
+def test_a_picture_travels_as_painter_calls_without_what_is_invisible():
+    sketch = Sketch((0, 0, 0), (0, 0, 0))
+    sketch.image(np.full((1, 2, 4), 7, np.uint8))
+    sketch.segments([1, 2], 3, 4, 5, 6, (7, 0, 0), alpha=0, end_alpha=[1, 0])
+    sketch.points([8, 9], 10, 11, (12, 0, 0), alpha=[0, 0.5], softness=0.25)
+    sketch.points([], [], 1, (0, 0, 0))
+    calls, memory = pack_picture(sketch.picture)
+    assert calls == [
+        ["image", 0, 2, 1],
+        ["segments", 1, *range(8, 40, 4)],
+        ["points", 1, 0.25, *range(40, 60, 4)],
+    ]
+    assert memory[:8] == bytes([7] * 8)
+    assert np.frombuffer(memory[8:], "f4").tolist() == [1, 3, 4, 5, 6, 7, 0, 1, 9, 10, 11, 12, 0.5]
 
 
 def test_an_animation_is_still_a_path(tmp_path):

@@ -20,6 +20,8 @@ const MOST_REQUESTS = 2;
 const SHORTEST_GAP_MS = 12;
 // A reconnection loses the answers that were under way.
 const ANSWER_LOST_MS = 5000;
+// New text has the browser lay out and paint the notebook again.
+const STATUS_EVERY_MS = 500;
 // The saved picture is taken once a change has had time to show.
 const STILL_DELAY_MS = 3000;
 
@@ -29,13 +31,26 @@ function render({ model, el }) {
   const panel = createPanel(model.get("_still_name"));
   const screen = new Screen(panel.stage, model.get("_size"), refresh);
   const pointer = new Pointer(panel.stage, screen, refresh);
+  let hasKernel = true;
   let isVisible = false;
   let isStale = true;
   let steps = 0;
   let requests = 0;
   let askedAt = 0;
+  let statusAt = 0;
   let stillAt = performance.now() + STILL_DELAY_MS;
   let isAwake = false;
+
+  /** @type {Model["send"]} */
+  function send(...message) {
+    try {
+      model.send(...message);
+    } catch {
+      // JupyterLab throws once the kernel has been restarted or shut down.
+      hasKernel = false;
+      panel.end("The kernel has stopped. Run the cell again to play.");
+    }
+  }
 
   function wake() {
     if (!isAwake) requestAnimationFrame(tick);
@@ -51,12 +66,12 @@ function render({ model, el }) {
   function tick(time) {
     isAwake = false;
     const isPlaying = !model.get("paused");
-    if (!isVisible || !(isPlaying || isStale)) return;
+    if (!hasKernel || !isVisible || !(isPlaying || isStale)) return;
     wake();
     if (time - askedAt > ANSWER_LOST_MS) requests = 0;
     if (requests >= MOST_REQUESTS || time - askedAt < SHORTEST_GAP_MS) return;
     const motion = isPlaying && { now: performance.timeOrigin + time, pointer: pointer.state };
-    model.send({ type: "frame", view, steps, drag: pointer.takeDrag(), ...motion });
+    send({ type: "frame", view, steps, drag: pointer.takeDrag(), ...motion });
     [isStale, steps, askedAt] = [false, 0, time];
     requests++;
   }
@@ -75,7 +90,10 @@ function render({ model, el }) {
       panel.setStatus("Waiting for the cell that is running");
       refresh();
     } else if (message.type === "frame") {
-      panel.setStatus(message.status);
+      if (model.get("paused") || performance.now() > statusAt) {
+        panel.setStatus(message.status);
+        statusAt = performance.now() + STATUS_EVERY_MS;
+      }
       screen.paint(message, buffers[0]);
       const isDue = model.get("paused") || performance.now() > stillAt;
       if (isDue && stillAt < Infinity) keepStill(message.stillScale);
@@ -85,7 +103,7 @@ function render({ model, el }) {
   /** @param {number} scale */
   async function keepStill(scale) {
     stillAt = Infinity;
-    model.send({ type: "still" }, undefined, [await screen.toPng(scale)]);
+    send({ type: "still" }, undefined, [await screen.toPng(scale)]);
   }
 
   /** @param {boolean} paused */
@@ -127,7 +145,7 @@ function render({ model, el }) {
     model.off("msg:custom", receive);
     model.off("change:paused", showPaused);
     model.off("change:_shapes", showShapes);
-    if (pointer.state) model.send({ type: "left" });
+    if (pointer.state) send({ type: "left" });
     screen.destroy();
     panel.element.remove();
   };

@@ -10,7 +10,8 @@ const styles = (still) => `
 .pyfield-controls { display: flex; align-items: center; gap: 6px; margin: 6px 1px }
 .pyfield-controls button { min-width: 60px; height: 28px; border: 1px solid #8886; border-radius: 6px;
   background: none; color: inherit; font: inherit; cursor: pointer }
-.pyfield-controls button:hover { background: #8882 }
+.pyfield-controls button:disabled { opacity: 0.4; cursor: default }
+.pyfield-controls button:enabled:hover { background: #8882 }
 .pyfield-status { margin-left: 4px; opacity: 0.75; font-variant-numeric: tabular-nums }
 .pyfield-note { white-space: pre-wrap; color: var(--jp-error-color1, #d32f2f) }`;
 
@@ -43,7 +44,7 @@ export function createPanel(still) {
     create("div", { className: "pyfield-controls" }, toggle, step, status),
     note,
   );
-  // JupyterLab watches its cells for added nodes, so the text that changes each frame keeps its node.
+  // JupyterLab watches its cells for added nodes, so the status keeps its text node.
   const statusText = status.appendChild(new Text());
   return {
     element,
@@ -57,6 +58,11 @@ export function createPanel(still) {
     /** @param {string} text */
     setStatus(text) {
       statusText.data = text;
+    },
+    /** @param {string} reason */
+    end(reason) {
+      statusText.data = reason;
+      toggle.disabled = step.disabled = true;
     },
     /** @param {string} text */
     setNote(text) {
