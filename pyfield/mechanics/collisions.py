@@ -43,8 +43,10 @@ class Balls(NamedTuple):
             self._exchange(i[touching], j[touching], normal[:, touching])
             self._rest(before - y)
 
-    def _candidates(self) -> Indices:
+    def _candidates(self) -> tuple[Indices, Indices]:
         """Each size of ball has its own grid. A large ball's cells hold too many small ones."""
+        if (largest := self.radius.max()) <= _SIZE_RATIO * self.radius.min():
+            return near_pairs(self.p[0], self.p[1], 2 * _MARGIN * largest, _CANDIDATES)
         pairs, rest = [], np.arange(len(self.radius))
         while len(rest):
             largest = self.radius[rest].max()
@@ -57,7 +59,8 @@ class Balls(NamedTuple):
                 reach = _MARGIN * (largest + self.radius[rest].max())
                 i, j = near_pairs_between(self.p.take(rest, 1), p, reach, _CANDIDATES)
                 pairs.append((rest[i], large[j]))
-        return np.concatenate(pairs, axis=1)
+        i, j = np.concatenate(pairs, axis=1)
+        return i, j
 
     def _rest(self, lifted: Floats) -> None:
         """An inelastic ball that a pile has pushed back up is no longer falling that fast."""

@@ -12,11 +12,12 @@ import numpy as np
 
 from .arrays import Floats
 from .mover import Mover
-from .series import COLUMNS, Sample, Series, thinned
+from .series import COLUMNS, Sample, Series, stretches, thinned
 
 MAX_ROWS = 200_000
 MAX_SAMPLES = 20_000
-MAX_DETAILED_MOVERS = 16
+MAX_DETAILED_MOVERS = 8
+_CROWD = 100  # Details slow a step of more movers by a quarter, so they wait for a first plot.
 _BATCH = 512  # Steps that are tabulated together.
 _OLD_POINTS = 1_000
 _TRAIL_INTERVAL = 1 / 64  # Seconds between the points of a trail, at least.
@@ -34,6 +35,7 @@ class History:
         self._samples: list[Sample] = []
         self._batch: list[Sample] = []
         self._trail: deque[Sample] = deque()
+        self._is_plotted = False
         self._rows = 0
         self._stride = 1
         self._steps = 0
@@ -48,7 +50,8 @@ class History:
                 self._rows = sum(len(kept.roster.columns) for kept in self._samples)
                 self._stride *= 2
         self._steps += 1
-        self._batch.append(sample)
+        if self._is_plotted or len(sample.roster.columns) <= _CROWD:
+            self._batch.append(sample)
         if len(self._batch) >= _BATCH:
             self._add_details()
         if not self._trail or sample.time - self._trail[-1].time >= _TRAIL_INTERVAL:
@@ -77,12 +80,14 @@ class History:
     def series(
         self, mover: Mover, present: Sample, points: int | None, seconds: float | None
     ) -> Floats:
+        self._is_plotted |= bool(points)
         if points and self._batch:
             self._add_details()
-        if points and mover in self.details:
-            table = self.details[mover].extended(mover, [present]).table
+        if points and (detail := self.details.get(mover)):
+            series, samples = Series(detail.table, detail.roster), [present]
         else:
-            table = Series().extended(mover, [*self._samples, present]).table
+            series, samples = Series(), [*self._samples, present]
+        table = series.extend(mover, stretches(samples)).table
         if points:
             return thinned(table, points, mover.scene.dt, seconds)
         return table[:, table[0] >= present.time - seconds] if seconds else table
@@ -90,27 +95,28 @@ class History:
     def _add_details(self) -> None:
         batch, self._batch = self._batch, []
         movers = list(islice(batch[-1].roster.columns, MAX_DETAILED_MOVERS))
+        in_full = min(MAX_SAMPLES, MAX_ROWS // max(1, len(movers)))
         before, self.details = self.details, {}
+        latest = stretches(batch, MAX_DETAILED_MOVERS)
         for mover in movers:
-            if mover in before:
-                table, roster = before[mover].extended(mover, batch)
-            else:
-                earlier = [sample for sample in self._samples if sample.time < batch[0].time]
-                table, roster = Series().extended(mover, earlier + batch)
-            in_full = min(MAX_SAMPLES, MAX_ROWS // len(movers))
-            if table.shape[1] > 2 * in_full:
-                points = min(_OLD_POINTS, in_full // len(COLUMNS))
+            if mover not in before:
+                earlier = (sample for sample in self._samples if sample.time < batch[0].time)
+                before[mover] = Series().extend(mover, stretches(earlier))
+            series = before[mover].extend(mover, latest)
+            if series.length > 2 * in_full:
+                table, points = series.table, min(_OLD_POINTS, in_full // len(COLUMNS))
                 old = thinned(table[:, :-in_full], points, mover.scene.dt)
-                table = np.concatenate((old, table[:, -in_full:]), axis=1)
-            self.details[mover] = Series(table, roster)
+                series = Series(np.concatenate((old, table[:, -in_full:]), axis=1), series.roster)
+            self.details[mover] = series
 
     def to_csv(self, movers: Sequence[Mover], present: Sample) -> str:
         text = io.StringIO()
         writer = csv.writer(text)
         writer.writerow(("mover", *COLUMNS))
+        record = stretches([*self._samples, present])
         for mover in movers:
             # A spreadsheet would run a cell that starts like a formula.
             name = f"'{mover.name}" if mover.name[0] in "=+-@" else mover.name
-            for t, *values in self.series(mover, present, None, None).T.tolist():
+            for t, *values in Series().extend(mover, record).table.T.tolist():
                 writer.writerow((name, f"{t:.12g}", *values))
         return text.getvalue()

@@ -153,9 +153,11 @@ class Rig:
 
     def step(self, steps: int = 1) -> None:
         for _ in range(read_count(steps) if self.nodes else 0):
-            before = self.table[:4].copy()
-            self._step(self.table)
-            self._rested = self._state() if abs(self.table[:4] - before).max() < _REST else None
+            table = self.table
+            before = table[:4].copy() if abs(table[V]).max() < _REST else None
+            self._step(table)
+            is_still = before is not None and abs(table[:4] - before).max() < _REST
+            self._rested = self._state() if is_still else None
 
     def _step(self, table: Floats) -> None:
         p, v = table[P], table[V]

@@ -40,25 +40,56 @@ class Sample(NamedTuple):
     roster: Roster
 
 
-class Series(NamedTuple):
-    table: Floats = np.zeros((len(COLUMNS), 0))
-    roster: Roster | None = None  # That of its last step.
+class Stretch(NamedTuple):
+    """Successive samples with one roster, as arrays whose last axis is the step."""
 
-    def extended(self, mover: Mover, samples: Iterable[Sample]) -> Series:
-        tables, last = [self.table], self.roster
-        for roster, group in groupby(samples, lambda sample: sample.roster):
-            if (column := roster.columns.get(mover)) is not None:
-                before = tables[-1][:, -1] if roster is last else None
+    roster: Roster
+    t: Floats
+    seen: Floats
+    work: Floats
+
+
+def stretches(samples: Iterable[Sample], movers: int | None = None) -> list[Stretch]:
+    """`movers` limits them to the first so many."""
+    found = []
+    for roster, group in groupby(samples, lambda sample: sample.roster):
+        t, seen, work, _ = zip(*group, strict=True)
+        if movers and movers < len(roster.columns):
+            seen, work = (tuple(each[:, :movers] for each in part) for part in (seen, work))
+        arrays = (np.array(part).transpose(1, 2, 0) for part in (seen, work))
+        found.append(Stretch(roster, np.array(t), *arrays))
+    return found
+
+
+class Series:
+    """The table is kept in parts until it is read, so that adding to it copies nothing."""
+
+    def __init__(self, table: Floats | None = None, roster: Roster | None = None) -> None:
+        self.roster = roster  # That of its last step.
+        self.length = 0 if table is None else table.shape[1]
+        self._parts = [np.zeros((len(COLUMNS), 0)) if table is None else table]
+
+    @property
+    def table(self) -> Floats:
+        if len(self._parts) > 1:
+            self._parts = [np.concatenate(self._parts, axis=1)]
+        return self._parts[0]
+
+    def extend(self, mover: Mover, steps: Iterable[Stretch]) -> Series:
+        for stretch in steps:
+            column = stretch.roster.columns.get(mover)
+            if column is not None and column < stretch.seen.shape[1]:
+                before = self._parts[-1][:, -1] if stretch.roster is self.roster else None
                 with np.errstate(all="ignore"):
-                    tables.append(_tabulate(list(group), column, before))
-                last = roster
-        return Series(np.concatenate(tables, axis=1), last)
+                    self._parts.append(_tabulate(stretch, column, before))
+                self.roster = stretch.roster
+                self.length += len(stretch.t)
+        return self
 
 
-def _tabulate(samples: list[Sample], column: int, before: Floats | None) -> Floats:
-    roster = samples[0].roster
-    t, work = np.array([(sample.time, sample.work[0, column]) for sample in samples]).T
-    seen = np.array([sample.seen[:, column] for sample in samples]).T
+def _tabulate(stretch: Stretch, column: int, before: Floats | None) -> Floats:
+    roster, t = stretch.roster, stretch.t
+    seen, work = stretch.seen[:, column], stretch.work[0, column]
     mass, squared = roster.settings[column].mass, (seen[3:] ** 2).sum(axis=0)
     kinetic, height = mass * squared / 2, mass * roster.gravity * seen[2]
     potential = roster.potential(column, seen[:, 0])

@@ -45,6 +45,17 @@ def test_plots_stay_true_after_the_record_has_been_thinned(monkeypatch):
     assert len(scene.series(mover, 10_000)["t"]) < 2000
 
 
+def test_crowd_is_plotted_in_full_once_it_has_been_asked_for(monkeypatch):
+    monkeypatch.setattr(history, "MAX_ROWS", 5000)
+    scene, mover = quick_spring()
+    others = [scene.add_dynamic(velocity=(1, 0, 0)) for _ in range(101)]
+    scene.step(5)
+    scene.series(mover, 600)
+    scene.step(995)
+    assert_full_swing(scene.series(mover, 600), 0.12)
+    assert scene.series(others[-1], 600)["x"][[0, -1]] == pytest.approx([0, 10])
+
+
 @pytest.mark.parametrize(
     ("force", "gravity", "total"),
     [
