@@ -9,13 +9,8 @@ from collections.abc import Mapping
 from ..errors import PyfieldError
 from ..formulas import FormulaError, evaluate
 from ..formulas.spelling import SUPERSCRIPTS
-from ..formulas.tokens import read_constant_name
-from ..limits import check_limit
 from ..markup.readers import Reader, between
 from ..markup.values import quote, read_number
-from .reading import under
-
-MAX_CONSTANTS = 50
 
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "km": 1000.0}
 METRES_PER_SECOND = {"m/s": 1.0, "cm/s": 0.01, "km/s": 1000.0, "km/h": 1 / 3.6}
@@ -58,22 +53,3 @@ def _number(text: str, units: Mapping[str, float], constants: Mapping[str, float
     if not math.isfinite(number):
         raise PyfieldError(f"{quote(text)} has no finite value")
     return number
-
-
-def read_constants(value: object) -> dict[str, float]:
-    """From a mapping or from `k = 4; ω = sqrt(k)`. Each may use those before it."""
-    if isinstance(value, str):
-        entries = filter(str.strip, re.split(r"[;,](?=[^=;,]*=)|;", value))
-        pairs = [entry.partition("=")[::2] for entry in entries]
-    elif isinstance(value, Mapping):
-        pairs = list(value.items())
-    else:
-        raise PyfieldError(f'{quote(value)} is not names and numbers, such as "k = 4; m = 2"')
-    check_limit(len(pairs), MAX_CONSTANTS, "constants")
-    constants: dict[str, float] = {}
-    for typed, number in pairs:
-        with under(str(typed).strip()):
-            if (name := read_constant_name(typed)) in constants:
-                raise PyfieldError("this constant is given twice")
-            constants[name] = quantity(-1e300, 1e300, {}, constants)(number)
-    return constants

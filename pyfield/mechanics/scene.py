@@ -13,19 +13,18 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 
 from ..errors import Problem, PyfieldError
-from ..formulas import Condition, Formula
 from ..limits import check_limit
 from ..markup.readers import read_count
 from ..markup.values import quote
 from . import scene_file
 from .arrays import Floats
+from .constants import read_again, read_constants
 from .events import MAX_EVENTS, Crossing, Event, Search
 from .ground import below
 from .history import History
 from .layers import LayerHost
 from .motion import Motion, State
 from .mover import Mover
-from .quantities import read_constants
 from .reading import Setting, SettingError, read_all, under
 from .scene_view import SceneView
 from .series import COLUMNS, Roster, Sample
@@ -293,24 +292,8 @@ class Scene:
         return self._planned
 
     def _bind(self, constants: dict[str, float]) -> None:
-        """Read every formula again, with these constants."""
-        formulas: list[Formula | Condition] = [
-            formula
-            for mover in self.movers
-            for triple in (*mover.forces, mover.path)
-            for formula in triple
-        ]
-        for used in formulas + [event.condition for event in self.events]:
-            if missing := used.constants - constants.keys():
-                raise SettingError("constants", f"{quote(used.text)} uses {min(missing)}")
-        readers = mover_readers(constants)
-        reread = [
-            replace(m.settings, **read_all(readers, {"forces": m.forces, "path": m.path}))
-            for m in self.movers
-        ]
-        with under("constants"):
-            conditions = [Condition(event.condition.text, constants) for event in self.events]
-        self._constants, self.mover_readers = constants, readers
+        reread, conditions = read_again(self.movers, self.events, constants)
+        self._constants, self.mover_readers = constants, mover_readers(constants)
         for mover, settings in zip(self.movers, reread, strict=True):
             if settings != mover.settings:
                 mover.adopt(settings)

@@ -326,6 +326,14 @@ def test_on_a_phone_the_picture_and_the_box_are_seen_together(lab, size):
         lab.page.set_viewport_size(DESKTOP)
 
 
+def test_click_that_ends_an_edit_is_not_lost_as_the_value_appears(lab):
+    lab.settle()
+    lab.box("Mass").fill("1/2")
+    lab.button("Add force").click(delay=300)
+    (mover,) = lab.saved()["movers"]
+    assert (mover["mass"], len(mover["forces"])) == (0.5, 1)
+
+
 def test_every_example_opens_and_runs_without_a_warning(shared_lab):
     lab = shared_lab
     for title in lab.box("Example").locator("option[value]:not([hidden])").all_text_contents():

@@ -16,7 +16,7 @@ from ...markup.readers import SECONDS, between, one_of, read_count
 from ...markup.values import quote, read_flag
 from ...mechanics import Event, Mover, Scene, scene_file
 from ...mechanics.camera import VIEW_READERS, ViewSettings
-from ...mechanics.quantities import read_constants
+from ...mechanics.constants import read_constants
 from ...mechanics.reading import read_all
 from ...mechanics.scene_file import describe_event, describe_mover, hex_color
 from ...mechanics.settings import MOVER_READERS, MoverSettings, SceneSettings, scene_readers

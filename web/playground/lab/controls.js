@@ -76,7 +76,10 @@ export function remarkView(lab, { key, label, prefix, unit = "" }) {
     remark = html`${isUnfinished ? "Enter applies" : "Read as"} <code>${reading ?? "…"}</code>${notes.map(
       (note) => html`<span class="caution">${note}</span>`,
     )}`;
-  } else if (typed?.value !== undefined && !isUnfinished) {
+  } else if (isUnfinished) {
+    // It holds the place of the value, or the controls below would move under a click on them.
+    if (kind === "number" && text !== String(Number(text))) remark = "Enter applies";
+  } else if (typed?.value !== undefined) {
     remark = `${prefix ?? label.replace("Constant ", "")} = ${figure(typed.value, 6)} ${unit}`;
   }
   return html`<div class="remark">

@@ -30,11 +30,12 @@ const ENERGIES = [
   { column: "kinetic", label: "kinetic", color: "--warm" },
   { column: "potential", label: "mgz", color: "--accent" },
   { column: "stored", label: "stored", color: "--good" },
-  { column: "total", label: "total", color: "--text" },
   { column: "work", label: "work", color: "--quiet", dash: [4, 4] },
+  { column: "total", label: "total", color: "--text" },
 ];
 /** @type {[number, string][]} */
 const SPANS = [
+  [2, "2 s"],
   [15, "15 s"],
   [60, "1 min"],
   [0, "All"],
