@@ -429,3 +429,18 @@ def test_rig_handle_and_dragging_on_the_canvas(stage):
     tab.step(200)
     held, towed = run(tab, "return rig.nodes()")
     assert (held["x"], held["y"], abs(towed["x"] - 500)) == pytest.approx((500, 100, 100))
+
+
+def test_with_a_prefix_only_prefixed_markup_moves(open_page):
+    tab = open_page(
+        """<!doctype html><script src="pyfield/pyfield.js" data-prefix="pf" data-count="0"></script>
+        <div data-pf-scene><i data-pf-mover data-pf-mass="3" data-mass="5"></i></div>
+        <p id="goal" style="margin-top: 200px">Goal</p>
+        <p id="card" data-pf-move="spring" data-pf-to="goal" data-to="gone">Ours</p>
+        <p id="other" data-move="drag">Theirs</p>"""
+    )
+    tab.step(200)
+    assert corner(tab) == pytest.approx(corner(tab, "#goal"), abs=0.1)
+    assert tab.page.evaluate("other.outerHTML") == '<p id="other" data-move="drag">Theirs</p>'
+    (mover,) = run(tab, "return (await (await (await pyfield.ready).scene()).state()).movers")
+    assert (mover["mass"], tab.warnings) == (3, [])
