@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from time import perf_counter
@@ -15,6 +16,8 @@ from ..markup.values import clean
 STEP_MS = 1000 / 60
 # A longer gap is a pause, a running cell or a hidden view, and that time is not made up.
 LONGEST_GAP_MS = 200
+# Frame times jitter, so this much of a step may be late before another is taken.
+SLACK = 0.1
 # A field that is too slow for real time plays slowly, and cells wait for one step at most.
 CATCH_UP_SECONDS = 0.012
 
@@ -24,10 +27,10 @@ class Clock:
     last: float = 0.0
     owed: float = 0.0
 
-    def steps_until(self, now: float) -> int:
+    def steps_until(self, now: float, speed: float) -> int:
         gap, self.last = max(0.0, now - self.last), max(now, self.last)
-        self.owed = 1.0 if gap > LONGEST_GAP_MS else self.owed + gap / STEP_MS
-        steps = round(self.owed)
+        self.owed += speed * (1.0 if gap > LONGEST_GAP_MS else gap / STEP_MS)
+        steps = math.ceil(self.owed - SLACK)
         self.owed -= steps
         return steps
 
@@ -50,13 +53,15 @@ class Player:
             except PyfieldError as error:
                 raise PyfieldError(f"pointer: {str(error).removeprefix('body: ')}") from None
 
-    def play(self, now: float) -> None:
-        """Take the steps that are due at `now`, in milliseconds."""
+    def play(self, now: float) -> float:
+        """Take the steps that are due at `now`, in milliseconds, and give the blend to draw."""
+        clock = _clocks.setdefault(self.field, Clock())
         deadline = perf_counter() + CATCH_UP_SECONDS
-        for _ in range(_clocks.setdefault(self.field, Clock()).steps_until(now)):
+        for _ in range(clock.steps_until(now, self.field.options.speed)):
             self.field.step()
             if perf_counter() > deadline:
                 break
+        return min(1.0, 1.0 + clock.owed)
 
     def follow(self, pointer: Sequence[float] | None) -> None:
         """`pointer` is x, y and whether it is pressed. None takes its body out of the field."""

@@ -113,8 +113,8 @@ class View(anywidget.AnyWidget):
         picture = still.output(self.field, still.png_of(self.field), self._still_name)
         if self.comm is not None:
             data, metadata = self._repr_mimebundle_() or ({}, {})
-            display(data, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
-        self._stills.append(display(picture, raw=True, display_id=True))
+            display(data, metadata=metadata, raw=True)
+        self._stills.append(display(picture, raw=True, display_id=True))  # type: ignore[no-untyped-call]
 
     def _drop_pointer(self, *_: object) -> None:
         self._player.follow(None)
@@ -139,8 +139,7 @@ class View(anywidget.AnyWidget):
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", RuntimeWarning)
             try:
-                self._advance(request)
-                picture = field.draw()
+                picture = field.draw(self._advance(request))
             except Exception as error:
                 self.paused = True
                 self.send(reply | {"type": "error", "note": format_exception_only(error)[-1]})
@@ -159,10 +158,12 @@ class View(anywidget.AnyWidget):
         }
         self.send(reply, [memory])
 
-    def _advance(self, request: dict[str, Any]) -> None:
+    def _advance(self, request: dict[str, Any]) -> float:
+        """Do what was asked, and give the blend to draw."""
         self._player.follow(request.get("pointer"))
         if self._on_drag and any(request["drag"]):
             self._on_drag(*request["drag"])
         self.field.step(request["steps"])
         if "now" in request and not self.paused:
-            self._player.play(request["now"])
+            return self._player.play(request["now"])
+        return 1.0

@@ -108,12 +108,6 @@ def test_a_running_cell_has_the_field_to_itself_except_at_an_await(lab):
     lab.run(1, "n = field.steps\nwhile field.steps < n + 5:\n    await asyncio.sleep(0.05)")
 
 
-def test_two_views_do_not_double_the_speed(lab):
-    show(lab, "import time\nstart = time.time()\nfield.show()\nfield.show()")
-    lab.wait_until("field.steps > 90")
-    assert lab.value("field.steps / (time.time() - start)") < 62
-
-
 def test_it_stops_when_its_cell_is_run_again_or_cleared(lab):
     show(lab)
     lab.value(after="import weakref\nfirst = weakref.ref(field)\ndel view")

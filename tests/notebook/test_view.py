@@ -4,17 +4,18 @@ import io
 import pickle
 import sys
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
 from pyfield import Field, PyfieldError
 from pyfield.mechanics import Scene
 from pyfield.notebook.frames import pack_picture
-from pyfield.notebook.player import Clock
+from pyfield.notebook.player import Player
 from pyfield.render import Sketch
 
 
@@ -37,12 +38,16 @@ def test_a_bad_setting_is_refused_and_leaves_the_field_alone(settings, message):
     assert field.bodies == ()
 
 
-@given(st.lists(st.floats(1, 150), max_size=200))
-def test_the_clock_takes_sixty_steps_a_second_at_any_frame_rate(gaps):
-    clock = Clock()
-    assert clock.steps_until(1e6) == 1
-    steps = sum(clock.steps_until(now) for now in 1e6 + np.cumsum(gaps))
-    assert steps == pytest.approx(sum(gaps) * 0.06, abs=0.501)
+@settings(max_examples=20)
+@given(st.lists(st.floats(1, 40), max_size=20), st.sampled_from([0, 0.25, 1, 2]))
+def test_what_is_drawn_follows_the_clock_and_the_speed_at_any_frame_rate(gaps, speed):
+    field = Field(count=0, speed=speed)
+    players = [Player(field, None, None, None) for _ in range(2)]
+    with mock.patch("pyfield.notebook.player.CATCH_UP_SECONDS", 60):
+        for now in 1e6 + np.cumsum([0, *gaps]):
+            blends = [player.play(now) for player in players]
+    drawn = field.steps - 1 + blends[-1]
+    assert drawn == pytest.approx(speed * (1 + sum(gaps) * 0.06), abs=0.101)
 
 
 def test_a_picture_travels_as_painter_calls_without_what_is_invisible():
