@@ -20,3 +20,6 @@ def test_well_follows_quick_moves_and_a_double_click_moves_one_card(open_page):
         tab.step(24)
         page.get_by_role("button", name="Finish").first.press("Enter")
     assert cards_in_well() == 5 % 4
+    for left in (4, 3):
+        page.get_by_role("button", name="Reopen").first.press("Enter")
+        assert cards_in_well() == left % 4
