@@ -29,10 +29,10 @@ ALL_PAUSED = """async (holders) => {
   const fields = await Promise.all(holders.map((holder) => pyfield.mount(holder)));
   return fields.every(({ paused }) => paused);
 }"""
-KERNELS = """async (holder) => {
+STATS_AFTER_STEPS = """async (holder) => {
   const field = await pyfield.mount(holder);
-  await field.step();
-  return (await field.stats()).kernels;
+  await field.step(3);
+  return field.stats();
 }"""
 STEPS_OF = """async (preview) => {
   const holder = preview.shadowRoot.querySelector("[data-field]");
@@ -146,9 +146,9 @@ def test_there_is_a_card_for_everything_in_the_catalog_and_every_example(gallery
     examples = json.loads((ROOT / "web/examples/index.json").read_text(encoding="utf-8"))
     names = [entry["name"] for entry in forces + catalog["presets"]]
     for kind, key in (("look", "looks"), ("shape", "shapes"), ("scenery", "sceneries")):
-        names += [f"{one['name']} {kind}" for one in catalog.get(key, []) if one["name"] != "none"]
+        names += [f"{one['name']} {kind}" for one in catalog[key] if one["name"] != "none"]
     laws = (ROOT / "web/playground/stage/laws").glob("*.py")
-    names += [f"{law.stem.replace('_', ' ')} in Python" for law in laws]
+    names += [f"{law.stem} in Python" for law in laws] + ["characters shape"]
     cards = gallery.page.locator("article").evaluate_all(
         "(cards) => Object.fromEntries(cards.map((card) => [card.ariaLabel, card.textContent]))"
     )
@@ -183,11 +183,13 @@ def test_only_cards_on_screen_run_and_they_share_one_worker(gallery):
 
     # The pause holds for a card that comes into view after it.
     page.get_by_role("button", name="Pause the motion").click()
-    flower = card(page, "flower in Python").locator("live-preview")
-    flower.scroll_into_view_if_needed()
-    soon(flower.locator("[data-body]")).to_be_attached()
-    assert flower.locator("[data-field]").evaluate_all(ALL_PAUSED)
-    assert flower.locator("[data-field]").evaluate(KERNELS)["flower"]["path"] == "kernel"
+    for preview in page.locator("#written-in-python live-preview").all():
+        preview.scroll_into_view_if_needed()
+        force = preview.locator("[data-body]").get_attribute("data-body")
+        assert preview.locator("[data-field]").evaluate_all(ALL_PAUSED)
+        stats = preview.locator("[data-field]").evaluate(STATS_AFTER_STEPS)
+        assert stats["kernels"][force]["path"] == "kernel"
+        assert stats["particles"] > 0
     assert gallery.warnings == []
 
 

@@ -212,6 +212,26 @@ def test_the_fields_options_are_written_on_the_tag_and_applied(stage):
     assert re.findall(r'data-\w+="(\w+)"', tag) == ["123", "links", "lanes"]
 
 
+def test_every_option_has_a_control_that_shows_what_a_scenery_sets(stage):
+    catalog, page = pyfield.describe(), stage.page
+    page.get_by_text("More options").click()
+    for option in catalog["options"]:
+        if option["type"] != "flag":
+            soon(page.locator(f"#field-{option['name']}")).to_be_visible()
+    page.get_by_role("slider", name="damping").fill("0.85")
+    page.get_by_label("edges", exact=True).select_option("bounce")
+    page.get_by_label("kernels").uncheck()
+    page.get_by_role("slider", name="link-width").fill("1.5")
+    soon(stage.frame.locator("body")).to_have_attribute("data-link-width", "1.5")
+    options = "o = field.options; [o.damping, o.edges, o.kernels, o.link_width]"
+    assert stage.field(f"runPython('{options}')") == [0.85, "bounce", False, 1.5]
+    page.get_by_text("More options").click()
+
+    snow = next(one for one in catalog["sceneries"] if one["name"] == "snow")
+    page.get_by_label("scenery").select_option("snow")
+    soon(page.locator("#field-size")).to_have_attribute("placeholder", snow["options"]["size"])
+
+
 def test_markup_without_a_tag_gets_one_for_its_options(stage):
     stage.write("HTML", "<p data-body=repel>Plain</p>")
     stage.page.get_by_label("look").select_option("trails")

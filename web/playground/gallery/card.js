@@ -21,7 +21,7 @@ export function cardView(entry) {
     <live-preview .scene=${entry}></live-preview>
     <div class="about">
       <h3 class=${page ? "" : "code"}>${name}</h3>
-      <p>${prose(summary)}</p>
+      ${summary ? html`<p>${prose(summary)}</p>` : nothing}
       <dl>
         ${use ? html`<dt>Use</dt><dd>${prose(use)}</dd>` : nothing}
         ${law ? html`<dt>Law</dt><dd><code>${law}</code></dd>` : nothing}

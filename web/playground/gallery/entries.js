@@ -47,7 +47,7 @@ const whirl = (name) => piece("card", name, { "data-body": "attract swirl" });
 const COUNTS = { links: "140", metaballs: "160" };
 
 /** @param {Catalog} catalog @returns {Entry[]} */
-export const appearanceEntries = ({ sceneries = [], looks, shapes = [] }) => [
+export const appearanceEntries = ({ sceneries, looks, shapes }) => [
   ...sceneries.map(({ name, summary }) => ({
     group: "Sceneries",
     qualifier: "scenery",
@@ -64,13 +64,19 @@ export const appearanceEntries = ({ sceneries = [], looks, shapes = [] }) => [
       summary,
       ...fieldOf({ "data-render": name }, { "data-count": COUNTS[name] ?? "2500" }, whirl(name)),
     })),
-  ...shapes.map(({ name, summary }) => ({
-    group: "Shapes",
-    qualifier: "shape",
-    name,
-    summary,
-    ...fieldOf({ "data-shape": name, "data-size": "4 9" }, { "data-count": "160" }, whirl(name)),
-  })),
+  ...[...shapes.map(({ name }) => [name, name]), ["characters", "A B ? ♪"]].map(
+    ([name, shape]) => ({
+      group: "Shapes",
+      qualifier: "shape",
+      name,
+      summary: name === shape ? "" : "Any letters or emoji. `url(…)` gives an image.",
+      ...fieldOf(
+        { "data-shape": shape, "data-size": "5 9" },
+        { "data-count": "110" },
+        whirl(name),
+      ),
+    }),
+  ),
 ];
 
 /** @returns {Entry[]} */

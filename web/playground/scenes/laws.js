@@ -10,12 +10,18 @@ function plainScene(python) {
   return `${tag}\n\n${piece("card", name, { "data-body": name })}\n`;
 }
 
+/** An example that places its own particles does so once, however often it is run. @param {string} python */
+const withStart = (python) =>
+  python.includes("def fill(field)")
+    ? `${python}\n\nif field.particles.x.size == 0:\n    fill(field)\n`
+    : python;
+
 export const LAWS = Object.keys(laws)
   .filter((file) => file.endsWith(".py"))
   .map((file) => {
-    const python = laws[file];
+    const python = withStart(laws[file]);
     return {
-      name: file.replace(".py", "").replaceAll("_", " "),
+      name: file.replace(".py", ""),
       summary: python.split('"""')[1].trim().split("\n\n")[0],
       scene: { html: laws[file.replace(".py", ".html")] ?? plainScene(python), python },
     };

@@ -53,9 +53,9 @@ export interface Catalog {
   presets: Preset[];
   formations: Named[];
   looks: Named[];
-  options?: Option[];
-  shapes?: Named[];
-  sceneries?: Scenery[];
+  options: Option[];
+  shapes: { name: string }[];
+  sceneries: Scenery[];
   conditions: string[];
   marks: string[];
 }

@@ -41,10 +41,9 @@ export const catalogCompletions = (currentCatalog) => (context) => {
     };
   }
   if (syntaxTree(context.state).resolveInner(context.pos, -1).name !== "AttributeName") return null;
-  const params = [
-    ...catalog.forces.flatMap(({ params }) => params),
-    ...(catalog.options ?? []),
-  ].map(({ name }) => name);
+  const params = [...catalog.forces.flatMap(({ params }) => params), ...catalog.options].map(
+    ({ name }) => name,
+  );
   const names = new Set([...choices.keys(), ...params, ...OTHER_ATTRIBUTES.split(" ")]);
   return { ...found, options: [...names].map((name) => ({ label: `data-${name}` })) };
 };

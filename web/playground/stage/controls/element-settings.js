@@ -61,6 +61,7 @@ export function elementSettings(state) {
       ${names.includes("pigment") ? textInput("color", "hotpink", bind("color")) : nothing}
       ${choice("preset", [...named(["none"]), ...catalog.presets], { ...bind("preset"), write: writePreset })}
       ${choice("when", named(["always", ...catalog.conditions]), bind("when"))}
+      ${choice("origin", named(["auto", "words", "box"]), bind("origin"))}
       <div class="flags">
         ${flag("Engaged", bind("active"))} ${flag("On hover", bind("hot"))}
         ${flag("From its edges", bind("shaped"))} ${flag("CSS feedback", bind("feedback"))}

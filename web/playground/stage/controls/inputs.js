@@ -15,7 +15,7 @@ import { prose } from "../../shell/prose.js";
  * @property {string} [problem]
  */
 
-const WHOLE_UNITS = ["px", "deg", "steps", "particles", "index"];
+const WHOLE_UNITS = ["deg", "steps", "particles", "index", "fps"];
 
 /** A slider stretches to a value outside its usual span, and must not shrink under the pointer. */
 const stretched = /** @type {Map<string, number[]>} */ (new Map());
@@ -50,15 +50,16 @@ export function slider({ name, unit = "", usual = [0, 1], about, ...param }, bin
   const [min, max] = [Math.min(low, number), Math.max(high, number)];
   stretched.set(key, [min, max]);
   const fine = 10 ** Math.floor(Math.log10((max - min) / 100 || 1));
-  const step = WHOLE_UNITS.includes(unit) ? Math.max(1, fine) : Number(fine.toPrecision(1));
+  const isWhole = WHOLE_UNITS.includes(unit) || (unit === "px" && max - min > 50);
+  const step = isWhole ? Math.max(1, fine) : Number(fine.toPrecision(1));
   return html`<div class="setting" title=${about || nothing}>
     <label for=${id}>${name}</label>
     <span class="amount">
       ${textBox(binding, unset ?? String(param.default), "bare")}
-      <span class="quiet">${unit === "index" ? "" : unit}</span>
+      <span class="quiet">${["index", name].includes(unit) ? "" : unit}</span>
     </span>
     <input type="range" aria-label=${name} aria-valuetext="${number} ${unit}"
-      min=${Math.floor(min / step) * step} max=${max} step=${step} .value=${live(String(number))}
+      min=${Number((Math.floor(min / step + 1e-6) * step).toPrecision(9))} max=${max} step=${step} .value=${live(String(number))}
       style="--filled: ${(100 * (number - min)) / (max - min)}%"
       @input=${(/** @type {Event} */ event) => write(typed(event), id)}>
     ${problemView(binding)}
