@@ -50,7 +50,7 @@ def premultiplied(image):
     return pixels
 
 
-def _frame(picture):
+def as_json(picture):
     batches = [("segments", np.array(batch).tolist()) for batch in picture.segments]
     batches += [("points", np.array(p[:5]).tolist(), p.softness) for p in picture.points]
     batches += [("sprites", np.array(batch).tolist()) for batch in picture.sprites]
@@ -60,5 +60,5 @@ def _frame(picture):
 def painted(page, painter, size, *pictures, view=None, dim=None):
     """Premultiplied RGBA after the last picture. `size` is width, height and scale."""
     job = {"prefer": painter, "size": size, "view": view, "dim": dim, "shapes": pictures[-1].shapes}
-    png = page.evaluate(PAINT, {**job, "frames": [_frame(picture) for picture in pictures]})
+    png = page.evaluate(PAINT, {**job, "frames": [as_json(picture) for picture in pictures]})
     return premultiplied(Image.open(io.BytesIO(base64.b64decode(png))))

@@ -3,11 +3,17 @@
 import io
 
 import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image
 
 from pyfield import Field
 from pyfield.render import Sketch
 from pyfield.render.export import to_image
+from pyfield.render.sketch import Points, Segments, Sprites
+from tests.browser.painting import painted, premultiplied
+from tests.distribution.test_export import RED, drawing
 
 PAINT = """async ([segments, points]) => {
   const { createPainter } = await import("/web/paint/index.js");
@@ -42,11 +48,52 @@ def test_export_matches_the_browsers_painter(open_page):
     Scribble().draw(sketch)
     batches = sketch.picture.segments[0], sketch.picture.points[0][:5]
     png = open_page("<p>").page.evaluate(PAINT, [np.array(batch).tolist() for batch in batches])
-    painted = Image.new("RGBA", (320, 200), "white")
-    painted.alpha_composite(Image.open(io.BytesIO(bytes(png))).convert("RGBA"))
+    shown = Image.new("RGBA", (320, 200), "white")
+    shown.alpha_composite(Image.open(io.BytesIO(bytes(png))).convert("RGBA"))
 
     field = Field(160, 100, count=0)
     field.layers.append(Scribble())
-    difference = np.asarray(to_image(field, 2), int) - np.asarray(painted.convert("RGB"), int)
-    assert np.asarray(painted).std() > 20
+    difference = np.asarray(to_image(field, 2), int) - np.asarray(shown.convert("RGB"), int)
+    assert np.asarray(shown).std() > 20
     assert np.abs(difference).max() <= 4  # the browser rounds to 8 bits after each shape
+
+
+@pytest.fixture(scope="module")
+def page(open_shared_page):
+    return open_shared_page("<p>").page
+
+
+def scatter(sketch, seed, width, height):
+    random = np.random.default_rng(seed)
+    x0, y0, x1, y1 = random.uniform(-30, (width + 30, height + 30) * 2, (40, 4)).T
+    x1[:5], y1[5:10] = x0[:5], y0[5:10]
+    size, alpha = 0.2 * 60 ** random.random(40), random.random(40)
+    colors = random.integers(0, 256, (40, 3))
+    sketch.segments(x0, y0, x1, y1, size / 2, colors, alpha, alpha[::-1])
+    sketch.points(x0, y1, size * 2, colors, alpha, softness=random.random())
+    sketch.sprites(x1, y0, size * 2, colors, alpha, x0, np.cos(y1))
+
+
+@settings(max_examples=15)
+@given(st.integers(0, 999), st.integers(1, 200), st.integers(1, 200), st.sampled_from([1, 2]))
+def test_a_canvas_of_any_size_matches_the_export(page, seed, width, height, scale):
+    field = drawing(lambda sketch: scatter(sketch, seed, width, height), width, height)
+    expected = premultiplied(to_image(field, scale, "transparent"))
+    picture = field.draw()._replace(shapes=())
+    # The second frame would show what the first had left in the painter's memory.
+    difference = abs(painted(page, "canvas2d", (width, height, scale), picture, picture) - expected)
+    # A pixel whose centre is on a line's very end may fall to either side.
+    assert (difference.max(axis=2) > 6).sum() <= 2
+
+
+def test_wild_numbers_do_not_break_the_pixel_painter(page):
+    random, wild, tame = np.random.default_rng(0), Sketch(RED, RED), Sketch(RED, RED)
+    values = [np.nan, np.inf, -np.inf, 1e30, -1e30, 9e5, -9e5, 1e-30, -1, 0, 0.5, 1, 20, 30, 70]
+    numbers = list(random.choice(values, (8, 4000)).astype(np.float32))
+    batches = {"segments": [Segments(*numbers)], "points": [Points(*numbers[:5], 0.5)]}
+    picture = wild.picture._replace(**batches, sprites=[Sprites(*numbers)])
+    scatter(tame, 1, 50, 90)
+    after = tame.picture._replace(shapes=())
+    alone = painted(page, "canvas2d", (50, 90, 1), after)
+    assert alone.any()
+    assert (painted(page, "canvas2d", (50, 90, 1), picture, after) == alone).all()

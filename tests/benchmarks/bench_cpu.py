@@ -1,0 +1,167 @@
+"""CPU time for a frame, summed over all the browser's processes, with no GPU."""
+
+import json
+import statistics
+import time
+
+import numpy as np
+
+from pyfield import Field
+from pyfield.render import Sketch
+from tests.benchmarks.report import Row, median_of, ratio
+from tests.benchmarks.stepping import HEIGHT, WIDTH, opened
+from tests.browser.painting import as_json, atlas_script
+
+ROUNDS, ROUND_MS, WARM_UP_MS = 3, 2500, 1000
+# The browser goes on optimising Pyodide in the background for some seconds after it starts.
+PYTHON_WARM_UP_MS = 6000
+SPRITE_RADII = (4, 12)
+
+# Each page defines `painted()`, which counts its frames.
+BODIES = """<h1 data-body="attract swirl" style="margin: 300px 400px 0">Hello</h1>
+<button data-body="repel" style="margin: 200px 900px">Go</button>"""
+CANVAS = f'<canvas width={WIDTH} height={HEIGHT} style="position: fixed; inset: 0"></canvas>'
+
+FLOOR = f"""{CANVAS}<script>
+  let frames = 0;
+  const context = document.querySelector("canvas").getContext("2d");
+  requestAnimationFrame(function repaint() {{
+    context.clearRect(0, 0, {WIDTH}, {HEIGHT});
+    context.fillRect(frames++ % 100, 0, 1, 1);
+    requestAnimationFrame(repaint);
+  }});
+  window.painted = () => frames;
+</script>"""
+
+OURS = """<script src="pyfield/pyfield.js" data-adaptive="false" ATTRIBUTES></script>
+<script>
+  // The call waits for Python, whose loading would otherwise be counted.
+  const started = pyfield.ready.then((field) => field.runPython("1").then(() => field));
+  window.painted = async () => (await (await started).stats()).frames;
+</script>"""
+
+TSPARTICLES = """
+<script src="/node_modules/@tsparticles/slim/tsparticles.slim.bundle.min.js"></script>
+<script>
+  let frames = 0;
+  const particles = PARTICLES;
+  const started = loadSlim(tsParticles)
+    .then(() => tsParticles.load({ options: { particles } }))
+    .then((container) => {
+      if (container.particles.count !== particles.number.value) throw new Error("Another count");
+      const update = container.particles.update.bind(container.particles);
+      container.particles.update = (delta) => { frames++; update(delta); };
+    });
+  window.painted = () => started.then(() => frames);
+</script>"""
+
+PAINTER = """<script>
+  let frames = 0, busy = true;
+  const { shapes, batches } = PICTURE;
+  const started = makeAtlas(shapes, document.body, console.error).then((atlas) => {
+    const canvas = document.querySelector("canvas").transferControlToOffscreen();
+    const worker = new Worker("/tests/benchmarks/painter.js", { type: "module" });
+    worker.postMessage({ canvas, atlas, batches }, [canvas]);
+    worker.onmessage = () => { frames++; busy = false; };
+    requestAnimationFrame(function ask() {
+      if (!busy) worker.postMessage("paint");
+      busy = true;
+      requestAnimationFrame(ask);
+    });
+  });
+  window.painted = () => started.then(() => frames);
+</script>"""
+
+
+def ours(attributes=""):
+    return BODIES + OURS.replace("ATTRIBUTES", attributes)
+
+
+def tsparticles(count, **more):
+    particles = {
+        "number": {"value": count},
+        "paint": {"fill": {"enable": True, "color": {"value": "#36e"}}},
+        "size": {"value": {"min": 0.7, "max": 2.5}},
+        "move": {"enable": True, "speed": 1},
+    }
+    return BODIES + TSPARTICLES.replace("PARTICLES", json.dumps(particles | more))
+
+
+def painter_alone(picture):
+    job = json.dumps({"shapes": picture.shapes, **as_json(picture)})
+    return f"{CANVAS}<script>{atlas_script()}</script>{PAINTER.replace('PICTURE', job)}"
+
+
+def look(render):
+    field = Field(WIDTH, HEIGHT, count=2000, render=render)
+    field.add_body("attract swirl", (400, 300, 200, 50))
+    field.step(200)
+    return field.draw()
+
+
+def stars():
+    sketch, random = Sketch((0, 0, 0), (0, 0, 0)), np.random.default_rng(1)
+    x, y, angle = random.uniform(0, (WIDTH, HEIGHT, 7), (2000, 3)).T
+    radius = random.uniform(*SPRITE_RADII, 2000)
+    sketch.sprites(x, y, radius, (0x33, 0x66, 0xEE), angle=angle, shape="star")
+    return sketch.picture
+
+
+def pages():
+    turning = {
+        "shape": {"type": "star"},
+        "size": {"value": dict(zip(("min", "max"), SPRITE_RADII, strict=True))},
+        "rotate": {"value": {"min": 0, "max": 360}, "animation": {"enable": True, "speed": 30}},
+    }
+    links = {"enable": True, "distance": 140, "color": "#36e"}
+    return {
+        "an empty canvas": FLOOR,
+        "the default page": ours(),
+        "tsParticles, 100 dots": tsparticles(100),
+        "links, 100": ours('data-render="links" data-count="100"'),
+        "tsParticles, 100 with links": tsparticles(100, links=links),
+        "the painter alone, 2,000 dots": painter_alone(look("dots")),
+        "the painter alone, 2,000 with links": painter_alone(look("links")),
+        "the painter alone, 2,000 turning stars": painter_alone(stars()),
+        "tsParticles, 2,000 turning stars": tsparticles(2000, **turning),
+    }
+
+
+def measure(browser, url, html):
+    """Milliseconds of CPU time for a frame, and frames a second."""
+    session = browser.new_browser_cdp_session()
+    with opened(browser, url, html) as page:
+
+        def read():
+            processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+            seconds = {process["id"]: process["cpuTime"] for process in processes}
+            return seconds, page.evaluate("painted()"), time.perf_counter()
+
+        read()
+        page.wait_for_timeout(PYTHON_WARM_UP_MS if "pyfield.js" in html else WARM_UP_MS)
+        before, first, start = read()
+        page.wait_for_timeout(ROUND_MS)
+        after, last, end = read()
+    session.detach()
+    spent = sum(seconds - before.get(process, 0) for process, seconds in after.items())
+    return 1000 * spent / (last - first), (last - first) / (end - start)
+
+
+def run(browser, url):
+    htmls = pages()
+    # The pages take turns, so that a busy moment costs them alike.
+    rounds = [[measure(browser, url, html) for html in htmls.values()] for _ in range(ROUNDS)]
+    costs, rates = (dict(zip(htmls, each, strict=True)) for each in np.transpose(rounds).tolist())
+    rows = [median_of(name, samples) for name, samples in costs.items()]
+    for name, peer in [
+        ("the default page", "tsParticles, 100 dots"),
+        ("links, 100", "tsParticles, 100 with links"),
+    ]:
+        rows.append(ratio(f"{name} against {peer}", costs[name], costs[peer], most=1))
+    turning = "the painter alone, 2,000 turning stars", "tsParticles, 2,000 turning stars"
+    rate, peer, display = (statistics.median(rates[n]) for n in (*turning, "an empty canvas"))
+    return [
+        *rows,
+        Row(turning[0], rate, "fps", f"the display's {display:.0f}", rate >= 0.95 * display),
+        Row(turning[1], peer, "fps"),
+    ]
