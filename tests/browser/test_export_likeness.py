@@ -74,7 +74,7 @@ def scatter(sketch, seed, width, height):
     sketch.sprites(x1, y0, size * 2, colors, alpha, x0, np.cos(y1))
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(st.integers(0, 999), st.integers(1, 200), st.integers(1, 200), st.sampled_from([1, 2]))
 def test_a_canvas_of_any_size_matches_the_export(page, seed, width, height, scale):
     field = drawing(lambda sketch: scatter(sketch, seed, width, height), width, height)

@@ -21,7 +21,7 @@ export function cellsOf(atlas) {
     const radius = TEXTURE_SIDE / 2;
     for (let at = 0; at < TEXTURE_SIDE ** 2; at++) {
       const [x, y] = [(at % TEXTURE_SIDE) + 0.5 - radius, (at >> TOP_LEVEL) + 0.5 - radius];
-      image.data[4 * at + 3] = 255 * (radius + 0.5 - Math.sqrt(x * x + y * y));
+      image.data[4 * at + 3] = 255 * (radius - Math.sqrt(x * x + y * y));
     }
     dot = { image, extent: [1, 1], tinted: true };
   }

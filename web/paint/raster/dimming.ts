@@ -11,6 +11,7 @@ export function dim(mask: usize, columns: i32, rows: i32, side: f32, bandTop: f3
     bottom = least(ceil(rowCentre + side), height);
     const upper = mask + 4 * columns * max(0, min(rows - 1, row)) + 3;
     const lower = mask + 4 * columns * min(rows - 1, row + 1) + 3;
+    if (isClear(upper, lower + 4 * columns)) continue;
     const length = integer(bottom - top) * rowBytes;
     const corner = origin + integer(top) * rowBytes;
     for (let column = -1; column < columns; column++) {
@@ -46,4 +47,11 @@ export function dim(mask: usize, columns: i32, rows: i32, side: f32, bandTop: f3
       }
     }
   }
+}
+
+/** Whether the alphas from one address up to another are all zero. */
+function isClear(from: usize, to: usize): bool {
+  let alphas = 0;
+  for (let at = from; at < to; at += 4) alphas |= load<u8>(at);
+  return alphas === 0;
 }
