@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
@@ -53,12 +54,16 @@ class Drawable(Protocol):
 
 def to_image(field: Drawable, scale: float = 1.0, background: object = None) -> Image.Image:
     """`background` is a colour or "transparent", and by default the field's own."""
+    return _render(field, scale, background, 1.0)
+
+
+def _render(field: Drawable, scale: float, background: object, blend: float) -> Image.Image:
     size = _size(field, scale)
     transparent = _is_transparent(background)
     paper = (
         field.options.background if background is None or transparent else read_color(background)
     )
-    picture = field.draw(background=paper)
+    picture = field.draw(blend, background=paper)
     canvas = Canvas(*size, read_number(scale))
     with np.errstate(invalid="ignore", over="ignore"):
         for segments in picture.segments:
@@ -101,7 +106,8 @@ def animate(
 ) -> Path:
     """Advance the field by `steps`, and write a looping GIF, WebP or PNG that plays in real time.
 
-    It has a frame after each `every` steps.
+    It has a frame after each `every` steps. The field's `speed` multiplies both numbers, so the
+    animation is as long at any speed.
     """
     target, kind = _destination(path, ANIMATED, background)
     steps, every = read_whole(steps), read_whole(every)
@@ -115,10 +121,12 @@ def animate(
     if background is not None and not _is_transparent(background):
         read_color(background)  # refuse it before the field has moved
 
-    frames = []
+    frames, taken = [], 0
     for start in starts:
-        field.step(min(every, steps - start))
-        frames.append(to_image(field, scale, background))
+        due = round(min(start + every, steps) * field.options.speed, 6)
+        field.step(math.ceil(due) - taken)
+        taken = math.ceil(due)
+        frames.append(_render(field, scale, background, 1 - (taken - due)))
     # Rounding the times, not the lengths, keeps the rounding from adding up.
     tick = 10 if kind == "GIF" else 1
     times = np.rint(np.arange(len(frames) + 1) * every * STEP_MS / tick).astype(int) * tick

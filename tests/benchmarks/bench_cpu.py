@@ -12,9 +12,9 @@ from tests.benchmarks.report import Row, median_of, ratio
 from tests.benchmarks.stepping import HEIGHT, WIDTH, opened
 from tests.browser.painting import as_json, atlas_script
 
-ROUNDS, ROUND_MS, WARM_UP_MS = 3, 2500, 1000
-# The browser goes on optimising Pyodide in the background for some seconds after it starts.
-PYTHON_WARM_UP_MS = 6000
+ROUNDS, ROUND_MS = 3, 2000
+# The browser goes on optimising a page's code, ours and the peer's, for some seconds.
+WARM_UP_MS = 6000
 SPRITE_RADII = (4, 12)
 
 # Each page defines `painted()`, which counts its frames.
@@ -138,7 +138,7 @@ def measure(browser, url, html):
             return seconds, page.evaluate("painted()"), time.perf_counter()
 
         read()
-        page.wait_for_timeout(PYTHON_WARM_UP_MS if "pyfield.js" in html else WARM_UP_MS)
+        page.wait_for_timeout(WARM_UP_MS)
         before, first, start = read()
         page.wait_for_timeout(ROUND_MS)
         after, last, end = read()

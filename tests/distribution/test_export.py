@@ -90,6 +90,14 @@ def test_an_animation_plays_in_real_time(tmp_path, name):
     assert (field.steps, len(durations), sum(durations)) == (90, 15, 500)
 
 
+@pytest.mark.parametrize(("speed", "steps"), [(0.2, 6), (3, 90)])
+def test_an_animation_shows_the_fields_speed(tmp_path, speed, steps):
+    field = Field(120, 80, count=100, speed=speed)
+    field.step(60)
+    animation = Image.open(field.animate(tmp_path / "a.png", steps=30))
+    assert (field.steps - 60, animation.n_frames) == (steps, 15)
+
+
 @pytest.mark.parametrize(
     ("name", "options", "cause"),
     [
