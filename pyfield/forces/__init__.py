@@ -10,12 +10,14 @@ GROUPS = {
     "flows": "Flows",
     "fieldflow": "Flows",
     "impulse": "Flows",
+    "weather": "Weather",
     "collide": "Neighbours",
     "swarms": "Neighbours",
     "hunt": "Neighbours",
     "traces": "Traces and waves",
     "morph": "Making and changing",
     "making": "Making and changing",
+    "fireworks": "Making and changing",
     "modifiers": "Modifiers",
 }
 

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import SPEED_LIMIT, BodyView, Effect, Pair, ParticleView, force
+from ..laws import SPEED_LIMIT, BodyView, Effect, Pair, ParticleView, Value, force
 
 _SKIN = 6.0
 # No box is thinner than the longest step, so nothing can cross one unseen.
 _LEAST_HALF = SPEED_LIMIT / 2 + 0.5
 _BOUNCE, _SPARK_SPEED = 0.85, 0.7
+# What settles stays this far inside the skin, so that it is still in touch at the next step.
+_SUNK = 0.05
+_BREEZE, _SPLASH_SPEED = 0.3, 4.0
 _SPARKS_PER_STEP = 2
 _NO_NUMBERS = {"strength": None, "range": None}
 
 
-def _grown_half_sides(body: BodyView) -> Pair:
-    return (
-        np.maximum(body.width / 2 + _SKIN, _LEAST_HALF),
-        np.maximum(body.height / 2 + _SKIN, _LEAST_HALF),
-    )
+def _grown_half_sides(body: BodyView, skin: Value = _SKIN, least: Value = _LEAST_HALF) -> Pair:
+    return np.maximum(body.width / 2 + skin, least), np.maximum(body.height / 2 + skin, least)
 
 
 @force(
@@ -28,13 +28,16 @@ def _grown_half_sides(body: BodyView) -> Pair:
     formula="in the box grown by 6 px: move out the short way; that part of v is scaled by −0.85",
     use="Let snow land on a heading, or keep particles off a card.",
     beside={"body": "stream", "range": "0", "strength": "0.2", "angle": "70"},
-    # The steps at which it last struck a spark, and last lay on top of a wall.
-    state={"struck": -1e6, "landed": -1e6},
+    # The steps at which it last struck a spark, and last lay on top of a wall. One with a
+    # `perch` does not bounce, and comes to rest that far from the box.
+    state={"struck": -1e6, "landed": -1e6, "perch": 0},
     sums=("hits",),
 )
 def wall(p: ParticleView, body: BodyView) -> Effect:
     """Makes the element solid, rounded corners and all. Hard hits strike sparks."""
-    half_x, half_y = _grown_half_sides(body)
+    soft = p.perch > 0
+    skin = np.where(soft, p.perch, _SKIN)
+    half_x, half_y = _grown_half_sides(body, skin, np.where(soft, p.speed / 2, _LEAST_HALF))
     off_x, off_y = p.x - body.x, p.y - body.y
     depth_x, depth_y = half_x - abs(off_x), half_y - abs(off_y)
     # Back out on the side it came from: in a thin wall, the nearer side may be the far one.
@@ -45,7 +48,7 @@ def wall(p: ParticleView, body: BodyView) -> Effect:
     depth = np.where(sideways, half_x - side_x * off_x, half_y - side_y * off_y)
 
     top_left, top_right, bottom_right, bottom_left = (
-        np.where(radius > 0, radius + _SKIN, 0) for radius in body.corner_radii
+        np.where(radius > 0, radius + skin, 0) for radius in body.corner_radii
     )
     radius = np.where(
         off_y < 0,
@@ -59,19 +62,28 @@ def wall(p: ParticleView, body: BodyView) -> Effect:
     normal_y = np.where(rounded, side_y * arc_y / arc, normal_y)
     depth = np.where(rounded, radius - arc, depth)
 
-    turn = (1 + _BOUNCE) * (p.vx * normal_x + p.vy * normal_y)
-    hard = p.speed > _SPARK_SPEED
+    on_top = normal_y < -0.7
+    away = p.vx * normal_x + p.vy * normal_y
+    turn = np.where(soft, np.minimum(away, 0), (1 + _BOUNCE) * away)
+    # It stays on top, or under it if it rises, until something shoves harder than a breeze does.
+    lies = soft & (abs(normal_y) > 0.7) & (away < np.where(on_top, _BREEZE, 0))
+    lies = lies & ((abs(p.vx) < _BREEZE) | (away < -_BREEZE))
+    out = np.where(soft, depth - _SUNK, depth)
+    hard = p.speed > np.where(soft, _SPLASH_SPEED, _SPARK_SPEED)
     # However many hit, a few strike sparks.
     lot = p.seed * 4093 + body.field.step * 0.618
     sparks = hard & ((lot - np.floor(lot)) * body.hits < _SPARKS_PER_STEP)
     return Effect(
         where=(depth_x > 0) & (depth_y > 0) & (depth > 0),
-        position=(p.x + depth * normal_x, p.y + depth * normal_y),
-        velocity=(p.vx - turn * normal_x, p.vy - turn * normal_y),
-        heat=np.where(hard, np.minimum(0.4 * p.speed, 0.85), 0),
+        position=(p.x + out * normal_x, p.y + out * normal_y),
+        velocity=(
+            np.where(lies, 0, p.vx - turn * normal_x),
+            np.where(lies, 0, p.vy - turn * normal_y),
+        ),
+        heat=np.where(hard & ~soft, np.minimum(0.4 * p.speed, 0.85), 0),
         state={
             "struck": np.where(sparks, body.field.step, p.struck),
-            "landed": np.where(normal_y < -0.7, body.field.step, p.landed),
+            "landed": np.where(on_top | lies, body.field.step, p.landed),
         },
         sums={"hits": hard},
     )

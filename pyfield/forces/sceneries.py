@@ -1,4 +1,8 @@
-"""Sceneries: ready-made sets of options, with forces that act on the whole field."""
+"""Sceneries: ready-made sets of options, with forces that act on the whole field.
+
+A page runs them before Python has loaded, so their forces are kernels alone and their values are
+in plain spelling.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +21,165 @@ class Scenery(NamedTuple):
 SCENERIES = {
     "snow": Scenery(
         "Soft flakes that drift down and settle on walls.",
-        {"color": "#8fb0dc #a9c3e8", "dark-color": "white #dbe8ff", "size": "1 3.5", "warmth": "0"},
-        ({"body": "fall", "strength": "0.04"}, {"body": "wind", "range": "0", "strength": "2"}),
+        {
+            "count-factor": "0.6",
+            "color": "#8fb2e0 #a9c4ea #7aa2d8",
+            "dark-color": "#ffffff #e3edff",
+            "size": "1 4",
+            "opacity": "0.55 1",
+            "warmth": "0",
+        },
+        ({"body": "drift settle", "strength": "0.036", "angle": "84", "life": "800"},),
+    ),
+    "rain": Scenery(
+        "Slanting rain that splashes on walls.",
+        {
+            "count-factor": "0.4",
+            "color": "#4f76ad #7394c2",
+            "dark-color": "#a9c6f0 #d3e3fa",
+            "shape": "streak",
+            "turn": "follow",
+            "size": "7 19",
+            "opacity": "0.35 0.85",
+            "max-speed": "18",
+            "warmth": "0",
+        },
+        (
+            {
+                "body": "drift settle",
+                "strength": "0.18",
+                "angle": "100",
+                "sway": "0",
+                "life": "0",
+                "depth": "0",
+            },
+        ),
+    ),
+    "stars": Scenery(
+        "A twinkling sky that slides slowly by.",
+        {
+            "count-factor": "0.5",
+            "color": "#4a55b8 #7a6ad0 #d69a1e #3f7fcf",
+            "dark-color": "#ffffff #cfe0ff #ffe9c2 #a9c2ff",
+            "shape": "glow glow glow glow glow glow glow sparkle",
+            "turn": "none",
+            "size": "3.5 10",
+            "opacity": "0.8 1",
+            "twinkle": "0.6",
+            "damping": "0.85",
+            "warmth": "0",
+        },
+        ({"body": "drift", "strength": "0.005", "angle": "190", "sway": "0"},),
+    ),
+    "fireflies": Scenery(
+        "Warm lights that wander, flare and go dark.",
+        {
+            "count-factor": "0.08",
+            "color": "#e0a000 #9db300 #eb8f00",
+            "dark-color": "#f4ff7a #ffe066 #c6ff6b",
+            "shape": "glow",
+            "turn": "none",
+            "size": "12 30",
+            "opacity": "1",
+            "twinkle": "0.95",
+            "warmth": "0",
+        },
+        ({"body": "drift", "strength": "0", "sway": "0.04", "period": "420"},),
+    ),
+    "bubbles": Scenery(
+        "Bubbles that wobble upward.",
+        {
+            "count-factor": "0.07",
+            "color": "#2f9fd8 #4fb8c9 #7f8fe6",
+            "dark-color": "#9fe0ff #b8fff0 #c9c8ff",
+            "shape": "bubble",
+            "turn": "sway",
+            "size": "4 28",
+            "opacity": "0.55 0.95",
+            "warmth": "0",
+        },
+        ({"body": "drift settle", "strength": "0.013", "angle": "-90", "life": "120"},),
+    ),
+    "embers": Scenery(
+        "Sparks that rise from below, flicker and die.",
+        {
+            "count-factor": "0.5",
+            "color": "#e8420e #f57c00 #c92a0a",
+            "dark-color": "#ff7a2b #ffb347 #ff4d1f #ffd98a",
+            "shape": "glow",
+            "turn": "none",
+            "size": "5 17",
+            "opacity": "0.9 1",
+            "twinkle": "0.4",
+            "warmth": "0",
+        },
+        (
+            {
+                "body": "drift settle",
+                "strength": "0.024",
+                "angle": "-82",
+                "sway": "0.05",
+                "period": "170",
+                "fade": "1",
+                "life": "40",
+            },
+            {"body": "wind", "range": "0", "strength": "2"},
+        ),
+    ),
+    "leaves": Scenery(
+        "Autumn leaves that tumble down and gather on walls.",
+        {
+            "count-factor": "0.08",
+            "color": "#d9641e #e8a020 #b5371c #a8742a #9a9a2a",
+            "dark-color": "#f07f2e #f5b83d #d9502e #c98f3d #b5b53d",
+            "shape": "leaf",
+            "turn": "tumble",
+            "size": "9 19",
+            "opacity": "0.85 1",
+            "warmth": "0",
+        },
+        (
+            {
+                "body": "drift settle",
+                "strength": "0.016",
+                "angle": "70",
+                "life": "500",
+                "sway": "0.06",
+            },
+        ),
+    ),
+    "network": Scenery(
+        "Wandering points, joined by lines when they are near.",
+        {
+            "count-factor": "0.12",
+            "render": "links",
+            "color": "#3a58e8 #108ce0",
+            "dark-color": "#8fb0ff #60d4fa",
+            "size": "1.5 3.5",
+            "opacity": "0.75 0.95",
+            "link-distance": "150",
+            "link-width": "1.2",
+        },
+        ({"body": "drift", "strength": "0", "sway": "0.02", "period": "900"},),
+    ),
+    "fireworks": Scenery(
+        "Rockets that climb and burst.",
+        {
+            "count-factor": "0",
+            "render": "trails",
+            "color": "#e8234f #f08c00 #1f7ae8 #9b30e0 #00a36c",
+            "dark-color": "#ff5c7a #ffc94d #5cb8ff #c98cff #5cf0b0",
+            "size": "1.4 2.4",
+            "opacity": "1",
+            "glow": "0.4",
+            "twinkle": "0.2",
+            "warmth": "0.7",
+        },
+        (
+            {"body": "fireworks", "every": "83"},
+            {"body": "fireworks", "every": "127"},
+            {"body": "fireworks", "every": "151"},
+            {"body": "drift", "strength": "0.022", "sway": "0"},
+        ),
     ),
 }

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..compiler.graph import Value
 from ..compiler.kernel import Results, Source, whole_index
+from ..engine.integrator import MARGIN
 from ..engine.population import AREA_PER_PARTICLE
 from ..laws.columns import AMBIENT, CHANNELS, THROWN
 from ..laws.effect import pack, unpack, wave
@@ -56,9 +57,14 @@ def appearance(source: Source, has: frozenset[str], mapped: str) -> Results:
     if "opacity" in has:
         presence = presence * column("opacity")
 
+    # A link or a large shape would otherwise blink out as it wraps round.
+    ambient = column("origin") == AMBIENT
+    width, height = number("field.width"), number("field.height")
+    outside = np.maximum(abs(x - width / 2) - width / 2, abs(y - height / 2) - height / 2)
+    presence = presence * np.where(ambient, np.clip(1 - outside * (1 / MARGIN), 0, 1), 1)
+
     # Only the ambient crowd thins as it grows; what was placed or thrown keeps its size.
-    ambient, area = column("origin") == AMBIENT, number("field.width") * number("field.height")
-    crowding = np.maximum(number("field.ambient") * AREA_PER_PARTICLE / area, 0.35)
+    crowding = np.maximum(number("field.ambient") * AREA_PER_PARTICLE / (width * height), 0.35)
     scale = np.where(ambient, np.maximum(1.2 * crowding**-0.24, 0.4), 1) * (1 + 0.2 * warmth)
     flush = warmth * number("style.warmth")
     usual = 0.52 + 0.1 * np.minimum(size, 3) + 0.3 * flush

@@ -19,12 +19,16 @@ def sparks(p: DrawnView, style: StyleView) -> Segments:
     age = np.minimum(style.step - p.struck, _SPARK_LIFE + 1)
     # Back along the particle's path to about where it hit.
     x, y = p.x - p.vx * age, p.y - p.vy * age
-    speed = (1.5 + 2 * fraction(p.seed * 17)) / np.maximum(p.speed, 1e-6)
-    vx, vy = rotated(p.vx * speed, p.vy * speed, 2 * fraction(p.seed * 29) - 1)
+    # What does not bounce splashes upward, in its own colour.
+    splashes, speed = p.perch > 0, 1.5 + 2 * fraction(p.seed * 17)
+    scale = speed / np.maximum(p.speed, 1e-6)
+    vx, vy = np.where(splashes, 0, p.vx * scale), np.where(splashes, -speed, p.vy * scale)
+    vx, vy = rotated(vx, vy, 2 * fraction(p.seed * 29) - 1)
     head, tail = (9 * (1 - np.exp(-0.117 * np.maximum(at, 0))) for at in (age, age - 3))
-    alpha = (1 - age / (_SPARK_LIFE + 1)) * p.alpha * style.warmth
+    alpha = (1 - age / (_SPARK_LIFE + 1)) * np.where(splashes, 0.9, p.alpha * style.warmth)
+    color = np.where(splashes, p.color, style.warm)
     return Segments(
-        x + vx * head, y + vy * head, x + vx * tail, y + vy * tail, 1.1, style.warm, alpha, 0
+        x + vx * head, y + vy * head, x + vx * tail, y + vy * tail, 1.1, color, alpha, 0
     )
 
 

@@ -48,8 +48,9 @@ def sharp_dots(p: DrawnView, style: StyleView) -> list[Points]:
 def shapes(p: DrawnView, style: StyleView) -> Sprites:
     spins, follows, tumbles, sways = (style.turn == index for index in range(4))
     rate = (fraction(p.seed * 19) - 0.5) * 0.008
-    turns = fraction(p.seed * 41 + style.step * (rate + np.copysign(0.001, rate)))
-    rocking = wave(p.seed * 83 + style.step * (0.004 + abs(rate)))
+    clock = style.step - p.lain
+    turns = fraction(p.seed * 41 + clock * (rate + np.copysign(0.001, rate)))
+    rocking = wave(p.seed * 83 + clock * (0.004 + abs(rate)))
     angle = np.where(spins | tumbles, math.tau * turns, np.where(sways, 0.35 * rocking, 0))
     angle = np.where(follows, np.arctan2(p.vy, p.vx), angle)
     shape = whole_index(fraction(p.seed * 61) * style.shapes, style.shapes)

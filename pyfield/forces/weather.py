@@ -1,0 +1,82 @@
+"""Things that fall or rise through the air, and come to rest."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..laws import BodyView, Effect, Param, ParticleView, Value, force, wave
+from ..laws.columns import AMBIENT, THROWN
+
+# A particle that was this far outside the field a step ago has just wrapped round.
+_MARGIN = 10
+
+
+@force(
+    params={
+        "strength": 0.04,
+        "range": 0,
+        "angle": 90,
+        "sway": Param(0.03, "", 0, 10, (0, 0.2), "how hard each one swings about"),
+        "period": Param(300, "steps", 10, 36_000, (60, 900), "how long a swing takes"),
+        "fade": Param(0, "share", 0, 1, about="how far they dim as they cross the field"),
+    },
+    formula="v += ĥ·S·√size + a swing of its own, of up to sway; confetti and bursts are spared",
+    use="Snow, leaves or bubbles behind a whole page.",
+)
+def drift(p: ParticleView, body: BodyView) -> Effect:
+    """Carries particles along a heading, each swaying by itself. Large ones go faster."""
+    swings = body.field.step / body.period * (0.7 + 0.6 * p.seed)
+    across = body.sway * wave(swings + p.seed * 173)
+    along = body.strength * np.sqrt(p.size) + 0.6 * body.sway * wave(0.73 * swings + p.seed * 317)
+    crossed = 0.5 + body.hx * (p.x / body.field.width - 0.5)
+    crossed = crossed + body.hy * (p.y / body.field.height - 0.5)
+    # Each has its own distance to go, so that they thin out and do not all dim together.
+    left = np.clip(2.5 * (1 - body.fade * crossed * (1 + 2 * p.seed * p.seed)), 0, 1)
+    return Effect(
+        where=p.origin != THROWN,
+        push=(along * body.hx - across * body.hy, along * body.hy + across * body.hx),
+        opacity=np.where(body.fade > 0, left, p.opacity),
+    )
+
+
+@drift.ambience
+def fresh_start(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
+    """What wraps round comes in anywhere, or a wall's shadow would wrap round with it."""
+    width, height = body.field.width, body.field.height
+    is_free = (p.origin == AMBIENT) & (body.ambience > 0)
+
+    def wrapped(now: Value, before: Value, side: Value) -> Value:
+        line = side / 2 + _MARGIN
+        return is_free & (abs(before - side / 2) > line) & (abs(now - side / 2) <= line)
+
+    x = np.where(wrapped(p.y, p.last_y, height), width * p.random(), p.x)
+    y = np.where(wrapped(p.x, p.last_x, width), height * p.random(), p.y)
+    return effect._replace(position=(x, y))
+
+
+@force(
+    params={
+        "strength": None,
+        "range": 0,
+        "life": Param(900, "steps", 0, 36_000, (0, 3000), "how long it lies, in a formation"),
+        "depth": Param(4, "px", 0, 100, (0, 20), "how deep it lies"),
+    },
+    formula="a particle that falls or rises onto a wall stops there, and is renewed after life steps",
+    use="Let snow or leaves gather on a card.",
+    example={"body": "settle wall", "depth": "10"},
+    beside={"body": "drift"},
+    # `wall` reads `perch`. The look of shapes holds them still while `lain` counts up.
+    state={"landed": -1e6, "perch": 0, "lain": 0},
+)
+def settle(p: ParticleView, body: BodyView) -> Effect:
+    """Makes particles lie where they land on a wall, instead of bouncing."""
+    lies = p.landed >= body.field.step - 1
+    # With no formation nothing is renewed, so nothing may melt.
+    melts = lies & (p.lain == 0) & (body.ambience > 0)
+    # Each has a height of its own, so that many make a heap.
+    perch = 0.1 + 0.4 * p.size + body.depth * p.seed * p.seed
+    return Effect(
+        where=p.origin != THROWN,
+        life=np.where(melts, body.life * (0.5 + p.random()), p.expires - body.field.step),
+        state={"perch": perch, "lain": p.lain + lies},
+    )
