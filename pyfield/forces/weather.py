@@ -9,6 +9,8 @@ from ..laws.columns import AMBIENT, THROWN
 
 # A particle that was this far outside the field a step ago has just wrapped round.
 _MARGIN = 10
+# While more than this share lies it melts sooner, or a page of walls would empty the air.
+_MOST_LYING, _FADE_STEPS = 0.35, 40
 
 
 @force(
@@ -39,6 +41,11 @@ def drift(p: ParticleView, body: BodyView) -> Effect:
     )
 
 
+@drift.stage("leave", everywhere=True)
+def undim(p: ParticleView, body: BodyView) -> Effect:
+    return Effect(where=body.fade > 0, opacity=1)
+
+
 @drift.ambience
 def fresh_start(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
     """What wraps round comes in anywhere, or a wall's shadow would wrap round with it."""
@@ -61,22 +68,31 @@ def fresh_start(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
         "life": Param(900, "steps", 0, 36_000, (0, 3000), "how long it lies, in a formation"),
         "depth": Param(4, "px", 0, 100, (0, 20), "how deep it lies"),
     },
-    formula="a particle that falls or rises onto a wall stops there, and is renewed after life steps",
+    formula="what falls or rises onto a wall stops there, and is renewed after life steps",
     use="Let snow or leaves gather on a card.",
     example={"body": "settle wall", "depth": "10"},
     beside={"body": "drift"},
     # `wall` reads `perch`. The look of shapes holds them still while `lain` counts up.
     state={"landed": -1e6, "perch": 0, "lain": 0},
+    sums=("lying",),
 )
 def settle(p: ParticleView, body: BodyView) -> Effect:
     """Makes particles lie where they land on a wall, instead of bouncing."""
     lies = p.landed >= body.field.step - 1
     # With no formation nothing is renewed, so nothing may melt.
-    melts = lies & (p.lain == 0) & (body.ambience > 0)
+    melts, left = lies & (body.ambience > 0), p.expires - body.field.step
+    haste = 50 * np.maximum(body.lying / body.field.count - _MOST_LYING, 0)
+    left = np.where(melts & (left > _FADE_STEPS), left - haste, left)
     # Each has a height of its own, so that many make a heap.
     perch = 0.1 + 0.4 * p.size + body.depth * p.seed * p.seed
     return Effect(
         where=p.origin != THROWN,
-        life=np.where(melts, body.life * (0.5 + p.random()), p.expires - body.field.step),
+        life=np.where(melts & (p.lain == 0), body.life * (0.5 + p.random()), left),
         state={"perch": perch, "lain": p.lain + lies},
+        sums={"lying": lies},
     )
+
+
+@settle.stage("leave", everywhere=True)
+def loosen(p: ParticleView, body: BodyView) -> Effect:
+    return Effect(state={"perch": 0})

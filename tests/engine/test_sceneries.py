@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from pyfield import Field, PyfieldError, catalog, force
+from pyfield import Field, PyfieldError, catalog
 from pyfield.forces.sceneries import SCENERIES
 from pyfield.markup.shapes import SHAPES
 from tests.engine.test_looks import contrast
@@ -63,7 +63,7 @@ def test_snow_gathers_on_a_wall_and_keeps_falling():
     field.step(900)
     p = field.particles
     lying = (p.y > 393) & (p.y < 400) & (p.x > 45) & (p.x < 345)
-    assert 0.2 < lying.mean() < 0.65
+    assert 0.2 < lying.mean() < 0.5
 
 
 def test_a_leaf_stops_turning_where_it_lies():
@@ -100,6 +100,15 @@ def test_a_scenery_can_be_taken_away_again():
     field.set(scenery="none")
     assert field.options == Field().options
     assert not field.kernel_report()
+
+
+def test_a_scenery_leaves_nothing_in_the_particles():
+    field = Field(*PHONE, scenery="embers")
+    field.step(5)
+    field.set(scenery=None)
+    field.step()
+    assert (field.particles.opacity == 1).all()
+    assert not field.particles.perch.any()
 
 
 def test_a_misspelt_scenery_gets_the_name():
