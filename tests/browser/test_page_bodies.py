@@ -1,8 +1,12 @@
 """Bodies follow their elements, whatever the page does to them."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 
+from pyfield.browser.options import OPTIONS
 from tests.browser.page_stage import Stage, box, rect
 
 
@@ -322,6 +326,88 @@ def test_warp_finds_its_pair_and_missing_names_are_reported(stage):
     assert len(stage.tab.warnings) == 2
     assert 'data-pair="nowhere"' in stage.tab.warnings[0]
     assert 'data-target="#nothing"' in stage.tab.warnings[1]
+
+
+WORDS = '<span id="words">Hello there</span>'
+HEADINGS = {
+    "left": f"<h1 {{}}>{WORDS}</h1>",
+    "right to left": f'<h1 dir="rtl" {{}}>{WORDS}</h1>',
+    "vertical": f'<h1 style="writing-mode: vertical-rl; height: 600px" {{}}>{WORDS}</h1>',
+    "wrapped": f'<h1 style="padding-right: 900px" {{}}>{WORDS}</h1>',
+    "ruled": f'<h1 style="border-bottom: solid; text-align: right" {{}}>{WORDS}</h1>',
+    "gradient letters": f"""<h1 style="background: linear-gradient(red, blue); background-clip:
+      text; color: transparent" {{}}>{WORDS}</h1>""",
+    "hidden words": f"""<h1 {{}}>{WORDS}<a style="float: right; opacity: 0">Link</a>
+      <i {box(800, 20, 1, 1, "overflow:hidden")}>For screen readers</i></h1>""",
+    "asked for": f'<h1 style="background: tan" data-origin=" Words" {{}}>{WORDS}</h1>',
+}
+BOXES = {
+    "filled": '<h1 id="words" style="background: tan" {}>Hello</h1>',
+    "framed": '<h1 id="words" style="border: solid" {}>Hello</h1>',
+    "asked for": '<h1 id="words" data-origin="box" {}>Hello</h1>',
+}
+
+
+def miss(stage):
+    """How far the pull on a particle is from what a body at the middle of #words would give."""
+    x, y = stage.js("""const { x, y, width, height } = words.getBoundingClientRect();
+      return [x + width / 2, y + height / 2]""")
+    side = 1 if x < 500 else -1
+    expected = np.array([-0.6 * side, -0.8]) * pull(100)
+    return np.abs(probe(stage, x + 60 * side, y + 80) - expected).max()
+
+
+@pytest.mark.firefox
+@pytest.mark.webkit
+def test_forces_act_from_the_words_unless_the_element_paints_a_box(stage):
+    for kind, html in [*HEADINGS.items(), *BOXES.items()]:
+        stage.show(html.format('data-body="attract"'), count=0)
+        assert miss(stage) < 1e-3, kind
+        assert stage.tab.warnings == []
+
+
+def test_the_origin_follows_edits_and_the_rect_and_a_wall_keep_the_box(stage):
+    heading = f'<h1 id="head" data-body="attract" {box(0, 100, 1000, 60, "margin:0")}>{WORDS}</h1>'
+    stage.show(heading, count=0)
+    stage.js("words.firstChild.data = 'Hello to a much longer line'")
+    assert miss(stage) < 1e-3
+    assert stage.bodies()["head"]["rect"] == rect(0, 100, 1000, 60)
+    stage.js("head.dataset.body = 'wall'; head.dataset.origin = 'wrods'")
+    probe(stage, 950, 110)
+    assert not 100 < stage.particles()[1][-1] < 160
+    (warning,) = stage.tab.warnings
+    assert 'data-origin="wrods"' in warning
+    assert '"words"' in warning
+
+
+def test_hidden_bodies_are_known_without_check_visibility(stage):
+    stage.js("""window.check = Element.prototype.checkVisibility;
+      delete Element.prototype.checkVisibility""")
+    stage.show("""<p id="a" data-body="attract" style="visibility: hidden">A</p>
+      <div style="opacity: 0"><p id="b" data-body="attract">B</p></div>
+      <details><summary id="c" data-body="attract">C</summary><p id="d" data-body="attract">D</p>
+      </details>""")
+    visible = [name for name, body in stage.bodies().items() if body["visible"]]
+    stage.js("Element.prototype.checkVisibility = check")
+    assert visible == ["c"]
+
+
+def test_another_librarys_data_field_is_not_a_field(stage):
+    stage.show("""<table><tr><th id="price" data-field="price" data-sortable="true">Price</table>
+      <input data-field="email"><div data-field="note"><a data-body="Are you sure?">Go</a></div>
+      <div id="named" data-field="hero"><p data-body="attract">A</p></div>
+      <div id="tuned" data-field="sky" data-count="5">B</div>
+      <div id="jsx" data-field="true">C</div>""")
+    fields = "[...document.querySelectorAll('body canvas')].map((canvas) => canvas.parentNode.id)"
+    stage.js("await pyfield.mount(jsx)")
+    assert stage.js(f"return {fields}") == ["named", "tuned", "jsx"]
+    assert not [warning for warning in stage.tab.warnings if "data-body" not in warning]
+    stage.js(f"price.dataset.render = 'links'; await until(() => {fields}.includes('price'))")
+
+
+def test_the_page_knows_every_option_that_python_does():
+    source = (Path(__file__).parents[2] / "web/page/roles.js").read_text()
+    assert set(OPTIONS) <= set(re.search("OPTIONS = `(.*?)`", source, re.S)[1].split())
 
 
 def test_past_the_limit_new_bodies_are_refused_and_the_old_run_on(stage):

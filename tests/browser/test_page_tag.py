@@ -116,6 +116,21 @@ def test_the_tags_python_module_and_options_as_people_type_them(open_page, serve
     assert "data-colour is not an option; did you mean data-color?" in colour
 
 
+def test_with_a_prefix_only_prefixed_markup_is_read(open_page):
+    html = """<p id="ours" data-pf-body="attract" data-pf-range="far" data-strength="x">A</p>
+      <p data-body="repel" data-move="x">B</p><div data-field>C</div><button data-pause>D</button>
+      <div id="card" data-pf-field="card" data-pf-count="7" data-count="9">E</div>
+      <button id="stop" data-pf-pause>Pause</button>"""
+    tab = open_page(document(html, 'data-prefix="pf" data-count="12"'))
+    state = tab.snapshot()
+    assert (len(state["x"]), [body["element"] for body in state["bodies"]]) == (12, ["ours"])
+    assert tab.page.evaluate("pyfield.mount(card).then((f) => f.stats())")["particles"] == 7
+    assert tab.page.locator("canvas").count() == 2
+    assert tab.page.locator("[aria-pressed]").get_attribute("id") == "stop"
+    (warning,) = tab.warnings
+    assert 'data-pf-range="far"' in warning
+
+
 def test_the_module_starts_only_when_asked_and_a_broken_python_file_is_a_warning(open_page, server):
     tab = open_page("<!doctype html><div id='hero' style='height: 200px'></div>")
     names = tab.page.evaluate("import('/pyfield/pyfield.mjs').then((m) => Object.keys(m))")

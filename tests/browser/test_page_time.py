@@ -42,6 +42,88 @@ def test_every_display_gets_the_same_speed_and_a_picture_per_frame(stage, hertz)
     assert stats["frames"] - before["frames"] == 1 + hertz // 2
 
 
+@pytest.mark.parametrize(("hertz", "fps"), [(60, 30), (144, 24), (60, 2)])
+def test_fps_gives_fewer_pictures_at_the_same_speed(stage, hertz, fps):
+    stage.show(count=20, fps=fps)
+    for steps in (1, 600):
+        stage.tab.step(steps)
+    stats = []
+    for frames in (0, hertz):
+        before = stage.tab.stats()
+        stage.js(DISPLAY, {"hertz": hertz, "frames": frames, "answered": True})
+        stats.append({name: stage.tab.stats()[name] - before[name] for name in ("steps", "frames")})
+        stage.tab.step(0)
+    start, with_a_second = stats
+    assert with_a_second["frames"] - start["frames"] == fps
+    assert with_a_second["steps"] - start["steps"] == pytest.approx(60, abs=1)
+
+
+def test_an_empty_field_rests_until_something_happens(open_page):
+    stage = Stage(open_page)  # A page in which no program has run.
+    html = f"""<h1 data-body="attract" data-feedback>Hello</h1><p id="tap" {box(500, 200)}></p>
+      <button id="button" data-burst="30" data-burst-life="20" {box(300, 300)}></button>"""
+    stage.show(html, count=0, paused=False)
+    rested = "for (let sent; sent !== spy.frames; await afterFrames(20)) sent = spy.frames"
+    some = "await until(async () => (await field.stats()).particles > 0)"
+    stage.js(rested)
+    painted = stage.tab.stats()["frames"]
+    assert stage.frames_sent_in(300) == 0
+    assert stage.tab.stats()["frames"] == painted
+    stage.page.click("#button")
+    stage.js(f"{some}; {rested}")
+    assert stage.tab.stats()["particles"] == 0
+    assert not ink(stage.pixels()[100:, 350:]).any()
+    stage.js(f"await field.burst(9, 9, {{ count: 5, life: 9 }}); await afterFrames(2); {rested}")
+    assert stage.tab.stats()["particles"] == 0
+    stage.js(f"tap.dataset.body = 'spawn'; tap.dataset.active = ''; {some}")
+
+
+def test_a_pause_button_stops_every_field_and_says_so(stage):
+    html = """<button id="button" data-pause>Pause</button><div id="card" style="height: 99px">
+      </div><div id="carousel" data-pause="hover">Another library's</div>"""
+    stage.show(html, paused=False)
+    state = "return [button.ariaPressed, field.paused, ...others.map((other) => other.paused)]"
+    stage.page.click("#carousel")
+    assert stage.js(state) == ["false", False]
+    stage.page.click("#button")
+    stage.js("others.push(await pyfield.mount(card))")
+    assert stage.js(state) == ["true", True, True]
+    assert stage.js("return others[0].stats()")["steps"] == 0
+    assert stage.js(f"field.resume(); {state}") == ["false", False, True]
+    assert stage.js("return carousel.ariaPressed") is None
+
+    stage.page.emulate_media(reduced_motion="reduce")
+    stage.js("await until(() => button.ariaPressed === 'true')")
+    stage.page.click("#button")
+    stage.js(f"const from = {STEPS}; await until(async () => {STEPS} > from + 3)")
+    stage.page.emulate_media(reduced_motion="no-preference")
+
+
+@pytest.mark.parametrize("kind", ["paused", "anchored to the page", "in a scroller", "still"])
+def test_a_picture_that_has_stopped_scrolls_with_its_elements(stage, kind):
+    stage.page.emulate_media(reduced_motion="reduce" if kind == "still" else "no-preference")
+    content = f"""<div data-body="attract swirl" {box(480, 380)}></div>
+      <div style="height: 3000px"></div>"""
+    scroller = "document.scrollingElement"
+    if kind == "in a scroller":
+        style = box(0, 0, 1000, 700, "overflow:auto;scrollbar-width:none")
+        content, scroller = f'<div id="list" {style}>{content}</div>', "list"
+    anchor = "page" if "anchored" in kind else "viewport"
+    stage.show(content, paused=kind != "still", anchor=anchor, formation="ambient")
+    stage.tab.step(60)
+    before = stage.pixels()
+    stage.js(f"{scroller}.scrollTop = 250; await afterFrames(3)")
+    for call in ("", "await field.snapshot()"):
+        stage.js(f"{call}; await sleep(300); await field.stats(); await afterFrames(2)")
+        after = stage.pixels()
+        assert (np.abs(after[:440] - before[250:690]).max(axis=2) > 24).mean() < 1e-4
+        assert not ink(after[460:]).any()
+    assert ink(before[250:]).mean() > 0.002
+    stage.page.emulate_media(reduced_motion="no-preference")
+    stage.js(f"field.resume(); const from = {STEPS}; await until(async () => {STEPS} > from)")
+    assert stage.js("return field.canvas.getBoundingClientRect().top") == 0
+
+
 def test_a_slow_worker_gets_one_message_at_a_time_and_fewer_pixels_before_fewer_particles(stage):
     stage.show(count=None, adaptive=True)
     stage.python("""

@@ -42,6 +42,7 @@ function isRunningText(element, nodes) {
   if (label !== undefined && label.length < PARAGRAPH_LENGTH) return false;
   const holdsBody = nodes.some((node) => node instanceof Element && node.matches(bodies));
   if (holdsBody && length < SENTENCE_LENGTH) return false;
+  if (length >= SENTENCE_LENGTH && element.closest(PROSE)) return true;
   return parseFloat(getComputedStyle(element).fontSize) < TITLE_PX;
 }
 
