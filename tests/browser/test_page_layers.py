@@ -51,7 +51,9 @@ PAGES = {
     "scaled": hero(style="scale: 0.9"),
     "scroller": hero(f'{CONTENT}<div style="height: 900px"></div>', "overflow: auto"),
     "only child": f"<style>#hero > :only-child {{ margin-left: 9px }}</style>{hero(lifted())}",
-    "body": f'<div id="hero" class="night" data-body="attract">{CONTENT}</div>'.replace("1 data-", "1 "),
+    "body": f'<div id="hero" class="night" data-body="attract">{CONTENT}</div>'.replace(
+        "1 data-", "1 "
+    ),
     "nested field": f'<div data-field data-paused data-color="red" data-count="4000">{hero()}</div>',
 }
 # A stacking context on the hero would put the menu under the next section, or the hero over a bar.
@@ -77,7 +79,9 @@ def check_between(stage, html):
     stage.show(html.replace("data-field", ""), CSS, mount=False)
     plain = stage.pixels()
     stage.show(html, CSS, count=4000, color="red")
-    stage.js("for (const one of document.querySelectorAll('[data-field]')) await pyfield.mount(one)")
+    stage.js(
+        "for (const one of document.querySelectorAll('[data-field]')) await pyfield.mount(one)"
+    )
     drawn = stage.pixels()
     content, backdrop = (plain == LIME).all(axis=2), ~ink(plain, NIGHT)
     assert red(drawn)[backdrop].mean() > 0.01
@@ -115,6 +119,19 @@ def test_each_backdrop_gets_colours_that_read_and_an_explicit_layer_is_kept(stag
     stage.tab.set(layer="behind")
     stage.js("await until(() => !hero.querySelector('canvas'))")
     assert not ink(stage.pixels()[:500, 500:], NIGHT).any()
+
+
+def test_a_faint_veil_and_scattered_labels_change_nothing(stage):
+    labels = "".join(f"<span {box(50 * n, 60 * n)}>a short label</span>" for n in range(9))
+    html = f'<div class="veiled">{lifted()}<div style="position: relative">{labels}</div></div>'
+    css = """* { color: transparent } .veiled::before { content: ""; position: absolute; inset: 0;
+      background: linear-gradient(to right, #fffe, transparent) }"""
+    pictures = []
+    for layer, page in [("auto", html), ("behind", html.replace(labels, ""))]:
+        stage.show(page, css, count=2000, layer=layer)
+        pictures.append(stage.pixels())
+    assert ink(pictures[0]).any()
+    assert np.array_equal(*pictures)
 
 
 def test_a_long_backdrop_is_followed_and_leaves_with_its_body(stage):
@@ -190,7 +207,9 @@ def test_particles_have_at_most_a_third_of_their_ink_behind_running_text(stage, 
 
 @pytest.mark.firefox
 def test_the_canvas_fills_a_zoomed_page(stage):
-    html = f'<div class="night" {box(0, 0, 800, 800)}><p data-body="repel" {box(480, 480)}></p></div>'
+    html = (
+        f'<div class="night" {box(0, 0, 800, 800)}><p data-body="repel" {box(480, 480)}></p></div>'
+    )
     stage.show(html, "html { zoom: 0.8 } p { margin: 0 }" + CSS, count=4000, color="red")
     stage.tab.step(60)
     drawn = red(stage.pixels())

@@ -16,28 +16,28 @@ export function hasBackground(element) {
   return backgroundImage !== "none" || (toRgba(backgroundColor)?.[3] ?? 0) > 0;
 }
 
+/** @type {Rgba} stands for a photo or a video, whose colours cannot be read */
+export const PICTURE = [0, 0, 0, 1];
+
 /**
- * A picture cannot be read, but the author chose the text to stand out against it.
+ * The author chose the text to stand out against a picture, so it tells what shade that has.
  * @param {string} textColor
- * @returns {Rgba}
  */
 function shadeOfPicture(textColor) {
   const [red, green, blue] = toRgba(textColor) ?? [0, 0, 0];
   const shade = red + green + blue > 384 ? DARK_PHOTO : LIGHT_PHOTO;
-  return [shade, shade, shade, 1];
+  return [shade, shade, shade];
 }
 
 /**
  * One element's background as flat colours, the top one first.
  * @param {CSSStyleDeclaration} style
- * @param {string} [textColor] that of a body on it
  * @returns {Rgba[]}
  */
-function layersOf({ backgroundColor, backgroundImage, color }, textColor) {
+export function layersOf({ backgroundColor, backgroundImage, backgroundClip }) {
+  if (backgroundClip.includes("text")) return [];
+  if (backgroundImage.includes("url(")) return [PICTURE];
   const base = toRgba(backgroundColor) ?? [0, 0, 0, 0];
-  if (backgroundImage.includes("url(") && (textColor || base[3] === 0)) {
-    return [shadeOfPicture(textColor ?? color)];
-  }
   const stops = (backgroundImage.match(COLOR_STOP) ?? []).map(toRgba).filter((s) => s !== null);
   const weight = stops.reduce((sum, stop) => sum + stop[3], 0);
   if (!weight) return [base];
@@ -64,7 +64,8 @@ function middleSection() {
 export function backgroundBehind(container, layer) {
   const { body, documentElement: html } = document;
   const section = !container && layer === "above" ? middleSection() : undefined;
-  return toText(colorAt(container ?? (section === html ? body : section) ?? body ?? html));
+  const element = container ?? (section === html ? body : section) ?? body ?? html;
+  return toText(colorAt(element, [], element));
 }
 
 /**
@@ -72,23 +73,31 @@ export function backgroundBehind(container, layer) {
  * @param {import("./beneath.js").Backdrop} backdrop
  */
 export function backgroundOf({ host, body, cover }) {
-  const style = getComputedStyle(body);
   // The text of a button suits the button, and says nothing of what is around it.
-  const { color } = isOpaque(body) ? getComputedStyle(parentOf(body) ?? body) : style;
-  return (cover ? shadeOfPicture(color).slice(0, 3) : colorAt(host, color)).map(Math.round);
+  const text = body !== host && isOpaque(body) ? (parentOf(body) ?? body) : body;
+  return colorAt(host, cover?.layers ?? [], text).map(Math.round);
 }
 
 /**
  * An element's background, laid over those of its ancestors.
- * @param {Element | null} element
- * @param {string} [textColor]
+ * @param {Element} element
+ * @param {Rgba[]} over what lies on it, the top one first
+ * @param {Element} text an element with text on it
  */
-function colorAt(element, textColor) {
+function colorAt(element, over, text) {
   const html = document.documentElement;
-  /** @type {Rgba[]} */
-  const layers = [];
-  for (; element && !layers.some((color) => color[3] === 1); element = parentOf(element)) {
-    layers.push(...layersOf(getComputedStyle(element), textColor));
+  const layers = [...over];
+  /** @type {Element | null} */
+  let node = element;
+  for (; node && !layers.some((color) => color[3] === 1); node = parentOf(node)) {
+    const style = getComputedStyle(node);
+    const base = toRgba(style.backgroundColor);
+    // A page's own picture is more often a texture, and then its colour is that of the ground.
+    const isTexture = text === element && base?.[3] === 1 && layersOf(style)[0] === PICTURE;
+    layers.push(...(isTexture ? [base] : layersOf(style)));
+  }
+  if (layers.find((color) => color[3] === 1) === PICTURE) {
+    return shadeOfPicture(getComputedStyle(text).color);
   }
   const scheme = getComputedStyle(html).colorScheme;
   const meta = document.querySelector('meta[name="color-scheme"]')?.getAttribute("content");

@@ -1,11 +1,13 @@
 // Finds the backdrops that a body sits on: backgrounds that would hide the field's own canvas.
 
-import { toRgba } from "./colors.js";
+import { layersOf, PICTURE } from "./backdrop.js";
 import { isShown } from "./geometry.js";
 import { IN_FLOW, isStackingContext, levelOf, precedes } from "./stacking.js";
 import { parentOf } from "./tree.js";
 
 /**
+ * @import { Rgba } from "./colors.js"
+ *
  * @typedef {object} Backdrop
  * @property {Element} element what paints it: the host, or a picture or a tint inside the host
  * @property {HTMLElement} host the ancestor of the body that holds it
@@ -17,12 +19,13 @@ import { parentOf } from "./tree.js";
  * @property {number} level its place in the painting order
  * @property {Element} content the host's child that holds the body
  * @property {number} contentLevel
+ * @property {Rgba[]} layers what it and the covers under it paint, the top one first
  */
 
 const PICTURES = "img, video, canvas:not([data-pyfield]), iframe";
 const NO_HOSTS = "button, select, table, thead, tbody, tfoot, tr";
-// Particles show well enough through a background that is fainter than this.
-const LEAST_ALPHA = 0.3;
+// Particles show well enough through what is fainter than this, such as a gradient that fades out.
+const LEAST_ALPHA = 0.55;
 // A badge or a chip is too small to show a cloud in.
 const LEAST_SIDE = 40;
 // Around a backdrop narrower than this, the cloud is drawn on the next one too.
@@ -32,11 +35,24 @@ const LARGE_BODY = 300;
 const SIBLINGS_AT_EACH_END = 6;
 const MOST_INSIDE_A_COVER = 40;
 
+/** @type {(layers: Rgba[]) => boolean} */
+const areDense = (layers) =>
+  layers.reduce((clear, color) => clear * (1 - color[3]), 1) <= 1 - LEAST_ALPHA;
+
+/**
+ * @param {Rgba[]} layers
+ * @param {CSSStyleDeclaration} style
+ * @returns {Rgba[]}
+ */
+function faded(layers, { opacity }) {
+  if (Number(opacity) >= LEAST_ALPHA && layers.includes(PICTURE)) return [PICTURE];
+  const flat = layers.filter((color) => color !== PICTURE && color[3] > 0);
+  return flat.map(([red, green, blue, alpha]) => [red, green, blue, alpha * Number(opacity)]);
+}
+
 /** @param {CSSStyleDeclaration} style */
 export function hidesParticles(style) {
-  if (style.backgroundClip.includes("text") || Number(style.opacity) < LEAST_ALPHA) return false;
-  if (style.backgroundImage !== "none" || (style.backdropFilter ?? "none") !== "none") return true;
-  return (toRgba(style.backgroundColor)?.[3] ?? 0) >= LEAST_ALPHA;
+  return areDense(layersOf(style)) || style.backdropFilter?.includes("blur");
 }
 
 /** @type {(element: Element, x: number, y: number) => boolean} */
@@ -45,47 +61,51 @@ function liesAt(element, x, y) {
   return left <= x && x <= right && top <= y && y <= bottom;
 }
 
-/** @type {(element: Element, x: number, y: number) => boolean} */
-function paintsAt(element, x, y) {
-  if (!liesAt(element, x, y) || Number(getComputedStyle(element).opacity) < LEAST_ALPHA) {
-    return false;
-  }
+/** @type {(element: Element, x: number, y: number) => Rgba[]} */
+function layersAt(element, x, y) {
+  if (!liesAt(element, x, y)) return [];
   const inside = [...element.querySelectorAll("*")].slice(0, MOST_INSIDE_A_COVER);
-  return [element, ...inside].some(
-    (each) =>
-      (each.matches(PICTURES) || hidesParticles(getComputedStyle(each))) &&
-      liesAt(each, x, y) &&
-      isShown(each),
-  );
+  const layers = [element, ...inside].reverse().flatMap((each) => {
+    if (!liesAt(each, x, y) || !isShown(each)) return [];
+    const style = getComputedStyle(each);
+    const own = each.matches(PICTURES) ? [PICTURE] : layersOf(style);
+    return each === element ? own : faded(own, style);
+  });
+  return faded(layers, getComputedStyle(element));
 }
 
+/** @type {(element: Element, host: Element) => boolean} */
+const spans = (element, host) =>
+  element.clientWidth >= host.clientWidth && element.clientHeight >= host.clientHeight;
+
 /**
- * The topmost photo, video or tint that a host has put under the body.
+ * The topmost photo, video or tint that a host has put under the body, if they hide particles.
  * @param {Element} host
  * @param {Element} content
  * @param {number} contentLevel
  * @param {DOMRect} box the body's
+ * @param {boolean} isRoot whether the host's own background is behind the main canvas
  * @returns {Cover | undefined}
  */
-function findCover(host, content, contentLevel, box) {
+function findCover(host, content, contentLevel, box, isRoot) {
   const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
-  /** @type {Cover | undefined} */
-  let top;
-  /** @type {(level: number, earlier: boolean, element?: Element) => void} */
-  const consider = (level, earlier, element) => {
-    if (level > contentLevel || (level === contentLevel && !earlier)) return;
+  const hostHides = !isRoot && hidesParticles(getComputedStyle(host));
+  /** @type {{ element?: Element, level: number, layers: Rgba[] }[]} */
+  const covers = [];
+  /** @type {(layers: Rgba[], level: number, earlier: boolean, element?: Element) => void} */
+  const consider = (layers, level, earlier, element) => {
+    if (!layers.length || level > contentLevel || (level === contentLevel && !earlier)) return;
     // A negative z-index goes behind the background of a host that is no stacking context.
-    if (level < IN_FLOW && !isStackingContext(host) && hidesParticles(getComputedStyle(host))) {
-      if (host !== document.body) return;
-    }
-    if (!top || level >= top.level) top = { element, level, content, contentLevel };
+    if (level < IN_FLOW && hostHides && !isStackingContext(host)) return;
+    covers.unshift({ element, level, layers });
   };
   /** @param {"::before" | "::after"} name */
   const considerPseudo = (name) => {
     const style = getComputedStyle(host, name);
     if (style.content === "none" || !/absolute|fixed/.test(style.position)) return;
-    const spans = parseFloat(style.height) >= box.height && parseFloat(style.width) >= LEAST_SIDE;
-    if (spans && hidesParticles(style)) consider(Number(style.zIndex) || 0, name === "::before");
+    const isLarge = parseFloat(style.height) >= box.height && parseFloat(style.width) >= LEAST_SIDE;
+    const layers = isLarge ? faded(layersOf(style), style) : [];
+    consider(layers, Number(style.zIndex) || 0, name === "::before");
   };
 
   considerPseudo("::before");
@@ -95,11 +115,18 @@ function findCover(host, content, contentLevel, box) {
       index = Math.max(index, children.length - SIBLINGS_AT_EACH_END);
     }
     const child = children[index];
-    if (child === content || child.hasAttribute("data-pyfield") || !paintsAt(child, x, y)) continue;
-    consider(levelOf(child), precedes(child, content), child);
+    if (child === content || child.hasAttribute("data-pyfield")) continue;
+    const layers = layersAt(child, x, y);
+    if (layers.length) consider(layers, levelOf(child), precedes(child, content), child);
   }
   considerPseudo("::after");
-  return top;
+  const [top] = covers.sort((a, b) => b.level - a.level);
+  const layers = covers.flatMap((cover) => cover.layers);
+  // A faint shape, unlike a tint, may be much smaller than the background that it lies on.
+  const isTint = hostHides && (!top?.element || spans(top.element, host));
+  return top && (isTint || areDense(layers))
+    ? { ...top, layers, content, contentLevel }
+    : undefined;
 }
 
 /**
@@ -138,7 +165,7 @@ export function findBackdrops(body, container) {
     const style = getComputedStyle(host);
     if (canHost(host) || host === document.body) {
       const held = { host: /** @type {HTMLElement} */ (host), body };
-      const cover = findCover(host, content, level, box);
+      const cover = findCover(host, content, level, box, host === root);
       if (cover && add({ ...held, element: cover.element ?? host, cover })) break;
       const isOwn = host !== root && found.at(-1)?.element !== host && hidesParticles(style);
       if (isOwn && add({ ...held, element: host })) break;

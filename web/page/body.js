@@ -31,7 +31,7 @@ export class Body {
   /** Whether it has a force, as far as is known. Other libraries have a data-body of their own. */
   acts = true;
   #wantedOrigin = "";
-  /** @type {{ size: number[], shares: Point | null } | undefined} */
+  /** @type {{ width: number, height: number, shares: Point | null } | undefined} */
   #origin;
   /**
    * @type {{ markup?: string, style?: string, pair?: number | null,
@@ -83,7 +83,7 @@ export class Body {
             style.borderBottomRightRadius,
             style.borderBottomLeftRadius,
           ];
-    this.#origin = undefined;
+    this.#findOrigin(this.element.getBoundingClientRect());
     this.inline = style.display === "inline";
     if (this.#sent.style !== color + radii) addRow(update, "styles", [this.id, color, radii]);
     this.#sent.style = color + radii;
@@ -120,12 +120,18 @@ export class Body {
    * @type {(box: DOMRect, rect: Rect) => Point | null}
    */
   #originIn(box, [x, y, width, height]) {
-    if (this.#origin?.size[0] !== width || this.#origin.size[1] !== height) {
-      const shares = findOrigin(this.element, box, this.#wantedOrigin);
-      this.#origin = { size: [width, height], shares };
-    }
-    const { shares } = this.#origin;
+    const known = this.#origin;
+    const isResized =
+      !known || Math.hypot(known.width - box.width, known.height - box.height) > 0.1;
+    const { shares } = isResized ? this.#findOrigin(box) : known;
     return shares && [round(x + shares[0] * width), round(y + shares[1] * height)];
+  }
+
+  /** @param {DOMRect} box */
+  #findOrigin(box) {
+    const shares = findOrigin(this.element, box, this.#wantedOrigin);
+    this.#origin = { width: box.width, height: box.height, shares };
+    return this.#origin;
   }
 
   /** @param {Update} update */

@@ -4,14 +4,20 @@
 /** @type {(node: Node, key: string) => boolean} */
 const hasMark = (node, key) => Object.keys(node).some((name) => name.startsWith(key));
 
+/** @param {Node} node */
+const isBoundary = (node) => node instanceof Comment && /^[$&]/.test(node.data);
+
 /**
  * Whether React has a root around this node and has not taken the node over yet.
  * @param {Node | null} node
  */
 function awaitsReact(node) {
-  if (!node || hasMark(node, "__reactFiber$")) return false;
-  for (let outer = /** @type {Node | null} */ (node); outer; outer = outer.parentNode) {
+  for (let outer = node; outer; outer = outer.parentNode) {
     if (hasMark(outer, "__reactContainer$")) return true;
+    if (hasMark(outer, "__reactFiber$")) {
+      // Inside what React has taken over, only a Suspense boundary is hydrated later.
+      return outer !== node && [...outer.childNodes].some(isBoundary);
+    }
   }
   return false;
 }

@@ -88,6 +88,7 @@ export class Sensor {
       this.#finish(update, frame, false);
     }
     const isAway = surface.offset.some(Boolean);
+    layers.searchSoon();
     if ((!isAway || hasNews(update)) && layers.update(frame, { look: true })) update.repaint = true;
     return hasNews(update) ? update : undefined;
   }

@@ -27,9 +27,13 @@ const MOST_PASSAGES = 400;
 const LONG_LIST = 200;
 
 /** @param {Node} node */
-const isInline = (node) =>
-  !(node instanceof Element) ||
-  (node.matches(INLINE) && !node.shadowRoot && !node.querySelector(`:not(${INLINE})`));
+function isInline(node) {
+  if (!(node instanceof Element)) return true;
+  if (!node.matches(INLINE) || node.shadowRoot || node.querySelector(`:not(${INLINE})`))
+    return false;
+  // A span that is positioned, or an item of a flex box, stands apart from its neighbours.
+  return /^(inline|ruby)$/.test(getComputedStyle(node).display);
+}
 
 /** @type {(element: Element, nodes: Node[]) => boolean} */
 function isRunningText(element, nodes) {

@@ -59,6 +59,7 @@ export class View {
     this.paused = site.pauseButtons.requested;
     this.options = new FieldOptions(container, tag, options);
     this.surface = new Surface(/** @type {HTMLElement | null} */ (container), () => {
+      this.layers.searchSoon();
       site.loop.wake();
       this.#checkUnseenLater();
     });
@@ -194,6 +195,7 @@ export class View {
   setPaused(paused) {
     if (paused && !this.isStopped && this.isLive) this.hold.start();
     this.paused = paused;
+    this.#frameDue = 0;
     this.site.pauseButtons.show();
     this.site.loop.wake();
   }
