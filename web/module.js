@@ -50,6 +50,9 @@ const runtime = () => (choosing ??= choose());
 /** @type {Pyfield["mount"]} */
 export const mount = async (target, options) => (await runtime()).mount(target, options);
 
+/** @type {Pyfield["confetti"]} */
+export const confetti = async (options) => (await runtime()).confetti(options);
+
 /** @type {Pyfield["restart"]} */
 export const restart = async () => (await runtime()).restart();
 
@@ -76,6 +79,7 @@ const api = {
     return chosen.progress;
   },
   mount,
+  confetti,
   on,
   restart,
 };

@@ -1,5 +1,9 @@
 import type { MotionMethods } from "./motion/methods.js";
 
+type Amount = number | string | null;
+/** A number, or a range such as [1, 3] or "1 3". */
+type Span = Amount | [number, number];
+
 /** Numbers and flags may also be given as the text that an attribute would hold. */
 export type FieldOptions = {
   /** Particles. The default is about one per 800 px², at most 6,000. */
@@ -10,12 +14,49 @@ export type FieldOptions = {
   /** Any CSS colour, or several. The default suits the background. */
   color?: string | string[] | null;
   formation?: "ambient" | "wells" | "lanes" | "scatter" | "accretion" | "none" | null;
+  /** A ready-made set of options, such as "snow". Options beside it win. */
+  scenery?: string | null;
+  /** A factor on the automatic count. */
+  countFactor?: Amount;
+  /** The colours on a dark background. */
+  darkColor?: string | string[] | null;
+  /** The radius in CSS pixels. */
+  size?: Span;
+  opacity?: Span;
+  /** A factor on the field's time. */
+  speed?: Amount;
+  /** "circle", "square", "triangle", "star", "strip", characters, emoji or "url(...)". */
+  shape?: string | string[] | null;
+  /** How shapes turn. */
+  turn?: string | null;
+  /** The share of dots that glow. */
+  glow?: Amount;
+  /** How deeply they twinkle, from 0 to 1. */
+  twinkle?: Amount;
+  /** How much heat and speed change a colour, from 0 to 1. */
+  warmth?: Amount;
+  linkDistance?: Amount;
+  linkWidth?: Amount;
+  /** "speed", "heat", "species" or a force's own state. */
+  colorBy?: string | null;
+  /** A name such as "viridis", or colours. */
+  colormap?: string | string[] | null;
+  /** The values at the colormap's ends. */
+  colorRange?: Span;
+  /** The share of its speed that a particle keeps each step. Default 0.95. */
+  damping?: Amount;
+  /** Pixels per step. Default 12. */
+  maxSpeed?: Amount;
+  edges?: "wrap" | "bounce" | "none" | null;
   /** Forces that follow the pointer, such as "repel" or "attract swirl". */
   pointer?: string | string[] | boolean | null;
   pointerStrength?: number | string | null;
   pointerRange?: number | string | null;
   click?: "burst" | "none" | null;
-  layer?: "behind" | "above" | null;
+  /** "auto" is behind the content, but in front of the backgrounds that bodies sit on. */
+  layer?: "auto" | "behind" | "above" | null;
+  /** The most frames a second. The speed of the motion stays the same. */
+  fps?: Amount;
   /** With "page", the particles scroll with the content. */
   anchor?: "viewport" | "page" | null;
   painter?: "auto" | "webgl2" | "canvas2d" | null;
@@ -39,10 +80,41 @@ export interface BurstOptions {
   power?: number;
   /** Also throw this many short-lived particles. */
   count?: number;
-  color?: string;
+  color?: string | string[];
   /** How many steps thrown particles live. Default 90. */
   life?: number;
 }
+
+/** The names and meanings are canvas-confetti's. */
+export type ConfettiOptions = {
+  /** Default 50. */
+  particleCount?: number;
+  /** Degrees; 90, the default, is straight up. */
+  angle?: number;
+  /** Degrees. Default 45. */
+  spread?: number;
+  /** Pixels per step. Default 45. */
+  startVelocity?: number;
+  /** The share of its speed that a piece keeps each step. Default 0.9. */
+  decay?: number;
+  gravity?: number;
+  drift?: number;
+  /** Pieces do not tumble. */
+  flat?: boolean;
+  /** How many steps it lasts. Default 200. */
+  ticks?: number;
+  /** Shares of the width and the height. Default 0.5 each. */
+  origin?: { x?: number; y?: number };
+  colors?: string[];
+  /** As a field's `shape`. */
+  shapes?: string[];
+  /** A factor on the size. */
+  scalar?: number;
+  /** Ignored: confetti is in front of everything. */
+  zIndex?: number;
+  /** Ignored: it always is. */
+  disableForReducedMotion?: boolean;
+};
 
 export interface BodySnapshot {
   element: Element;
@@ -76,6 +148,7 @@ export interface Stats {
   painter: "webgl2" | "canvas2d";
   /** How each force runs, and why. */
   kernels: Record<string, { path: "kernel" | "numpy" | "disabled"; reason: string }>;
+  python: "absent" | "loading" | "ready";
   /** Canvas pixels per CSS pixel. */
   pixelRatio: number;
   /** The share of the default particle count that adaptive quality keeps. */
@@ -113,6 +186,8 @@ export interface FieldHandle extends MotionMethods {
   set(options: FieldOptions): Promise<void>;
   burst(x: number, y: number, options?: BurstOptions): Promise<void>;
   burst(element: Element, options?: BurstOptions): Promise<void>;
+  /** Confetti inside this field. Resolves when the last piece has gone. */
+  confetti(options?: ConfettiOptions): Promise<void>;
   snapshot(): Promise<Snapshot>;
   stats(): Promise<Stats>;
   /** Gives the last expression. `field`, `force`, `np` and `pyfield` are in scope. */
@@ -141,6 +216,8 @@ export interface Pyfield {
   readonly progress: Progress;
   /** A field in an element, or on the whole page. An element that has one gives that one. */
   mount(target?: Element | string, options?: FieldOptions): Promise<FieldHandle>;
+  /** Confetti over the whole screen. Resolves when the last piece has gone. */
+  confetti(options?: ConfettiOptions): Promise<void>;
   /** Gives the function that stops listening. */
   on<Kind extends keyof Notices>(kind: Kind, listener: (notice: Notices[Kind]) => void): () => void;
   /** Stop Python, even in an endless loop, and start it again. Handles stay valid. */
@@ -149,6 +226,7 @@ export interface Pyfield {
 
 export const ready: PromiseLike<FieldHandle | null>;
 export const mount: Pyfield["mount"];
+export const confetti: Pyfield["confetti"];
 export const on: Pyfield["on"];
 export const restart: Pyfield["restart"];
 /** Say where the drop-in folder is served, when a bundler has moved this module away from it. */

@@ -13,6 +13,7 @@ function load(tag) {
   const { api, start } = createApi({
     connect: inWorker(() => new URL(".", import.meta.url).href),
     page: isOn(tag.dataset.manual) ? null : { tag },
+    runtime: tag.dataset.runtime,
     prefix: tag.dataset.prefix,
     python: path ? { path, base: document.baseURI } : undefined,
   });

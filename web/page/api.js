@@ -1,5 +1,6 @@
 // The `pyfield` object. It is all that loads with the page; the observer comes later.
 
+import { pageLoaded, pageReady } from "./loading.js";
 import { Notices } from "./notices.js";
 
 /**
@@ -8,6 +9,7 @@ import { Notices } from "./notices.js";
  * @property {PageField | null} page null for no page-wide field
  * @property {{ path: string, base: string }} [python] a user's module, and the address that the
  *   page had before any router changed it
+ * @property {string} [runtime] the tag's data-runtime, as typed
  * @property {string} [prefix] what follows `data-` in the names of our attributes
  *
  * @typedef {object} PageField
@@ -15,31 +17,16 @@ import { Notices } from "./notices.js";
  * @property {boolean} [onRequest] made only when a script asks for it
  */
 
-// One stalled image or advert must not hold the field back for ever.
-const LONGEST_WAIT_FOR_LOAD_MS = 5000;
-
-/** @returns {Promise<unknown>} */
-function pageLoaded() {
-  return new Promise((resolve) => {
-    const waitABit = () => setTimeout(resolve, LONGEST_WAIT_FOR_LOAD_MS);
-    if (document.readyState === "complete") return resolve(null);
-    addEventListener("load", () => setTimeout(resolve), { once: true });
-    if (document.readyState === "interactive") waitABit();
-    else document.addEventListener("DOMContentLoaded", waitABit, { once: true });
-  });
-}
-
 /**
  * @param {Setup} setup
  * @param {Notices} notices
  * @param {() => boolean} isWanted whether a script has asked for a field yet
  */
 async function openSite(setup, notices, isWanted) {
-  await pageLoaded();
-  const early = setup.page || isWanted() ? setup.connect() : null;
+  const early = setup.page || isWanted() ? pageLoaded().then(setup.connect) : null;
   early?.catch(() => {});
   try {
-    const { Site } = await import("./site.js");
+    const [{ Site }] = await Promise.all([import("./site.js"), pageReady()]);
     return new Site(setup, notices, early);
   } catch (error) {
     early?.then((open) => open(() => {}).terminate?.()).catch(() => {});
@@ -79,6 +66,7 @@ export function createApi(setup) {
       return notices.progress;
     },
     mount: async (target, options = {}) => (await request()).mount(target, options),
+    confetti: async (options) => (await request()).confetti(options),
     on: (kind, listener) => notices.on(kind, listener),
     restart: async () => (await request()).restart(),
   };

@@ -45,17 +45,20 @@ function partNear(area, field) {
 }
 
 /**
- * The blocks whose backgrounds are painted before a canvas in the flow, and so do not hide it.
+ * The boxes that are painted before a canvas which has no stacking context, and so do not hide it.
  * @param {Backdrop} backdrop
+ * @param {boolean} [inlineToo]
  */
-function blocksUnder({ host, body }) {
+function blocksUnder({ host, body }, inlineToo) {
   const after = host.nextElementSibling;
   const candidates = [host, after].flatMap((element) =>
     [...(element?.querySelectorAll("*") ?? [])].slice(0, MOST_BLOCKS),
   );
   return [...candidates, ...(after ? [after] : [])].filter((element) => {
     const style = getComputedStyle(element);
-    if (style.display.startsWith("inline") || !hidesParticles(style)) return false;
+    const isPicture = element.matches("img, video");
+    if (!inlineToo && (isPicture || style.display.startsWith("inline"))) return false;
+    if (!isPicture && !hidesParticles(style)) return false;
     const isOwn = element === body || !element.contains(body);
     return isOwn && levelOf(element, style) === IN_FLOW;
   });
@@ -99,8 +102,9 @@ export class BackdropCanvas {
       this.#seat = seatOnBackdrop(this.canvas, this.backdrop);
       if (!this.#seat) this.canvas.remove();
     }
+    const { gaps, inFront } = this.#seat ?? {};
     this.background = backgroundOf(this.backdrop);
-    this.blocks = this.#seat?.gaps ? blocksUnder(this.backdrop) : [];
+    this.blocks = gaps || inFront ? blocksUnder(this.backdrop, inFront) : [];
     setStyles(this.canvas, { "border-radius": getComputedStyle(element).borderRadius });
   }
 

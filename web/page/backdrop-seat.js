@@ -9,18 +9,23 @@ import { canIsolate, IN_FLOW, isStackingContext, levelOf } from "./stacking.js";
  *
  * @typedef {object} Seat
  * @property {[number, number]} [gaps] set for a canvas in the flow: the gaps that its margins undo
+ * @property {boolean} [inFront] it is painted over the content that is not positioned
  * @property {() => boolean} [isHarmless] set if the host is a stacking context only for the canvas
  */
 
 const BLOCKS = /^(block|flow-root|inline-block|list-item|table-cell)$/;
 const DEEPEST = 3;
+// WebKit paints a canvas after the text around it, and a page has no way to test for that.
+const IS_WEBKIT = navigator.vendor.startsWith("Apple");
 
 /** @type {(canvas: HTMLCanvasElement, marks: string, styles: Record<string, string>) => void} */
 function prepare(canvas, marks, styles) {
   canvas.remove();
   canvas.dataset.pyfield = marks;
   resetStyles(canvas);
-  setStyles(canvas, { width: "0px", height: "0px", ...styles });
+  // Unless it has a layer from the start, Safari paints it over its parent's content.
+  const layer = styles.position ? "transform" : "auto";
+  setStyles(canvas, { width: "0px", height: "0px", "will-change": layer, ...styles });
 }
 
 /** @type {(canvas: HTMLCanvasElement, parent: Element, places?: (Node | null)[]) => boolean} */
@@ -81,7 +86,7 @@ function inFlow(canvas, parent) {
   const [across, down] = [undone(columnGap), undone(rowGap)];
   const margin = `0px ${-across}px ${-down}px 0px`;
   prepare(canvas, "", { float: "left", flex: "none", order: "-9999", margin });
-  return sit(canvas, parent) ? { gaps: [across, down] } : undefined;
+  return sit(canvas, parent) ? { gaps: [across, down], inFront: IS_WEBKIT } : undefined;
 }
 
 /**
@@ -153,5 +158,5 @@ export function seatOnBackdrop(canvas, { host, cover }) {
   if (seat) return seat;
   // What is left is content that is lifted itself, and so is painted after an earlier sibling.
   prepare(canvas, "", { position: "absolute", left: "0px", top: "0px" });
-  return sit(canvas, host, [host.firstChild]) ? {} : undefined;
+  return sit(canvas, host, [host.firstChild]) ? { inFront: true } : undefined;
 }

@@ -56,6 +56,17 @@ export class Backdrops {
     if (look || scrolling || (changed && !this.#due.size)) this.#choose(frame, look);
   }
 
+  forgetRemoved() {
+    for (const group of [this.#found, this.#due, this.#edited]) {
+      for (const element of group.keys()) if (!element.isConnected) group.delete(element);
+    }
+    for (const [element, { backdrop, canvas }] of this.canvases) {
+      if (element.isConnected && backdrop.body.isConnected) continue;
+      canvas.remove();
+      this.canvases.delete(element);
+    }
+  }
+
   clear() {
     for (const canvas of this.canvases.values()) canvas.remove();
     for (const group of [this.canvases, this.#found, this.#due, this.#edited]) group.clear();

@@ -109,24 +109,35 @@ export function resolveColor(text, element) {
 }
 
 /**
- * The `color` option may be a palette: an array, or colours apart by commas or spaces.
+ * One colour or a palette: an array, or colours apart by commas or spaces.
+ * @param {unknown} value
+ * @param {Element} element
+ */
+function resolveColors(value, element) {
+  /** @param {unknown} item */
+  const resolve = (item) => (typeof item === "string" ? resolveColor(item, element) : item);
+  if (Array.isArray(value)) return value.map(resolve);
+  if (typeof value !== "string") return value;
+  const { parts } = splitOutsideBrackets(substitute(value, element), /[\s,;]/);
+  const palette = parts.filter(Boolean).map((part) => resolveColor(part, element));
+  if (!palette.some((part) => part.startsWith("rgb("))) return value;
+  return palette.length > 1 ? palette : palette[0];
+}
+
+/** @param {string} name such as `color`, `darkColor`, `burst-color`, `colors` or `colormap` */
+const isColor = (name) => /colou?r(s|map)?$/i.test(name);
+
+/**
  * @param {import("./protocol.js").Options} options
  * @param {Element} element
  */
 export function resolveColorOptions(options, element) {
-  const { color } = options;
-  /** @param {unknown} item */
-  const resolve = (item) => (typeof item === "string" ? resolveColor(item, element) : item);
-  if (Array.isArray(color)) return { ...options, color: color.map(resolve) };
-  if (typeof color !== "string") return options;
-  const { parts } = splitOutsideBrackets(substitute(color, element), /[\s,;]/);
-  const palette = parts.filter(Boolean).map((part) => resolveColor(part, element));
-  if (!palette.some((part) => part.startsWith("rgb("))) return options;
-  return { ...options, color: palette.length > 1 ? palette : palette[0] };
+  const resolved = { ...options };
+  for (const name of Object.keys(resolved).filter(isColor)) {
+    resolved[name] = resolveColors(resolved[name], element);
+  }
+  return resolved;
 }
-
-/** @param {string} name */
-const isColor = (name) => name === "color" || name.endsWith("-color");
 
 /**
  * An element's data-* attributes, with their colours resolved.
@@ -135,7 +146,7 @@ const isColor = (name) => name === "color" || name.endsWith("-color");
 export function resolvedAttributes(element) {
   const attributes = dataAttributes(element);
   for (const [name, text] of Object.entries(attributes)) {
-    if (isColor(name)) attributes[name] = resolveColor(text, element);
+    if (isColor(name)) attributes[name] = [resolveColors(text, element)].flat().join(", ");
   }
   return attributes;
 }

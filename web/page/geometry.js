@@ -86,6 +86,16 @@ export function centreOf(box, frame) {
 }
 
 /**
+ * A click from the keyboard has no position of its own, so it is at what was pressed.
+ * @param {MouseEvent} event
+ * @param {unknown} pressed
+ */
+export function clickedAt({ detail, clientX, clientY }, pressed) {
+  const byKey = detail === 0 && pressed instanceof Element;
+  return byKey ? pressed.getBoundingClientRect() : new DOMRect(clientX, clientY);
+}
+
+/**
  * The line boxes of an inline element that wraps.
  * @param {Element} element
  * @param {Frame} frame

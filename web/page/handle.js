@@ -70,6 +70,7 @@ export function createHandle(view, superseded = false) {
     step: (steps = 1) => view.call("step", [steps]),
     set: (options) => view.set(options),
     burst,
+    confetti: (options) => view.confetti.throw(options),
     stats: () => view.call("stats", [], { measure: false }),
     async snapshot() {
       const { x, y, vx, vy, bodies } = await view.call("snapshot", []);

@@ -49,6 +49,12 @@ export class Hold {
     this.#anchors = undefined;
   }
 
+  forgetRemoved() {
+    for (const element of this.#anchors?.keys() ?? []) {
+      if (!element.isConnected) this.#anchors?.delete(element);
+    }
+  }
+
   /** @returns {boolean} whether the picture has moved */
   follow() {
     if (!this.#anchors) {
@@ -65,8 +71,7 @@ export class Hold {
     for (const [element, before] of this.#anchors) {
       const now = placeOf(element);
       if (before && now) moves.push([now[0] - before[0], now[1] - before[1]]);
-      if (element.isConnected) this.#anchors.set(element, now);
-      else this.#anchors.delete(element);
+      this.#anchors.set(element, now);
     }
     // An element that a script or a hand moves leaves its cloud behind, as it does when running.
     if (!scrolled[0] && !scrolled[1] && !site.input.isScrolling) return false;

@@ -47,7 +47,11 @@ export function undoForHydration(element, undo) {
   Object.defineProperty(element, "attributes", {
     configurable: true,
     get() {
-      if (awaitsReact(element)) for (const each of undos.get(element) ?? []) each(element);
+      // React 18 marks an element before it compares, and its parent after.
+      if (awaitsReact(element) || awaitsReact(element.parentNode)) {
+        Reflect.deleteProperty(element, "attributes");
+        for (const each of undos.get(element) ?? []) each(element);
+      }
       return Reflect.get(Element.prototype, "attributes", element);
     },
   });

@@ -27,6 +27,9 @@ const OVERLAY_LINGERS_MS = 2000;
 // A worker has few WebGL contexts, and a canvas smaller than this is cheap without one.
 const LEAST_AREA_FOR_WEBGL = 200_000;
 
+/** @type {Placement} */
+const HIDDEN = { id: 0, covered: true };
+
 /** @type {(box: Rect, frame: Frame) => boolean} */
 const spans = ([x, y, width, height], frame) =>
   x < 1 && y < 1 && x + width > frame.width - 1 && y + height > frame.height - 1;
@@ -72,18 +75,25 @@ export class Layers {
     this.searchSoon();
   }
 
+  forgetRemoved() {
+    this.#passages = this.#passages.filter(({ element }) => element.isConnected);
+    this.#text = this.#text.filter(({ element }) => element.isConnected);
+    this.backdrops.forgetRemoved();
+  }
+
   fadeIn() {
     for (const { canvas } of this.backdrops.canvases.values()) fadeIn(canvas);
   }
 
   /** @param {boolean} bursting */
   setBursting(bursting) {
-    clearTimeout(this.#overlayTimer);
-    if (bursting && this.#view.settings.layer === "auto") {
+    const { settings, confetti } = this.#view;
+    if (bursting && (settings.layer === "auto" || confetti.inFlight)) {
+      this.#cancelLinger();
       this.#overlay ??= new Overlay(this.#view.container);
       this.#overlay.raise();
     } else if (this.#overlay) {
-      this.#overlayTimer = window.setTimeout(() => this.#removeOverlay(), OVERLAY_LINGERS_MS);
+      this.#overlayTimer ||= window.setTimeout(() => this.#removeOverlay(), OVERLAY_LINGERS_MS);
     }
   }
 
@@ -99,7 +109,7 @@ export class Layers {
    * @returns {boolean} whether anything has changed
    */
   update(frame, effort) {
-    const { settings, site, id, activity } = this.#view;
+    const { settings, site, id, activity, isForConfetti } = this.#view;
     const { look, thorough } = effort;
     const scrolling = site.input.isScrolling;
     const isDue = scrolling || performance.now() - this.#searched.at > SEARCH_EVERY_MS;
@@ -108,13 +118,12 @@ export class Layers {
     if (search) this.#search(frame);
     if (search || look || scrolling) this.#measureText(frame);
 
-    if (settings.layer === "auto") {
+    if (settings.layer === "auto" && !isForConfetti) {
       this.backdrops.update(frame, { ...effort, scrolling, search });
-      if (look && activity.bursting) this.setBursting(true);
     } else {
       this.backdrops.clear();
-      this.#removeOverlay();
     }
+    if (look) this.setBursting(activity.bursting);
 
     const placements = this.#place(frame);
     const text = JSON.stringify(placements);
@@ -126,11 +135,12 @@ export class Layers {
 
   /** @param {Frame} frame */
   #search(frame) {
-    const { container, settings } = this.#view;
+    const { container, settings, isForConfetti } = this.#view;
     this.#searched = { at: performance.now(), scroll: scrollY };
     const root = container ?? document.body;
     const area = clientRectOf(frame, SEARCH_MARGIN);
-    this.#passages = root && settings.layer !== "above" ? findPassages(root, area) : [];
+    this.#passages =
+      root && settings.layer !== "above" && !isForConfetti ? findPassages(root, area) : [];
   }
 
   /** @param {Frame} frame */
@@ -148,7 +158,7 @@ export class Layers {
   #place(frame) {
     /** @type {Placement} */
     const main = { id: 0, dim: this.#text.flatMap(({ rect }) => rect) };
-    const placements = [main];
+    const placements = [this.#view.isForConfetti && this.#overlay ? HIDDEN : main];
     for (const layer of this.backdrops.canvases.values()) {
       if (layer.isSeated) layer.follow(frame);
       else if (!this.#ids.has(layer.canvas)) continue;
@@ -163,7 +173,7 @@ export class Layers {
       const dim = text.flatMap(({ rect }) => rect);
       const holes = blocks.flatMap((block) => toFieldRect(block.getBoundingClientRect(), frame));
       placements.push({ id, box, background, dim, holes });
-      if (spans(box, frame)) placements[0] = { id: 0, covered: true };
+      if (spans(box, frame)) placements[0] = HIDDEN;
     }
     if (this.#overlay) {
       this.followOverlay(frame);
@@ -191,8 +201,13 @@ export class Layers {
     return id;
   }
 
-  #removeOverlay() {
+  #cancelLinger() {
     clearTimeout(this.#overlayTimer);
+    this.#overlayTimer = 0;
+  }
+
+  #removeOverlay() {
+    this.#cancelLinger();
     if (!this.#overlay) return;
     this.#overlay.remove();
     this.#overlay = undefined;

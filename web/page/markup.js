@@ -2,6 +2,8 @@
 
 // Longer than any value that Python accepts, so a megabyte of someone's data is not copied.
 const LONGEST_VALUE = 4096;
+// A shape may be a data: URL.
+const LONGEST_SHAPES = 200_001;
 
 let start = "data-";
 
@@ -40,7 +42,9 @@ export function dataAttributes(element, from = start) {
   return Object.fromEntries(
     names.map((name) => [
       name.slice(from.length),
-      element.getAttribute(name)?.slice(0, LONGEST_VALUE) ?? "",
+      element
+        .getAttribute(name)
+        ?.slice(0, /-shapes?$/.test(name) ? LONGEST_SHAPES : LONGEST_VALUE) ?? "",
     ]),
   );
 }

@@ -1,5 +1,6 @@
 // Loads web/motion/ for a field that needs it, and passes its data through.
 
+import { readPlainBurst } from "./bursts.js";
 import { resolveColor, resolvedAttributes } from "./colors.js";
 import { attribute, withPrefix } from "./markup.js";
 
@@ -12,6 +13,13 @@ import { attribute, withPrefix } from "./markup.js";
  * @property {() => void} destroy
  * @property {Record<string, (...args: any[]) => unknown>} [methods]
  */
+
+/** @param {Element} element a plain burst on it is the page's to set off */
+function attributesOf(element) {
+  const attributes = resolvedAttributes(element);
+  if (readPlainBurst(element)) delete attributes.burst;
+  return attributes;
+}
 
 export class MotionSlot {
   /** @type {Attached | undefined} */
@@ -101,7 +109,7 @@ export class MotionSlot {
         moving: () => view.isMoving,
         reducedMotion: () => view.site.isStill,
         attribute,
-        attributesOf: resolvedAttributes,
+        attributesOf,
         resolveColor,
         call: (method, ...args) => view.call("motion", [method, args]),
         warn: (message, element) => notices.warn(withPrefix(message), element),

@@ -2,8 +2,12 @@
 
 import { resolveColorOptions } from "./colors.js";
 import { attribute, dataAttributes, tagAttributes } from "./markup.js";
+import { BODY, hasAny, MOTION } from "./roles.js";
 
 /** @import { Attributes, Options } from "./protocol.js" */
+
+// On a field's element that is a body or moves, these tune that and not the field.
+const ALSO_OF_ELEMENTS = ["damping", "speed"];
 
 export class FieldOptions {
   /** @type {Attributes} */
@@ -53,6 +57,9 @@ export class FieldOptions {
   #readMarkup() {
     const { element } = this;
     const own = element && element !== this.#tag ? dataAttributes(element) : {};
+    if (element && hasAny(element, [...BODY, ...MOTION])) {
+      for (const name of ALSO_OF_ELEMENTS) delete own[name];
+    }
     return { ...(this.#tag && tagAttributes(this.#tag)), ...own };
   }
 

@@ -60,6 +60,8 @@ export interface Activity {
 export interface Report {
   field: number;
   settings?: Settings;
+  /** The shapes that particles are drawn in, when they change. */
+  shapes?: string[];
   /** Sent when it changes. */
   activity?: Activity;
   /** How far a body acts, and the shape it asks for ("" for its own, false for none). */
@@ -109,6 +111,7 @@ export type Request =
   | { type: "boot"; base: string; renamed: Record<string, string> }
   | { type: "canvas"; field: number; id: number; canvas: Canvas; prefer: Settings["painter"] }
   | { type: "place"; field: number; placements: Placement[] }
+  | { type: "atlas"; field: number; atlas: import("../paint/textures.js").Atlas }
   | { type: "close"; field: number }
   | { type: "frame"; text: string }
   | { type: "call"; call: number; text: string; source?: string; program?: Program };

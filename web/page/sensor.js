@@ -1,7 +1,7 @@
 // Reads what has changed around one field into an update for Python.
 
 import { backgroundBehind } from "./backdrop.js";
-import { centreOf } from "./geometry.js";
+import { centreOf, clickedAt } from "./geometry.js";
 
 /** @import { Update } from "./protocol.js" */
 
@@ -16,6 +16,7 @@ export const hasNews = ({ field, now, ...news }) =>
 export class Sensor {
   #view;
   #lookedAt = -Infinity;
+  #repaint = false;
   /** @type {Record<string, string>} the last value sent, by key */
   #sent = {};
   /** @type {[number, number] | null} */
@@ -34,16 +35,19 @@ export class Sensor {
     this.#lookedAt = -Infinity;
   }
 
+  /** For a picture that is out of date though the field has not moved. */
+  repaintSoon() {
+    this.#repaint = true;
+    this.#view.site.loop.wake();
+  }
+
   /** @param {MouseEvent} event */
   click(event) {
     const { container, settings, surface, isMoving } = this.#view;
     if (!settings.click || !isMoving || this.#clicks.length >= MOST_CLICKS) return;
     const path = event.composedPath();
     if (container && !path.includes(container)) return;
-    // A click from the keyboard has no position of its own.
-    const pressed = event.detail === 0 && path[0] instanceof Element ? path[0] : null;
-    const point = new DOMRect(event.clientX, event.clientY);
-    this.#clicks.push(centreOf(pressed?.getBoundingClientRect() ?? point, surface.measure()));
+    this.#clicks.push(centreOf(clickedAt(event, path[0]), surface.measure()));
   }
 
   /** The first update of a field: everything but its bodies. */
@@ -60,6 +64,7 @@ export class Sensor {
     if (look) this.#view.site.watcher.sweep();
     update.now = now;
     this.#heldScroll = null;
+    this.#takeRepaint(update);
     this.#readInput(update, frame);
     this.#finish(update, frame, false);
     // A field at rest paints only when asked, and a canvas may be new.
@@ -78,8 +83,8 @@ export class Sensor {
     if (this.#heldScroll) {
       this.#scrollTo(update, this.#heldScroll);
       this.#heldScroll = null;
-      update.repaint = true;
     }
+    this.#takeRepaint(update);
     if (site.isStill && !hasNews(update)) {
       // A still frame is not redrawn for a body that has moved, so there is no need to measure.
       update.motion = motion.outgoing(frame);
@@ -98,7 +103,7 @@ export class Sensor {
    * @param {boolean} [afresh] the call paints a new picture, in place of one that has scrolled away
    */
   thorough(afresh = false) {
-    const { hold, surface, layers, site, isStopped } = this.#view;
+    const { hold, surface, layers, isStopped } = this.#view;
     if (afresh || !isStopped) hold.release();
     else hold.follow();
     const isAway = surface.offset.some(Boolean);
@@ -109,9 +114,14 @@ export class Sensor {
     this.#finish(update, frame, true);
     if (afresh && isStopped) hold.start();
     const changed = !isAway && layers.update(frame, { look: true, thorough: true });
-    if (changed && isStopped && !afresh) this.#heldScroll = this.#scroll;
-    if (this.#heldScroll) site.loop.wake();
+    if (isAway || (changed && isStopped && !afresh)) this.repaintSoon();
     return update;
+  }
+
+  /** @param {Update} update */
+  #takeRepaint(update) {
+    if (this.#repaint) update.repaint = true;
+    this.#repaint = false;
   }
 
   /** For a call that needs no positions. */

@@ -1,7 +1,9 @@
 // The fields of one page, and which of them owns each element.
 
+import { readPlainBurst } from "./bursts.js";
 import { createHandle, findContainer } from "./handle.js";
 import { Input } from "./input.js";
+import { Launchers } from "./launchers.js";
 import { Loop } from "./loop.js";
 import { attribute, setPrefix } from "./markup.js";
 import { PauseButtons } from "./pause.js";
@@ -25,10 +27,12 @@ export class Site {
   #page;
   loop = new Loop(this);
   reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+  #launchers = new Launchers(this);
   pauseButtons = new PauseButtons(this);
   input = new Input(
     (event) => {
       this.pauseButtons.click(event);
+      this.#launchers.click(event);
       this.#each((view) => view.sensor.click(event));
     },
     (type) => this.#each((view) => view.stirred(type)),
@@ -58,11 +62,12 @@ export class Site {
       restarted: () => Promise.all([...this.views.values()].map((view) => view.open())),
       gaveUp: () => this.#each((view) => view.suspend()),
     });
-    this.watcher = new Watcher(["field", "pause", ...BODY, ...MOTION].map(attribute), {
+    this.watcher = new Watcher(["field", "pause", "confetti", ...BODY, ...MOTION].map(attribute), {
       edited: (element) => this.#each((view) => view.edited(element)),
       restyled: (element) => this.#each((view) => view.restyled(element)),
       reworded: (element) => this.#each((view) => view.bodies.reworded(element)),
       added: (element) => this.#each((view) => view.layers.backdrops.notice(element)),
+      removed: () => this.#each((view) => view.forgetRemoved()),
       changed: () => {
         this.pauseButtons.show();
         this.#each((view) => view.layers.searchSoon());
@@ -96,7 +101,7 @@ export class Site {
       await this.runModule();
       return null;
     }
-    this.#firstPageView ??= this.views.get(null) ?? this.#add(null, {});
+    this.#firstPageView ??= this.#existing(null) ?? this.#add(null, {});
     const view = this.#firstPageView;
     await view.whenOpen();
     return createHandle(view);
@@ -109,7 +114,7 @@ export class Site {
   async mount(target, options) {
     const container = findContainer(target);
     this.reconcile();
-    const existing = this.views.get(container);
+    const existing = this.#existing(container);
     const view = existing ?? this.#add(container, options);
     // React's strict mode mounts, cleans up and mounts again before the first mount is done.
     // The first handle's destroy must not take the field from the second.
@@ -124,6 +129,16 @@ export class Site {
     const superseded = this.#mounting.get(view) !== ticket;
     if (existing && Object.keys(options).length) await view.set(options);
     return createHandle(view, superseded);
+  }
+
+  /** @param {Options} [options] */
+  confetti(options) {
+    return this.#fieldForConfetti().confetti.throw(options);
+  }
+
+  /** @param {Element} element */
+  viewOf(element) {
+    return this.views.get(this.#ownerOf(element));
   }
 
   restart() {
@@ -163,6 +178,8 @@ export class Site {
     for (const element of containers) {
       if (!this.views.has(element) && !this.#retired.has(element)) this.#declare(element);
     }
+    // Made now, it is ready for the first click.
+    if (elements.some((element) => hasAny(element, ["confetti"]))) this.#fieldForConfetti();
     this.pauseButtons.setElements(elements.filter(isPauseButton));
 
     /** @type {Map<Element | null, Element[]>} */
@@ -171,8 +188,34 @@ export class Site {
     for (const [container, view] of this.views) {
       const mine = owned.get(container) ?? [];
       view.bodies.setElements(mine.filter((element) => hasAny(element, BODY)));
-      view.motion.setElements(mine.filter((element) => hasAny(element, MOTION)));
+      view.motion.setElements(mine.filter((element) => this.#needsMechanics(element)));
     }
+  }
+
+  /** @param {Element} element */
+  #needsMechanics(element) {
+    if (hasAny(element, ["burst"])) this.watcher.reconsider(element);
+    return hasAny(element, MOTION) && !readPlainBurst(element);
+  }
+
+  /** Confetti crosses the whole screen, so a page with no field of its own gets an empty one. */
+  #fieldForConfetti() {
+    let view = this.views.get(null);
+    if (!view) {
+      view = this.#add(null, { count: 0 });
+      view.isForConfetti = true;
+    }
+    return view;
+  }
+
+  /**
+   * A field that is only there for confetti gives way to one that is asked for.
+   * @param {Element | null} container
+   */
+  #existing(container) {
+    const view = this.views.get(container);
+    if (view?.isForConfetti) this.remove(view, false);
+    return this.views.get(container);
   }
 
   /** @param {Element[]} elements */
@@ -197,7 +240,7 @@ export class Site {
   #declare(element) {
     try {
       if (findContainer(element)) this.#add(element, {});
-      else if (!this.views.has(null)) this.#add(null, {});
+      else if (!this.#existing(null)) this.#add(null, {});
     } catch (error) {
       this.notices.warn(/** @type {Error} */ (error).message.replace("pyfield: ", ""), element);
     }

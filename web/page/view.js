@@ -2,12 +2,14 @@
 
 import { Bodies } from "./bodies.js";
 import { resolveColorOptions } from "./colors.js";
+import { Confetti } from "./confetti.js";
 import { Hold } from "./hold.js";
 import { Layers } from "./layers.js";
 import { attribute, withPrefix } from "./markup.js";
 import { MotionSlot } from "./motion.js";
 import { FieldOptions } from "./options.js";
 import { hasNews, Sensor } from "./sensor.js";
+import { Sprites } from "./sprites.js";
 import { Surface } from "./surface.js";
 import { whyUnseen } from "./unseen.js";
 
@@ -25,6 +27,8 @@ export class View {
   /** Whether Python has this field and wants its frames. */
   isLive = false;
   isClosed = false;
+  /** Whether the field was made only to throw confetti in. */
+  isForConfetti = false;
   /** @type {Settings} */
   settings = {
     layer: "auto",
@@ -68,6 +72,8 @@ export class View {
     this.sensor = new Sensor(this);
     this.layers = new Layers(this);
     this.hold = new Hold(this);
+    this.sprites = new Sprites(this);
+    this.confetti = new Confetti(this);
   }
 
   get isStopped() {
@@ -138,6 +144,7 @@ export class View {
   suspend() {
     this.isLive = false;
     this.activity = { bursting: false, resting: false };
+    this.confetti.end();
     this.hold.release();
     this.layers.reset();
     this.surface.remove();
@@ -222,6 +229,7 @@ export class View {
   apply(report) {
     const { notices, watcher } = this.site;
     if (report.settings) this.#adopt(report.settings);
+    if (report.shapes) this.sprites.show(report.shapes);
     if (report.activity) this.#follow(report.activity);
     for (const [id, message] of report.problems ?? []) {
       notices.warn(withPrefix(message), this.bodies.elementOf(id) ?? this.options.element);
@@ -256,6 +264,12 @@ export class View {
     this.bodies.feedback.restore(element);
   }
 
+  /** A field that has no frames would otherwise keep removed elements from being freed. */
+  forgetRemoved() {
+    this.hold.forgetRemoved();
+    this.layers.forgetRemoved();
+  }
+
   /** A GPU that has dropped one context is not trusted with another. */
   replaceLostCanvas() {
     if (this.isLive) this.#switchPainter("canvas2d");
@@ -284,6 +298,7 @@ export class View {
   /** @param {Activity} activity */
   #follow(activity) {
     this.activity = activity;
+    if (!activity.bursting) this.confetti.end();
     if (this.isLive) this.layers.setBursting(activity.bursting);
     this.site.loop.wake();
   }
@@ -317,7 +332,7 @@ export class View {
   #checkUnseenLater() {
     clearTimeout(this.#unseenTimer);
     this.#unseenTimer = window.setTimeout(() => {
-      const cause = this.isLive && whyUnseen(this);
+      const cause = this.isLive && !this.isForConfetti && whyUnseen(this);
       if (cause) this.site.notices.warn(cause, this.container);
     }, UNSEEN_CHECK_DELAY_MS);
   }

@@ -8,6 +8,7 @@ import { queryAll } from "./tree.js";
  * @property {(element: Element) => void} restyled another attribute changed
  * @property {(element: Element) => void} reworded its text or its children changed
  * @property {(element: Element) => void} added
+ * @property {() => void} removed some nodes have left the page
  * @property {() => void} changed anything changed
  */
 
@@ -98,7 +99,6 @@ export class Watcher {
         removed ||= record.removedNodes.length > 0;
         for (const node of record.addedNodes) if (node instanceof Element) this.#added(node);
       } else if (name.startsWith("data-")) {
-        // An option makes a field of a data-field that was taken for another library's.
         this.#stale ||= this.#attributes.has(name) || this.#undecided.has(target);
         this.#listener.edited(target);
       } else {
@@ -120,6 +120,7 @@ export class Watcher {
   }
 
   #forgetRemoved() {
+    this.#listener.removed();
     for (const root of this.#shadows) if (!root.isConnected) this.#shadows.delete(root);
     this.#stale ||= this.#found.some((element) => !element.isConnected);
   }
