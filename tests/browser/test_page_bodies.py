@@ -50,6 +50,7 @@ def pull(distance, strength=0.5, reach=280):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_edits_are_followed_without_a_call_and_other_bodies_keep_their_state(stage):
     stage.show(f'<main><p id="a" data-body="attract" {box(100, 100)}></p></main>')
     stage.python("first = field.bodies[0]")
@@ -81,6 +82,7 @@ def test_removed_elements_and_destroyed_fields_are_not_retained(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_a_body_is_where_it_is_drawn_every_frame(stage):
     stage.show(
         f"""
@@ -102,6 +104,7 @@ def test_a_body_is_where_it_is_drawn_every_frame(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_hidden_clipped_and_far_bodies_exert_nothing(stage):
     here = 'data-body="attract" data-range="0"'
     stage.show(
@@ -143,6 +146,7 @@ def test_a_body_just_off_screen_or_escaping_a_clip_still_acts(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_a_wall_follows_line_boxes_and_rounded_corners(stage):
     word = '<i style="display:inline-block;vertical-align:top;width:{}px;height:100px"></i>'
     stage.show(
@@ -159,6 +163,7 @@ def test_a_wall_follows_line_boxes_and_rounded_corners(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_bodies_in_open_shadow_roots_keep_document_order(stage):
     stage.show("""
       <p id="a" data-body="attract">A</p>
@@ -186,6 +191,7 @@ OWNERS = """return Promise.all([field, await pyfield.mount(outer), await pyfield
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_each_body_has_exactly_one_owner(stage):
     stage.show(f"""
       <p id="a" data-body="attract">A</p>
@@ -205,6 +211,7 @@ def test_each_body_has_exactly_one_owner(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_values_as_people_type_them(stage):
     def push(attributes):
         stage.show(f"<div {attributes} {box(480, 330)}></div>", count=0)
@@ -219,6 +226,7 @@ def test_values_as_people_type_them(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_a_bad_value_gives_one_warning_with_its_element_and_the_rest_runs(stage):
     stage.js("window.heard = []; window.stop = pyfield.on('warning', (w) => heard.push(w))")
     stage.show(
@@ -237,6 +245,7 @@ def test_a_bad_value_gives_one_warning_with_its_element_and_the_rest_runs(stage)
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_hover_focus_and_attributes_engage(stage):
     stage.show(f"""
       <button id="button" data-body="attract" {box(100, 100)}></button>
@@ -257,6 +266,7 @@ def test_hover_focus_and_attributes_engage(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_feedback_variables_and_events(stage):
     stage.show(
         f"""<div id="well" data-body="attract" data-strength=0 data-feedback {box(180, 180)}></div>

@@ -26,6 +26,7 @@ def hue_of(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 @pytest.mark.parametrize("layer", ["behind", "above"])
 def test_clicks_selection_and_the_wheel_reach_the_page(stage, layer):
     html = f"""<button id="button" onclick="this.textContent = 'Pressed'">Press</button>
@@ -59,6 +60,7 @@ BACKGROUNDS = {
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 @pytest.mark.parametrize("kind", BACKGROUNDS)
 def test_particles_show_behind_the_content_in_a_colour_that_reads(stage, kind):
     css, background = BACKGROUNDS[kind]
@@ -104,6 +106,7 @@ def test_data_field_on_the_body_is_the_pages_field(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_a_container_keeps_its_layout_and_its_canvas(stage):
     stage.show(
         f"""<div id="plain" style="margin: 50px; height: 200px; border: 5px solid">
@@ -128,6 +131,7 @@ def test_a_container_keeps_its_layout_and_its_canvas(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 @pytest.mark.parametrize(
     "css",
     [
@@ -155,6 +159,7 @@ def test_rules_for_first_and_last_children_keep_matching(stage, css):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_a_scroller_whose_content_shrinks_is_not_held_open(stage):
     stage.show(
         """<div id="list" style="height: 200px; overflow: auto">
@@ -182,6 +187,7 @@ def test_a_container_restored_from_a_copy_has_one_canvas(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_a_field_in_a_dialog_starts_when_it_opens(stage):
     stage.show(
         f"""<dialog id="dialog" data-field style="width: 400px; height: 300px; scale: 0.5">
@@ -285,6 +291,7 @@ def test_pigment_takes_the_elements_colour_or_a_variable(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_destroying_one_field_takes_only_its_own_things_away(stage):
     card = """<div id="{}" data-field style="height: 200px">
       <p data-body="attract" data-feedback {}>Text</p></div>"""

@@ -83,7 +83,7 @@ def test_the_pages_burst_palette_is_pythons():
 
 
 def test_a_fields_element_keeps_the_speed_and_damping_of_its_own_force(stage):
-    html = """<div id="card" data-field data-body="spawn" data-speed="30" data-paused
+    html = """<div id="card" data-field data-body="spawn" data-speed="5" data-paused
       style="height: 99px"></div>"""
     stage.show(html, mount=False)
     stage.js("window.field = await pyfield.mount(card)")

@@ -13,6 +13,7 @@ def stage(open_shared_page):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_a_page_runs_as_the_same_field_does_in_python(stage):
     html = (
         f'<h1 id="a" data-body="attract swirl" data-strength="1.2" {box(400, 300, 200, 50)}></h1>'
@@ -34,6 +35,7 @@ def test_a_page_runs_as_the_same_field_does_in_python(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_step_paints_and_set_changes_a_field_in_place(stage):
     stage.show(count=0)
     stage.python("field.add_particles(x=[100], y=[100], vx=[10], size=[2.5])")
@@ -74,6 +76,7 @@ def test_a_mistake_is_refused_with_its_cause_and_changes_nothing(stage, call, ca
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_burst_at_a_point_or_an_element(stage):
     stage.show(f'<div id="a" {box(780, 480)}></div>', count=0)
     stage.python("field.add_particles(x=[150, 800], y=[100, 540])")
@@ -106,6 +109,7 @@ def test_mounting_and_destroying_leaves_nothing_behind(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_run_python_gives_plain_values_keeps_names_and_awaits(stage):
     stage.show(count=3)
     assert stage.python("len(field.particles.x)") == 3
@@ -119,6 +123,7 @@ def test_run_python_gives_plain_values_keeps_names_and_awaits(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_calls_run_in_order_without_being_awaited(stage):
     stage.show(count=0)
     found = stage.js("""
@@ -154,6 +159,7 @@ def test_run_python_reports_output_and_the_users_line(stage):
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_a_users_force_acts_at_once_and_a_broken_one_stops_only_itself(stage):
     stage.show(f'<div data-body="lift faulty" {box(480, 330)}></div>', count=0)
     stage.tab.warnings.clear()

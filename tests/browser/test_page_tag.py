@@ -6,6 +6,7 @@ from tests.browser.page_stage import SPIES, TAG, box, document, ink, screenshot,
 
 
 @pytest.mark.firefox
+@pytest.mark.webkit
 def test_particles_gather_at_an_attractor_and_leave_a_repeller(open_page):
     bodies = f"""
       <div data-body="attract" data-strength="1.2" {box(230, 330)}></div>
