@@ -163,7 +163,7 @@ def test_a_burst_is_seen_over_what_it_is_set_off_on(stage, place):
     stage.show(html, "::backdrop { background: lime }", count=0, paused=False)
     stage.js("""card.showModal?.();
       window.owner = await pyfield.mount(document.querySelector("main") ?? undefined);
-      await until(async () => (await owner.stats()).frames > 1);""")
+      await until(async () => (await owner.stats()).steps > 0);""")
     stage.page.click("#button")
     stage.js("""await until(async () => (await owner.stats()).particles > 0);
       owner.pause();
