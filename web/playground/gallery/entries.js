@@ -70,11 +70,7 @@ export const appearanceEntries = ({ sceneries, looks, shapes }) => [
       qualifier: "shape",
       name,
       summary: name === shape ? "" : "Any letters or emoji. `url(…)` gives an image.",
-      ...fieldOf(
-        { "data-shape": shape, "data-size": "5 9" },
-        { "data-count": "110" },
-        whirl(name),
-      ),
+      ...fieldOf({ "data-shape": shape, "data-size": "5 9" }, { "data-count": "110" }, whirl(name)),
     }),
   ),
 ];
