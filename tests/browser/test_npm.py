@@ -1,10 +1,13 @@
 """The packed npm file, installed outside the checkout: its form, its command and a Vite app."""
 
 import gzip
+import io
 import json
 import subprocess
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from pyfield.distribution.cli import main
 from tests.browser.hosting_support import strict_policy
@@ -41,9 +44,18 @@ def app(dist, tmp_path_factory):
     return add_page(folder)
 
 
+def red_pixels(tab):
+    red, green, blue = np.asarray(Image.open(io.BytesIO(tab.screenshot())).convert("RGB"), int).T
+    # Confetti fades to white, and the field's own colours never have equal green and blue.
+    return ((red > 250) & (green < 170) & (green == blue)).sum()
+
+
 def assert_runs(tab):
     tab.page.wait_for_function("() => Boolean(window.named)", timeout=90_000)
     assert tab.page.evaluate(USE) == [800, [["attract"]], 2]
+    assert red_pixels(tab) < 10
+    tab.page.click("h1")
+    assert any(red_pixels(tab) > 100 for _ in range(20)), "no confetti was seen"
     assert tab.warnings == []
 
 
