@@ -5,6 +5,7 @@ import re
 import threading
 import zipfile
 
+import numpy as np
 import pytest
 
 import pyfield
@@ -95,6 +96,12 @@ def test_the_first_screen(open_page, dist):
         assert not any("stage" in url or "gallery" in url for url in tab.requests)
 
 
+def count_near_the_word(tab):
+    """It is in the top left corner."""
+    shot = tab.snapshot()
+    return np.sum(np.hypot(shot["x"], shot["y"]) < 200)
+
+
 def test_the_copied_lines_and_the_offered_folder_make_a_working_page(open_page, tmp_path):
     page = open_page(url="index.html", permissions=CLIPBOARD, init_script=START_PAUSED).page
     page.get_by_role("button", name="Copy the two lines").click()
@@ -107,9 +114,9 @@ def test_the_copied_lines_and_the_offered_folder_make_a_working_page(open_page, 
     with plain_host(tmp_path) as host:
         tab = open_page(url=host, viewport=PHONE, init_script=START_PAUSED, allow_errors=["404"])
         tab.pause()
-        tab.step(1)
-        assert [body["forces"] for body in tab.snapshot()["bodies"]] == [["attract", "swirl"]]
-        assert tab.stats()["frames"] > 0
+        before = count_near_the_word(tab)
+        tab.step(400)
+        assert count_near_the_word(tab) > 1.5 * before
         assert tab.warnings == []
 
 

@@ -21,16 +21,20 @@ import { attributesText, forcePieces, piece, presetPiece, scriptTag } from "../s
  * @property {string} [python]
  */
 
-/** @param {string} pieces @param {Attributes[]} elements @param {string} name */
-function markupOf(pieces, elements, name) {
+/**
+ * @param {string} pieces @param {Attributes[]} elements @param {string} name
+ * @param {Attributes} [options] those of the field, if it needs some to be seen
+ */
+function markupOf(pieces, elements, name, options = {}) {
+  const hasOptions = Object.keys(options).length > 0;
+  const tag = scriptTag(hasOptions ? options : { "data-count": "2500", "data-render": "trails" });
+  const lines = elements.map(
+    (attributes, place) =>
+      `<div ${attributesText(attributes)}>${place === elements.length - 1 ? name : ""}</div>`,
+  );
   return {
-    snippet: elements
-      .map(
-        (attributes, place) =>
-          `<div ${attributesText(attributes)}>${place === elements.length - 1 ? name : ""}</div>`,
-      )
-      .join("\n"),
-    html: `${scriptTag({ "data-count": "2500", "data-render": "trails" })}\n\n${pieces}\n`,
+    snippet: (hasOptions ? [tag, ...lines] : lines).join("\n"),
+    html: `${tag}\n\n${pieces}\n`,
   };
 }
 
@@ -91,7 +95,7 @@ export const catalogEntries = ({ forces, presets }) => [
   ...forces.map((force) => ({
     ...force,
     law: force.formula,
-    ...markupOf(forcePieces(force), force.example, force.name),
+    ...markupOf(forcePieces(force), force.example, force.name, force.options),
   })),
   ...presets.map((preset) => ({
     ...preset,

@@ -25,6 +25,8 @@ export interface Force {
   params: Param[];
   /** The elements of a scene that shows it. The force's own is last. */
   example: Attributes[];
+  /** The field's options in that scene. */
+  options: Attributes;
 }
 
 export interface Named {

@@ -65,6 +65,7 @@ export function elementSettings(state) {
       <div class="flags">
         ${flag("Engaged", bind("active"))} ${flag("On hover", bind("hot"))}
         ${flag("From its edges", bind("shaped"))} ${flag("CSS feedback", bind("feedback"))}
+        ${flag("Confetti", bind("confetti"))}
       </div>
     </section>`,
   );
