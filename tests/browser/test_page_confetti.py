@@ -65,7 +65,8 @@ def test_confetti_is_left_out_when_motion_is_off_and_a_mistake_rejects(stage):
 
 
 def test_a_plain_burst_takes_its_colours_in_turn_without_the_mechanics(stage):
-    html = f'<button id="button" data-burst="40" data-burst-color="red, blue" {box(480, 330)}></button>'
+    html = f"""<button id="button" data-burst="40" data-burst-color="red, blue" {box(480, 330)}>
+      </button>"""
     stage.show(html, count=0, paused=False)
     for channel in (0, 2):
         stage.js(f"field.resume(); button.click(); {SOME}; await field.step(12)")

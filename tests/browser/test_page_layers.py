@@ -51,10 +51,8 @@ PAGES = {
     "scaled": hero(style="scale: 0.9"),
     "scroller": hero(f'{CONTENT}<div style="height: 900px"></div>', "overflow: auto"),
     "only child": f"<style>#hero > :only-child {{ margin-left: 9px }}</style>{hero(lifted())}",
-    "body": f'<div id="hero" class="night" data-body="attract">{CONTENT}</div>'.replace(
-        "1 data-", "1 "
-    ),
-    "nested field": f'<div data-field data-paused data-color="red" data-count="4000">{hero()}</div>',
+    "body": '<div id="hero" class="night" data-body="attract"><h1>Hello</h1></div>',
+    "nested field": f'<div data-field data-paused data-color="red" data-count=4000>{hero()}</div>',
 }
 # A stacking context on the hero would put the menu under the next section, or the hero over a bar.
 FRAGILE_PAGES = {
@@ -163,7 +161,7 @@ def test_a_burst_is_seen_over_what_it_is_set_off_on(stage, place):
     stage.show(html, "::backdrop { background: lime }", count=0, paused=False)
     stage.js("""card.showModal?.();
       window.owner = await pyfield.mount(document.querySelector("main") ?? undefined);
-      await until(async () => (await owner.stats()).steps > 0);""")
+      await afterFrames(3);""")
     stage.page.click("#button")
     stage.js("""await until(async () => (await owner.stats()).particles > 0);
       owner.pause();
@@ -190,7 +188,7 @@ TEXTS = {
     "paragraph": f"<p>{PROSE}</p>",
     "list": f"<ul>{'<li><a>The quick brown fox jumps over the lazy dog</a> twice more' * 9}</ul>",
     "bare text": f"{PROSE}<div></div>",
-    "form": '<textarea style="width: 400px; height: 200px; background: none; border: 0"></textarea>',
+    "form": '<textarea style="width: 400px; height: 200px; background: none; border:0"></textarea>',
     "on a card": f'<div style="background: white"><p data-body="attract">{PROSE}</p></div>',
     "far down": f"{'<p>One of many lines of a long page</p>' * 900}<p>{PROSE}</p>",
 }
