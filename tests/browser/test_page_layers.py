@@ -123,6 +123,21 @@ def test_each_backdrop_gets_colours_that_read_and_an_explicit_layer_is_kept(stag
     assert not ink(stage.pixels()[:500, 500:], NIGHT).any()
 
 
+@pytest.mark.parametrize(
+    "css",
+    [
+        "h1 { color: white }",
+        "h1 { background: linear-gradient(white, #fff0); background-clip: text }",
+        "#card { background: white } #hero { background-color: black }",
+    ],
+)
+def test_on_a_dark_photo_particles_are_light(stage, css):
+    card = f'<div id="card" style="width: 400px">{CONTENT}</div>'
+    photo = f'#hero {{ color: black; background: url("{PHOTO}") }}'
+    stage.show(hero(card, night=False), CSS + photo + css, count=4000)
+    assert np.sort(stage.pixels()[:500, 500:].mean(axis=2), axis=None)[-200:].mean() > 150
+
+
 def test_a_faint_veil_and_scattered_labels_change_nothing(stage):
     labels = "".join(f"<span {box(50 * n, 60 * n)}>a short label</span>" for n in range(9))
     html = f'<div class="veiled">{lifted()}<div style="position: relative">{labels}</div></div>'

@@ -21,10 +21,11 @@ export const PICTURE = [0, 0, 0, 1];
 
 /**
  * The author chose the text to stand out against a picture, so it tells what shade that has.
- * @param {string} textColor
+ * @param {CSSStyleDeclaration} style the text's
  */
-function shadeOfPicture(textColor) {
-  const [red, green, blue] = toRgba(textColor) ?? [0, 0, 0];
+function shadeOfPicture({ color, backgroundClip, backgroundImage }) {
+  const gradient = backgroundClip.includes("text") ? backgroundImage.match(COLOR_STOP) : null;
+  const [red, green, blue] = toRgba(gradient?.[0] ?? color) ?? [0, 0, 0];
   const shade = red + green + blue > 384 ? DARK_PHOTO : LIGHT_PHOTO;
   return [shade, shade, shade];
 }
@@ -36,8 +37,8 @@ function shadeOfPicture(textColor) {
  */
 export function layersOf({ backgroundColor, backgroundImage, backgroundClip }) {
   if (backgroundClip.includes("text")) return [];
-  if (backgroundImage.includes("url(")) return [PICTURE];
   const base = toRgba(backgroundColor) ?? [0, 0, 0, 0];
+  if (backgroundImage.includes("url(")) return [PICTURE, base];
   const stops = (backgroundImage.match(COLOR_STOP) ?? []).map(toRgba).filter((s) => s !== null);
   const weight = stops.reduce((sum, stop) => sum + stop[3], 0);
   if (!weight) return [base];
@@ -72,9 +73,10 @@ export function backgroundBehind(container, layer) {
  * The red, green and blue that particles on a backdrop are seen against.
  * @param {import("./beneath.js").Backdrop} backdrop
  */
-export function backgroundOf({ host, body, cover }) {
-  // The text of a button suits the button, and says nothing of what is around it.
-  const text = body !== host && isOpaque(body) ? (parentOf(body) ?? body) : body;
+export function backgroundOf({ host, body, cover, isNearest }) {
+  // The text of a button or a card suits that, and says nothing of what is around it.
+  let text = isNearest ? body : host;
+  if (text !== host && isOpaque(text)) text = parentOf(text) ?? host;
   return colorAt(host, cover?.layers ?? [], text).map(Math.round);
 }
 
@@ -90,14 +92,15 @@ function colorAt(element, over, text) {
   /** @type {Element | null} */
   let node = element;
   for (; node && !layers.some((color) => color[3] === 1); node = parentOf(node)) {
-    const style = getComputedStyle(node);
-    const base = toRgba(style.backgroundColor);
-    // A page's own picture is more often a texture, and then its colour is that of the ground.
-    const isTexture = text === element && base?.[3] === 1 && layersOf(style)[0] === PICTURE;
-    layers.push(...(isTexture ? [base] : layersOf(style)));
+    layers.push(...layersOf(getComputedStyle(node)));
   }
-  if (layers.find((color) => color[3] === 1) === PICTURE) {
-    return shadeOfPicture(getComputedStyle(text).color);
+  const ground = layers.findIndex((color) => color[3] === 1);
+  if (layers[ground] === PICTURE) {
+    // With no text of a body to go by, the colour that the author put under it is the best guess.
+    if (text !== element || layers[ground + 1]?.[3] !== 1) {
+      return shadeOfPicture(getComputedStyle(text));
+    }
+    layers.splice(ground, 1);
   }
   const scheme = getComputedStyle(html).colorScheme;
   const meta = document.querySelector('meta[name="color-scheme"]')?.getAttribute("content");

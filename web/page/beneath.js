@@ -12,6 +12,7 @@ import { parentOf } from "./tree.js";
  * @property {Element} element what paints it: the host, or a picture or a tint inside the host
  * @property {HTMLElement} host the ancestor of the body that holds it
  * @property {Element} body
+ * @property {boolean} [isNearest] the body sits directly on it
  * @property {Cover} [cover] set unless it is the host's own background
  *
  * @typedef {object} Cover something that lies between the host's background and the body
@@ -45,9 +46,10 @@ const areDense = (layers) =>
  * @returns {Rgba[]}
  */
 function faded(layers, { opacity }) {
-  if (Number(opacity) >= LEAST_ALPHA && layers.includes(PICTURE)) return [PICTURE];
-  const flat = layers.filter((color) => color !== PICTURE && color[3] > 0);
-  return flat.map(([red, green, blue, alpha]) => [red, green, blue, alpha * Number(opacity)]);
+  const share = Number(opacity);
+  return layers
+    .filter((color) => (color === PICTURE ? share >= LEAST_ALPHA : color[3] > 0))
+    .map((color) => (color === PICTURE ? color : [color[0], color[1], color[2], color[3] * share]));
 }
 
 /** @param {CSSStyleDeclaration} style */
@@ -151,7 +153,7 @@ export function findBackdrops(body, container) {
   const found = [];
   /** @param {Backdrop} backdrop @returns {boolean} whether the whole cloud fits on it */
   const add = (backdrop) => {
-    found.push(backdrop);
+    found.push({ ...backdrop, isNearest: !found.length });
     const { width, height } = backdrop.element.getBoundingClientRect();
     return width >= Math.min(CLOUD_SIZE, root.clientWidth) && height >= CLOUD_SIZE / 4;
   };
