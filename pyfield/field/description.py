@@ -64,6 +64,7 @@ def _force(force: Declaration) -> dict[str, Any]:
         "params": [_param(name, param) for name, param in force.params.items()],
         # The attributes of each element of a scene that shows it; the force's own is last.
         "example": [_as_markup(attributes) for attributes in bodies],
+        "options": _as_markup(force.options),
     }
 
 

@@ -8,18 +8,24 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import BodyView, Effect, Pair, ParticleView, Value, rotated
-from .canonical import attract, jet, stiffness, swirl, tether
+from ..laws import AMBIENT, BodyView, Effect, Pair, ParticleView, Value, rotated, wave
+from .barriers import gate
+from .canonical import attract, jet, stiffness, stream, swirl, tether
 from .fieldflow import fieldflow, pole_offset
 from .flows import lens
-from .impulse import radial
+from .impulse import formula, radial
+from .making import pigment, warp
 from .natural import charge, gravity
-from .swarms import align, common_heading
+from .swarms import align, common_heading, pressure
 from .traces import WEAR, memory, propagate
+from .weather import drift
 
 # A halo turns this much faster than its formation asks, or the wander would blow it to one side.
 _HALO_ORBIT = 0.15
 _POLE_RADIUS = 12.0
+# A particle wraps round this far outside the field.
+_MARGIN = 10
+_RING_SPEED, _RING_STEPS = 2.0, 60
 
 
 def _push(effect: Effect) -> Pair:
@@ -114,9 +120,74 @@ def cruising(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
     return effect._replace(push=(push_x + cruise * ahead_x, push_y + cruise * ahead_y))
 
 
+@pressure.ambience
+def even_fill(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
+    (push_x, push_y), kept = _push(effect), 1 - body.ambience
+    gain = body.ambience * np.clip(body.strength / 0.003, -1, 1.5) * np.minimum(4 * p.w, 1)
+    return Effect(push=(kept * push_x + gain * p.ease_x, kept * push_y + gain * p.ease_y))
+
+
 @propagate.ambience
-def glowing_waves(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
-    return effect._replace(heat=body.ambience * np.minimum(abs(_inward(p, effect)) * 18, 0.9))
+def rings(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
+    """The law's waves cross the range in a third of a second. These are slow enough to follow."""
+    age = p.d * (1 / _RING_SPEED)
+    sent = np.where((age >= body.silent) & (age <= body.sounding), body.ambience, 0)
+    phase, fading = (body.sounding - age) * (1 / _RING_STEPS), np.minimum(3 * p.w, 1)
+    shove = sent * fading * np.minimum(0.045 * body.strength, 0.08) * (wave(phase) - 0.05)
+    (push_x, push_y), kept = _push(effect), 1 - body.ambience
+    return Effect(
+        push=(kept * push_x - shove * p.ux, kept * push_y - shove * p.uy),
+        heat=sent * fading * (2.2 * wave(phase) - 1.1),
+        # They cool quickly, so that one ring is apart from the next.
+        state={"heat": p.heat * (1 - 0.06 * sent)},
+    )
+
+
+def _has_wrapped(p: ParticleView, body: BodyView) -> Pair:
+    """Whether it has just come round a side, and round the top or the bottom."""
+
+    def along(now: Value, before: Value, side: Value) -> Value:
+        line = side / 2 + _MARGIN
+        wrapped = (abs(before - side / 2) > line) & (abs(now - side / 2) <= line)
+        return wrapped & (p.origin == AMBIENT) & (body.ambience > 0)
+
+    return along(p.x, p.last_x, body.field.width), along(p.y, p.last_y, body.field.height)
+
+
+@drift.ambience
+@stream.ambience
+def fresh_start(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
+    """What wraps round comes in anywhere, or an obstacle's shadow would wrap round with it."""
+    (across, down), share = _has_wrapped(p, body), p.random()
+    is_everywhere = body.reach == np.inf
+    x = np.where(down & is_everywhere, share * body.field.width, p.x)
+    y = np.where(across & is_everywhere, share * body.field.height, p.y)
+    return effect._replace(position=(x, y))
+
+
+@formula.stage("before")
+def fresh_start_first(p: ParticleView, body: BodyView) -> Effect:
+    """A stage, because laws that call `formula` expect a plain push back."""
+    return fresh_start(p, body, Effect())
+
+
+@pigment.stage("moved", everywhere=True)
+def wash(p: ParticleView, body: BodyView) -> Effect:
+    """What wraps round comes in clean, or a current would soon have dyed the whole field."""
+    across, down = _has_wrapped(p, body)
+    return Effect(where=(across | down) & (p.dyed > 0), state={"red": -1, "dyed": 0})
+
+
+@warp.ambience
+def glowing_exit(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
+    return effect._replace(heat=body.ambience)
+
+
+@gate.ambience
+def glowing_passage(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
+    """Those that it lets through light up, which tells it from a wall."""
+    passes = p.vx * body.hx + p.vy * body.hy > 0.8
+    return effect._replace(heat=np.where(passes, body.ambience, 0))
 
 
 @fieldflow.ambience

@@ -95,13 +95,13 @@ def wall(p: ParticleView, body: BodyView) -> Effect:
     reach=lambda _: _LEAST_HALF,
     formula="inside the box grown by 6 px: if v·ĥ < 0, v −= 2(v·ĥ)ĥ",
     use="Show a step that cannot be undone.",
-    beside={"body": "stream", "range": "0", "strength": "0.2", "angle": "180"},
+    example={"body": "gate formula", "fx": "0.1*tanh(y/10)", "fy": "0", "range": "0"},
 )
 def gate(p: ParticleView, body: BodyView) -> Effect:
     """A one-way door: particles pass along its heading and bounce back against it."""
     half_x, half_y = _grown_half_sides(body)
-    along = p.vx * body.hx + p.vy * body.hy
+    against = np.minimum(p.vx * body.hx + p.vy * body.hy, 0)
     return Effect(
-        where=(abs(p.x - body.x) < half_x) & (abs(p.y - body.y) < half_y) & (along < 0),
-        velocity=(p.vx - 2 * along * body.hx, p.vy - 2 * along * body.hy),
+        where=(abs(p.x - body.x) < half_x) & (abs(p.y - body.y) < half_y),
+        velocity=(p.vx - 2 * against * body.hx, p.vy - 2 * against * body.hy),
     )

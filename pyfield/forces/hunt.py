@@ -18,6 +18,7 @@ from ..laws import (
 )
 
 _CELL_GROWTH = 4
+_PACKS_PER_SPECIES = 3
 
 
 def _nearest(x: Array, y: Array, other_x: Array, other_y: Array) -> tuple[Array, Array]:
@@ -55,8 +56,8 @@ def _near_enough(x: Array, y: Array, other_x: Array, other_y: Array) -> tuple[Ar
     params={"strength": 0.07},
     formula="v += ±S·n̂ to the nearest of another species: + for species 0, − for the rest",
     use="A chase, for a game or a page about competition.",
-    carries=True,
-    scratch={"quarry_x": 0, "quarry_y": 0},
+    gathers=True,
+    scratch={"quarry_x": 0, "quarry_y": 0, "pack_x": 0, "pack_y": 0},
 )
 def hunt(p: ParticleView, body: BodyView) -> Effect:
     """One species chases, and the others flee. A field with one species splits in two."""
@@ -83,3 +84,44 @@ def find_quarry(p: ParticleView, body: BodyView) -> Effect:
             scale = (distance < body.range) / np.maximum(distance, 1e-6)
             toward[0, seekers], toward[1, seekers] = dx * scale, dy * scale
     return Effect(state={**state, "quarry_x": toward[0], "quarry_y": toward[1]})
+
+
+@hunt.stage("before", "arrays", everywhere=True)
+def steer_packs(p: ParticleView, body: BodyView) -> Effect:
+    """Alone, each has a quarry on every side and gets nowhere. In a formation they run in packs."""
+    if not (body.ambience and len(near := np.flatnonzero(p.d < body.reach))):
+        return Effect()
+    places, seed = (p.x[near] + 1j * p.y[near]), p.seed[near]
+    names = p.species[near] * _PACKS_PER_SPECIES + np.floor(seed * 977 % 1 * _PACKS_PER_SPECIES)
+    names, pack, sizes = np.unique(names, return_inverse=True, return_counts=True)
+    centres = (np.bincount(pack, places.real) + 1j * np.bincount(pack, places.imag)) / sizes
+    field = body.field
+    arena = min(body.reach, field.width / 2, field.height / 2)
+    headings = _headings((centres - complex(body.x, body.y)) / arena, names // _PACKS_PER_SPECIES)
+    # Each keeps a place of its own in the pack, or the pack would shrink to a dot.
+    own = 0.17 * arena * np.sqrt(seed) * np.exp(1j * (seed * 4001 + 0.01 * field.step))
+    gap = (centres[pack] + own - places) / (0.2 * arena)
+    steering, pull = np.zeros(len(p.x), np.complex64), gap / np.maximum(abs(gap) / 2.5, 1)
+    steering[near] = 1.5 * headings[pack] + pull
+    return Effect(state={"pack_x": steering.real, "pack_y": steering.imag})
+
+
+def _headings(centres: Array, species: Array) -> Array:
+    """Where each pack makes for. Places are complex numbers, within 1 of the body."""
+    offsets = centres - centres[:, None] + 1e-6
+    distances, are_kin = abs(offsets), species == species[:, None]
+    directions = offsets / distances
+    rivals = (directions * ~are_kin / np.maximum(distances, 0.1) ** 2).sum(axis=1)
+    rivals /= np.maximum(abs(rivals), 1e-6)
+    # Prey swerve, or they would be cornered at the rim.
+    chase = np.where(species == 0, 0.8 * rivals, -rivals + 0.9j * centres)
+    kin = are_kin & ~np.eye(len(centres), dtype=bool)
+    apart = (directions * kin * np.maximum(1 - distances / 0.7, 0)).sum(axis=1)
+    return np.asarray(chase - 1.5 * apart - 2.5 * centres * abs(centres) ** 3)
+
+
+@hunt.ambience
+def in_packs(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
+    (push_x, push_y), kept = effect.push or (0, 0), 1 - 0.7 * body.ambience
+    gain = body.ambience * body.strength
+    return Effect(push=(kept * push_x + gain * p.pack_x, kept * push_y + gain * p.pack_y))

@@ -52,13 +52,15 @@ def _dye(body: BodyView) -> list[Value]:
     reach=lambda values: 0.6 * values["range"],
     formula="within 0.6r, colour moves 8% a step toward data-color; at once, if unstained",
     use="Let each section tint the field in its own colour.",
+    example={"range": "100", "color": "#f59e0b"},
     beside={"body": "stream", "range": "0", "strength": "0.1"},
+    state={"dyed": 0},
 )
 def pigment(p: ParticleView, body: BodyView) -> Effect:
     """Dyes passing particles, which carry the colour away."""
     rate = np.where(p.red < 0, 1, _STAINING)
     channels = zip((p.red, p.green, p.blue), _dye(body), strict=True)
-    return Effect(color=[now + rate * (dye - now) for now, dye in channels])
+    return Effect(color=[now + rate * (dye - now) for now, dye in channels], state={"dyed": 1})
 
 
 @force(

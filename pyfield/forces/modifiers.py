@@ -24,7 +24,7 @@ def resonate(p: ParticleView, body: BodyView) -> Modulation:
     params={"strength": None, "angle": 0},
     formula="the body's other forces act only where −û·ĥ ≥ 0.5",
     use="Aim a force at the content beside it.",
-    example={"body": "spotlight stream"},
+    example={"body": "spotlight repel", "strength": "2"},
 )
 def spotlight(p: ParticleView, body: BodyView) -> Modulation:
     """Narrows the body's other forces to a cone along its heading."""
@@ -36,6 +36,7 @@ def spotlight(p: ParticleView, body: BodyView) -> Modulation:
     params={"strength": 4, "screen_min": Param(0, "", 0, 1, about="the least that gets through")},
     formula="every other body's S is multiplied by clamp(1 − S·w², screen-min, 1)",
     use="Keep a quiet zone around a text field.",
+    example={"range": "220", "strength": "8"},
     beside={"body": "thermal", "range": "0"},
     scope="field",
 )

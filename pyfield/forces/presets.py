@@ -32,7 +32,7 @@ PRESETS = {
         "Winds particles in, swallows them, and throws them all out when it is full.",
         _entry("attract", 1.4, 340),
         _entry("swirl", 1, 300),
-        Entry("sink", {"absorb": 42}),
+        Entry("sink", {"absorb": 42, "patience": 540}),
         _entry("lens", 0.5, 380, core=0.95),
     ),
     "whitehole": _preset(
@@ -63,9 +63,11 @@ PRESETS = {
     ),
     "nebula": _preset(
         "A warm, restless cloud in which large particles rise and small ones sink.",
-        _entry("thermal", 0.8, 320),
+        Entry("attract", {"strength": 0.13, "range": 260}, always_engaged=True),
+        _entry("wind", 7, 240),
+        _entry("thermal", 0.02, 320),
         _entry("viscosity", 0.5, 320),
-        _entry("buoyancy", 0.3, 0),
+        _entry("buoyancy", 0.12, 240),
     ),
     "tornado": _preset(
         "A vortex with an updraught.",

@@ -12,6 +12,7 @@ from .bursts import outward
 ABSORB = Param(64, "px", 0, 1e4, (10, 200), "the radius of its mouth")
 _CLOSING = 0.18
 _BLAST_RADIUS, _BLAST_POWER = 320, 4
+_ERUPTION_STEPS = 45
 
 
 @force(
@@ -20,15 +21,18 @@ _BLAST_RADIUS, _BLAST_POWER = 320, 4
         "range": None,
         "absorb": ABSORB,
         "max": Param(60, "particles", 1, 1e6, (5, 2000), "how many it holds; unset, 60 in 130"),
+        "patience": Param(
+            0, "steps", 0, 1e6, (0, 1800), "in a formation and with no max, it is full this soon"
+        ),
     },
     reach=lambda values: values["absorb"],
     formula="hold what comes within absorb; at max, release all at speed 4 to 7 with a shock wave",
     use="A cart, an inbox or a Done column that fills up and celebrates.",
-    example={"body": "attract sink"},
+    example={"body": "attract sink", "patience": "700"},
     holds=True,
     state={"fired": 0},
     sums=("captured", "held"),
-    body_state={"full": 0, "released": 0, "load": 0},
+    body_state={"full": 0, "released": 0, "load": 0, "waited": 0, "erupting": 0},
     events={
         "captured": {"when": "captured", "count": "captured", "held": "held"},
         "saturated": {"when": "full", "held": "held"},
@@ -51,8 +55,26 @@ def draw_in(p: ParticleView, body: BodyView) -> Effect:
 @sink.stage("end", "once")
 def weigh(body: BodyView) -> dict[str, Value]:
     capacity = np.rint(body.max / np.where(body.is_given("max"), 1, body.field.weight))
-    full = body.held >= capacity
-    return {"full": full, "released": body.held * full, "load": body.held / capacity * ~full}
+    # In a halo only the few nearest ever fall in, so counting alone might never fill it.
+    is_timed = (body.patience > 0) & (body.ambience > 0) & ~body.is_given("max")
+    waited = np.where(is_timed & (body.held > 0), body.waited + 1, 0)
+    load = np.maximum(body.held / capacity, waited / np.maximum(body.patience, 1))
+    full = load >= 1
+    return {
+        "full": full,
+        "released": body.held * full,
+        "load": load * ~full,
+        "waited": waited * ~full,
+        "erupting": np.where(full & is_timed, _ERUPTION_STEPS, np.maximum(body.erupting - 1, 0)),
+    }
+
+
+@sink.stage("after", when="erupting", everywhere=True)
+def erupt(p: ParticleView, body: BodyView) -> Effect:
+    """The pull that fed it would undo a single kick at once, and a lens would bend any push."""
+    shock = outward(p, body, _BLAST_RADIUS, body.erupting / _ERUPTION_STEPS)
+    push_x, push_y = shock.push or (0, 0)
+    return shock._replace(position=(p.x + 14 * push_x, p.y + 14 * push_y), push=None)
 
 
 def _thrown_out(p: ParticleView, body: BodyView) -> tuple[Pair, Pair]:
@@ -96,4 +118,4 @@ def give_back(p: ParticleView, body: BodyView) -> Effect:
 
 @sink.stage("leave", "once")
 def empty(body: BodyView) -> dict[str, Value]:
-    return {"captured": 0, "held": 0, "full": 0, "load": 0}
+    return {"captured": 0, "held": 0, "full": 0, "load": 0, "waited": 0, "erupting": 0}

@@ -8,6 +8,7 @@ from ..laws import (
     EXACT_UP_TO,
     BodyView,
     Effect,
+    Lattice,
     Pair,
     ParticleView,
     Value,
@@ -21,6 +22,8 @@ from .feelers import feelers
 _LINK_REST, _LINK_BREAK, _LINKS_EACH_WAY = 0.35, 1.4, 5
 # An even triangular mesh has links of 1.075 mean spacings. Shorter ones would tear it into lace.
 _LINK_SPACINGS = 1.12
+# In a formation, pressure resists a crowd of more than this many times the field's mean density.
+_EVEN_DENSITY, _STIFFNESS = 1.4, 16
 
 
 _SUMS = {"crowd_x": 0, "crowd_y": 0}
@@ -90,7 +93,7 @@ def sum_tension(p: ParticleView, body: BodyView) -> Effect:
     formula="ρ = Σ (1 − s/r)²; if ρ > 0.5: v −= Σ n̂·S·(ρ − 0.5)·(1 − s/r)",
     use="Spread what an attractor gathers into an even fill.",
     example={"body": "attract pressure"},
-    scratch={**_SUMS, "crowding": 0},
+    scratch={**_SUMS, "crowding": 0, "ease_x": 0, "ease_y": 0},
 )
 def pressure(p: ParticleView, body: BodyView) -> Effect:
     """Pushes particles from where they are crowded to where they are not."""
@@ -100,15 +103,31 @@ def pressure(p: ParticleView, body: BodyView) -> Effect:
 
 @pressure.stage("before", "arrays", everywhere=True)
 def sum_crowding(p: ParticleView, body: BodyView) -> Effect:
-    density, x, y = neighbour_sums(
-        p,
-        body,
-        lambda x, y, s: [(1 - s) ** 2, x * (1 - s), y * (1 - s)],
-        sensed_at=lambda which: feelers(
-            p.x[which], p.y[which], p.seed[which], body, 0.2 * body.range
-        ),
-    )
-    return Effect(state={"crowding": density, "crowd_x": x, "crowd_y": y})
+    state = _local_pressure(p, body) if body.ambience and len(p.x) else {}
+    if body.ambience < 1:
+        sums = neighbour_sums(p, body, lambda x, y, s: [(1 - s) ** 2, x * (1 - s), y * (1 - s)])
+        state |= dict(zip(("crowding", "crowd_x", "crowd_y"), sums, strict=True))
+    return Effect(state=state)
+
+
+def _local_pressure(p: ParticleView, body: BodyView) -> dict[str, Value]:
+    """For a formation: the push of a liquid, which is felt only close by.
+
+    The law pushes from as far as its range, and so sweeps the crowd onto the rim.
+    """
+    width, height = float(body.field.width), float(body.field.height)
+    usual = len(p.x) / (width * height)
+    cell = max(usual**-0.5, 22, max(width, height) / 200)
+    lattice = Lattice(-2 * cell, -2 * cell, cell, int(height / cell) + 6, int(width / cell) + 6)
+    corners = lattice.corners(p.x, p.y)
+    density = lattice.spread(corners) / (usual * cell * cell)
+    # A logarithm, or a dot of thousands would go off like a bomb.
+    excess = np.log(np.maximum(density / _EVEN_DENSITY, 1))
+    down, across = np.gradient(-_STIFFNESS * excess, cell)
+    return {
+        name: sum(slope.take(node.astype(np.intp)) * share for node, share in corners)
+        for name, slope in (("ease_x", across), ("ease_y", down))
+    }
 
 
 @force(

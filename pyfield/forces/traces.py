@@ -41,8 +41,9 @@ def diffuse(p: ParticleView, body: BodyView) -> Effect:
     params={"strength": 1.2},
     formula="engaged: deposit S every 12 steps; v −= 7·S·|∇φ|·û; φ = (2φ − φprev + 0.25·∇²φ)·0.998",
     use="Ripples from a notification or a live broadcast.",
-    carries=True,
     example={"active": ""},
+    # The steps since it was last engaged, and since it last ceased to be.
+    body_state={"sounding": 0, "silent": 1},
     grids=(WAVES,),
 )
 def propagate(p: ParticleView, body: BodyView) -> Effect:
@@ -53,9 +54,12 @@ def propagate(p: ParticleView, body: BodyView) -> Effect:
 
 
 @propagate.stage("start", "once")
-def pulse(body: BodyView) -> dict[Grid, Value]:
+def pulse(body: BodyView) -> dict[Grid | str, Value]:
+    if not body.engaged:
+        return {"sounding": body.sounding + 1, "silent": body.silent + 1}
     due = body.field.step % _PULSE_EVERY == 0
-    return {WAVES: body.strength * due} if body.engaged else {}
+    sounding = np.where(body.silent > 0, 0, body.sounding + 1)
+    return {WAVES: body.strength * due, "sounding": sounding, "silent": 0}
 
 
 @force(

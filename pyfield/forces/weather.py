@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import BodyView, Effect, Param, ParticleView, Value, force, wave
-from ..laws.columns import AMBIENT, THROWN
+from ..laws import THROWN, BodyView, Effect, Param, ParticleView, force, wave
 
-# A particle that was this far outside the field a step ago has just wrapped round.
-_MARGIN = 10
 # While more than this share lies it melts sooner, or a page of walls would empty the air.
 _MOST_LYING, _FADE_STEPS = 0.35, 40
 
@@ -44,21 +41,6 @@ def drift(p: ParticleView, body: BodyView) -> Effect:
 @drift.stage("leave", everywhere=True)
 def undim(p: ParticleView, body: BodyView) -> Effect:
     return Effect(where=body.fade > 0, opacity=1)
-
-
-@drift.ambience
-def fresh_start(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
-    """What wraps round comes in anywhere, or a wall's shadow would wrap round with it."""
-    width, height = body.field.width, body.field.height
-    is_free = (p.origin == AMBIENT) & (body.ambience > 0)
-
-    def wrapped(now: Value, before: Value, side: Value) -> Value:
-        line = side / 2 + _MARGIN
-        return is_free & (abs(before - side / 2) > line) & (abs(now - side / 2) <= line)
-
-    x = np.where(wrapped(p.y, p.last_y, height), width * p.random(), p.x)
-    y = np.where(wrapped(p.x, p.last_x, width), height * p.random(), p.y)
-    return effect._replace(position=(x, y))
 
 
 @force(

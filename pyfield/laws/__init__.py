@@ -3,6 +3,7 @@
 from ..compiler.graph import Value
 from ..compiler.noise import Random, noise
 from ..compiler.table import Table
+from .columns import AMBIENT, THROWN
 from .declarations import Declaration, Engaged, catalog, force, unlisted_force
 from .effect import SPEED_LIMIT, Effect, Modulation, Pair, capped, rotated, wave
 from .grids import Array, Grid, Lattice, Nodes
@@ -11,9 +12,11 @@ from .params import STANDARD, Param
 from .views import BodyView, NeighbourView, ParticleView
 
 __all__ = [
+    "AMBIENT",
     "EXACT_UP_TO",
     "SPEED_LIMIT",
     "STANDARD",
+    "THROWN",
     "Array",
     "BodyView",
     "Declaration",

@@ -29,6 +29,9 @@ TIMES = ("start", "before", "law", "after", "moved", "end", "leave")
 _NOT_STATE = """dx dy d ux uy w speed slack approach random normal column held mine sample gradient
 color life radius alpha"""
 
+# Released programs may have forces of these names, so yours can replace ours.
+_REPLACEABLE = ("drift", "settle", "fireworks")
+
 
 class Engaged(NamedTuple):
     """Factors on range and strength while the body is hovered, focused, pressed or active."""
@@ -125,6 +128,7 @@ class Declaration:
     guarded     a result that is not finite counts as 0 and is reported; always so for your laws
     formula     the law as the manual shows it; `use` is a sentence on what it is good for
     example     attributes of a body that shows it well; `beside` describes a second body
+    options     the field's options for that example, if it needs any
     """
 
     def __init__(
@@ -155,6 +159,7 @@ class Declaration:
         use: str = "",
         example: Mapping[str, str] | None = None,
         beside: Mapping[str, str] | None = None,
+        options: Mapping[str, str] | None = None,
     ) -> None:
         if not callable(law):
             raise PyfieldError(f"@force goes on a function; to name it, use name={quote(law)}")
@@ -186,6 +191,7 @@ class Declaration:
         self.layer: Traced | None = None
         self.summary = " ".join((law.__doc__ or "").split("\n\n")[0].split())
         self.formula, self.use, self.beside = formula, use, beside
+        self.options = dict(options or {})
         self.example = {"body": self.name, **(example or {})}
 
     def __repr__(self) -> str:
@@ -298,7 +304,8 @@ def force(law: Law | None = None, /, **options: Any) -> Any:
         name = declaration.name
         if not re.fullmatch(r"[^\W\d][\w-]*", name):
             raise PyfieldError(f'{quote(name)} cannot go in data-body; use @force(name="one-word")')
-        if name in registry.declarations and registry.declarations[name].built_in:
+        known = registry.declarations.get(name)
+        if known and known.built_in and name not in _REPLACEABLE:
             raise PyfieldError(f'"{name}" is a built-in force; call yours "my_{name}", say')
         registry.declarations[name] = declaration
         registry.columns |= declaration.columns

@@ -38,6 +38,8 @@ def sheet(tiles, columns=6):
 
 
 def settled_tile(name, count=4000, steps=600, render="trails", background=DARK):
-    field = example_field(name, count, render=render, background=background)
+    own = name in catalog() and catalog()[name].options
+    options = {"count": None, **own} if own else {"count": count, "render": render}
+    field = example_field(name, background=background, **options)
     field.step(steps)
     return tile(field, name)

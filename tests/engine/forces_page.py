@@ -15,8 +15,8 @@ OPENING = """\
 
 ![Every force and preset on a plain element, in the trails look](forces.webp)
 
-Each tile is the markup given below, with 4,000 particles after ten seconds. Forces that bend or
-block a flow have a second body beside them that supplies one.
+Each tile is the markup given below, after ten seconds, with 4,000 particles unless its entry sets
+the field. Forces that bend or block a flow have a second body beside them that supplies one.
 
 ## Reading a law
 
@@ -55,6 +55,7 @@ def force_entry(force):
         "Defaults": ", ".join(defaults),
         "Engaged": ", ".join(engaged),
         "Example": " with ".join(map(element, reversed(force["example"]))),
+        "On the field": " ".join(f'`{name}="{text}"`' for name, text in force["options"].items()),
     }
     listed = "".join(f"- {label}: {fact}\n" for label, fact in facts.items() if fact)
     return f"\n### {force['name']}\n\n{force['summary']} {force['use']}\n\n{listed}"

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from pyfield import Field, PyfieldError, catalog
+from pyfield import Field, PyfieldError, catalog, force
 from pyfield.forces.sceneries import SCENERIES
 from pyfield.markup.shapes import SHAPES
 from tests.engine.test_looks import contrast
@@ -20,7 +20,7 @@ def drawn(field, background=None):
 @pytest.mark.parametrize("name", SCENERIES)
 def test_a_scenery_needs_no_python_in_a_page(name):
     _, options, bodies = SCENERIES[name]
-    for declaration in (catalog()[force] for body in bodies for force in body["body"].split()):
+    for declaration in (catalog()[one] for body in bodies for one in body["body"].split()):
         assert not declaration.grids
         assert "arrays" not in {stage.kind for stage in declaration.stages}
     assert set(options.get("shape", "").split()) <= set(SHAPES)
@@ -109,6 +109,16 @@ def test_a_scenery_leaves_nothing_in_the_particles():
     field.step()
     assert (field.particles.opacity == 1).all()
     assert not field.particles.perch.any()
+
+
+@pytest.mark.parametrize("name", ["drift", "settle", "fireworks"])
+def test_a_program_may_have_its_own_force_of_a_scenerys_name(name):
+    force(name=name)(lambda p, body: (1, 0))
+    field = Field(count=0, formation="none", damping=1)
+    field.add_body(name, range=0)
+    field.add_particles(5, 5)
+    field.step()
+    assert field.particles.vx[0] == 1
 
 
 def test_a_misspelt_scenery_gets_the_name():
