@@ -25,7 +25,8 @@ def sparks(p: DrawnView, style: StyleView) -> Segments:
     vx, vy = np.where(splashes, 0, p.vx * scale), np.where(splashes, -speed, p.vy * scale)
     vx, vy = rotated(vx, vy, 2 * fraction(p.seed * 29) - 1)
     head, tail = (9 * (1 - np.exp(-0.117 * np.maximum(at, 0))) for at in (age, age - 3))
-    alpha = (1 - age / (_SPARK_LIFE + 1)) * np.where(splashes, 0.9, p.alpha * style.warmth)
+    lies = p.landed >= style.step - 1
+    alpha = (1 - age / (_SPARK_LIFE + 1)) * np.where(splashes, 0.9 * lies, p.alpha * style.warmth)
     color = np.where(splashes, p.color, style.warm)
     return Segments(
         x + vx * head, y + vy * head, x + vx * tail, y + vy * tail, 1.1, color, alpha, 0

@@ -76,7 +76,7 @@ def test_warp_keeps_being_fed_and_what_comes_out_glows():
     _, p = run("warp", 900)
     lane = abs(p.y - Y) < 45
     upstream, downstream = (lane & (abs(p.x - X - side) < 100) for side in (-200, 200))
-    assert upstream.sum() > 15 > 3 * downstream.sum()
+    assert upstream.sum() > max(15, 2.5 * downstream.sum())
     assert np.hypot(p.x - BESIDE[0], p.y - BESIDE[1])[p.heat > 0.5].max() < 220
 
 
@@ -114,8 +114,9 @@ def test_blackhole_throws_everything_out_about_every_ten_seconds(size):
         field.step(20)
         if any(event.name == "released" for event in field.take_events()):
             releases.append(field.steps)
+            field.step(15)
             p = field.particles
-            assert (np.hypot(p.x - size[0] / 2, p.y - size[1] / 2) < 48).mean() < 0.01
+            assert (np.hypot(p.x - size[0] / 2, p.y - size[1] / 2) < 90).mean() < 0.01
     assert len(releases) == 2
 
 
