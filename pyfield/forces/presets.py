@@ -32,7 +32,7 @@ PRESETS = {
         "Winds particles in, swallows them, and throws them all out when it is full.",
         _entry("attract", 1.4, 340),
         _entry("swirl", 1, 300),
-        Entry("sink", {"absorb": 42, "patience": 540}),
+        Entry("sink", {"absorb": 42, "patience": 630}),
         _entry("lens", 0.5, 380, core=0.95),
     ),
     "whitehole": _preset(

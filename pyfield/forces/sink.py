@@ -74,7 +74,8 @@ def erupt(p: ParticleView, body: BodyView) -> Effect:
     """The pull that fed it would undo a single kick at once, and a lens would bend any push."""
     shock = outward(p, body, _BLAST_RADIUS, body.erupting / _ERUPTION_STEPS)
     push_x, push_y = shock.push or (0, 0)
-    return shock._replace(position=(p.x + 14 * push_x, p.y + 14 * push_y), push=None)
+    speed = 16 - 11 * p.seed
+    return shock._replace(position=(p.x + speed * push_x, p.y + speed * push_y), push=None)
 
 
 def _thrown_out(p: ParticleView, body: BodyView) -> tuple[Pair, Pair]:

@@ -8,6 +8,8 @@ from ..laws import THROWN, BodyView, Effect, Param, ParticleView, force, wave
 
 # While more than this share lies it melts sooner, or a page of walls would empty the air.
 _MOST_LYING, _FADE_STEPS = 0.35, 40
+# What has no life vanishes as it lands, but stays this long for its splash to be drawn.
+_SPLASH_STEPS = 20
 
 
 @force(
@@ -67,9 +69,11 @@ def settle(p: ParticleView, body: BodyView) -> Effect:
     left = np.where(melts & (left > _FADE_STEPS), left - haste, left)
     # Each has a height of its own, so that many make a heap.
     perch = 0.1 + 0.4 * p.size + body.depth * p.seed * p.seed
+    lasts = np.maximum(body.life * (0.5 + p.random()), _SPLASH_STEPS)
     return Effect(
         where=p.origin != THROWN,
-        life=np.where(melts & (p.lain == 0), body.life * (0.5 + p.random()), left),
+        life=np.where(melts & (p.lain == 0), lasts, left),
+        opacity=np.where(melts & (body.life == 0), 0, p.opacity),
         state={"perch": perch, "lain": p.lain + lies},
         sums={"lying": lies},
     )

@@ -110,7 +110,7 @@ def test_blackhole_throws_everything_out_about_every_ten_seconds(size):
     field = Field(*size)
     field.add_body(preset="blackhole")
     releases = []
-    while field.steps < 1300:
+    while field.steps < 1500:
         field.step(20)
         if any(event.name == "released" for event in field.take_events()):
             releases.append(field.steps)
