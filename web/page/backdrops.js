@@ -13,7 +13,9 @@ import { mayEscape } from "./stacking.js";
 const MOST_CANVASES = 24;
 const NEAR_PX = 300;
 // Finding a backdrop reads many styles, so a crowd of bodies shares that out over frames.
-const BUDGET_MS = { frame: 2, call: 30 };
+const BUDGET_MS = { frame: 2, call: 6 };
+// However slow the device, a call sees the backdrops of this many bodies.
+const LEAST_PER_CALL = 30;
 const MOST_INSIDE_AN_EDIT = 50;
 
 export class Backdrops {
@@ -48,10 +50,11 @@ export class Backdrops {
     for (const body of bodies.acting()) if (search || !this.#found.has(body)) this.#due.add(body);
     const changed = this.#due.size > 0;
     const deadline = performance.now() + BUDGET_MS[thorough ? "call" : "frame"];
+    let owed = thorough ? LEAST_PER_CALL : 0;
     for (const body of this.#due) {
       this.#due.delete(body);
       this.#found.set(body, findBackdrops(body, container));
-      if (performance.now() > deadline) break;
+      if (--owed <= 0 && performance.now() > deadline) break;
     }
     if (look || scrolling || (changed && !this.#due.size)) this.#choose(frame, look);
   }

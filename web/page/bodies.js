@@ -15,6 +15,7 @@ import { findNamed, parentOf } from "./tree.js";
 const MOST_BODIES = 2000;
 // Reading styles is the slow part, so many bodies share it out over several frames.
 const STYLE_BUDGET_MS = { frame: 2, call: 12 };
+const MOST_ORIGINS_AT_ONCE = 100;
 
 export class Bodies {
   feedback = new Feedback();
@@ -32,6 +33,7 @@ export class Bodies {
   #placed = new Set();
   #reordered = false;
   #lastId = 0;
+  #originsLeft = 0;
   #nearness = new Nearness((element) => {
     this.restyle(element);
     this.#site.loop.wakeSoon();
@@ -161,6 +163,7 @@ export class Bodies {
 
     const { near, assumed } = this.#nearness;
     const clips = new Map();
+    this.#originsLeft = MOST_ORIGINS_AT_ONCE;
     for (const element of thorough ? this.#bodies.keys() : near) {
       const body = this.#bodies.get(element);
       if (body) this.#readBox(update, body, frame, thorough || assumed.has(element) ? clips : null);
@@ -211,7 +214,8 @@ export class Bodies {
       return this.#hide(update, body);
     }
     const touched = body.touchable && element.matches(this.#site.input.touchSelector);
-    body.place(update, box, rect, touched, body.inline ? lineRects(element, frame) : null);
+    if (body.hasStaleOrigin(box) && this.#originsLeft-- > 0) body.readOrigin(box);
+    body.place(update, rect, touched, body.inline ? lineRects(element, frame) : null);
     this.#placed.add(body);
   }
 

@@ -2,6 +2,7 @@
 
 import { hasThemedColor, resolvedAttributes, toRgba, toText } from "./colors.js";
 import { round } from "./geometry.js";
+import { attribute } from "./markup.js";
 import { namesForces } from "./roles.js";
 import { findOrigin } from "./words.js";
 
@@ -30,7 +31,6 @@ export class Body {
   pairName = "";
   /** Whether it has a force, as far as is known. Other libraries have a data-body of their own. */
   acts = true;
-  #wantedOrigin = "";
   /** @type {{ width: number, height: number, shares: Point | null } | undefined} */
   #origin;
   /**
@@ -61,8 +61,6 @@ export class Body {
     this.themed = hasThemedColor(this.element);
     this.pairName = attributes.pair?.trim() ?? "";
     if (this.#sent.markup === markup) return;
-    this.#wantedOrigin = attributes.origin?.trim().toLowerCase() ?? "";
-    this.#origin = undefined;
     this.acts &&= namesForces(this.element);
     addRow(update, "markup", [this.id, attributes, interactive]);
     this.#sent.markup = markup;
@@ -83,7 +81,7 @@ export class Body {
             style.borderBottomRightRadius,
             style.borderBottomLeftRadius,
           ];
-    this.#findOrigin(this.element.getBoundingClientRect());
+    this.readOrigin(this.element.getBoundingClientRect());
     this.inline = style.display === "inline";
     if (this.#sent.style !== color + radii) addRow(update, "styles", [this.id, color, radii]);
     this.#sent.style = color + radii;
@@ -101,13 +99,12 @@ export class Body {
 
   /**
    * @param {Update} update
-   * @param {DOMRect} box in client coordinates
    * @param {Rect} rect
    * @param {boolean} touched
    * @param {Rect[] | null} lines
    */
-  place(update, box, rect, touched, lines) {
-    const origin = this.#originIn(box, rect);
+  place(update, rect, touched, lines) {
+    const origin = this.#originIn(rect);
     const [last, rest] = [this.#sent.box, `${lines};${origin}`];
     const same = last?.touched === touched && last.rest === rest;
     if (same && rect.every((value, i) => value === last.rect[i])) return;
@@ -117,21 +114,24 @@ export class Body {
 
   /**
    * Words keep their place in a box that only moves, so they are not measured every frame.
-   * @type {(box: DOMRect, rect: Rect) => Point | null}
+   * @param {DOMRect} box
    */
-  #originIn(box, [x, y, width, height]) {
+  hasStaleOrigin({ width, height }) {
     const known = this.#origin;
-    const isResized =
-      !known || Math.hypot(known.width - box.width, known.height - box.height) > 0.1;
-    const { shares } = isResized ? this.#findOrigin(box) : known;
+    return !known || Math.hypot(known.width - width, known.height - height) > 0.1;
+  }
+
+  /** @type {(rect: Rect) => Point | null} */
+  #originIn([x, y, width, height]) {
+    const shares = this.#origin?.shares ?? null;
     return shares && [round(x + shares[0] * width), round(y + shares[1] * height)];
   }
 
   /** @param {DOMRect} box */
-  #findOrigin(box) {
-    const shares = findOrigin(this.element, box, this.#wantedOrigin);
+  readOrigin(box) {
+    const wanted = this.element.getAttribute(attribute("origin"))?.trim().toLowerCase() ?? "";
+    const shares = findOrigin(this.element, box, wanted);
     this.#origin = { width: box.width, height: box.height, shares };
-    return this.#origin;
   }
 
   /** @param {Update} update */

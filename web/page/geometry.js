@@ -85,6 +85,21 @@ export function centreOf(box, frame) {
   return [x + width / 2, y + height / 2];
 }
 
+/** @type {Range | undefined} */
+let range;
+
+/**
+ * The browser updates every range on every edit of the page, so one serves all measurements.
+ * @param {Node} first
+ * @param {Node} [last]
+ */
+export function rangeOver(first, last = first) {
+  range ??= new Range();
+  range.setStartBefore(first);
+  range.setEndAfter(last);
+  return range;
+}
+
 /**
  * A click from the keyboard has no position of its own, so it is at what was pressed.
  * @param {MouseEvent} event

@@ -1,6 +1,6 @@
 // Finds the running text over a field, behind which particles are dimmed.
 
-import { intersection, isShown, overlaps } from "./geometry.js";
+import { intersection, isShown, overlaps, rangeOver } from "./geometry.js";
 import { selectorFor } from "./markup.js";
 import { BODY } from "./roles.js";
 import { childrenOf } from "./tree.js";
@@ -121,22 +121,12 @@ export function findPassages(root, area) {
   return passages;
 }
 
-/** The browser updates every range on every edit of the page, so one serves all passages. */
-let range = /** @type {Range | undefined} */ (undefined);
-
 /**
  * @param {Passage} passage
  * @returns {DOMRect} where it is now, in client coordinates
  */
 export function measurePassage({ element, first, last, scroller }) {
-  let box;
-  if (first?.parentNode && last?.parentNode) {
-    range ??= new Range();
-    range.setStartBefore(first);
-    range.setEndAfter(last);
-    box = range.getBoundingClientRect();
-  } else {
-    box = element.getBoundingClientRect();
-  }
+  const isRun = first?.parentNode && last?.parentNode;
+  const box = (isRun ? rangeOver(first, last) : element).getBoundingClientRect();
   return scroller ? intersection(box, scroller.getBoundingClientRect()) : box;
 }

@@ -1,7 +1,7 @@
 // Where an element's words are. A heading's box spans the line, and its words may be at one end.
 
 import { toRgba } from "./colors.js";
-import { intersection, isShown } from "./geometry.js";
+import { intersection, isShown, rangeOver } from "./geometry.js";
 import { childrenOf } from "./tree.js";
 
 /** @import { Point } from "./protocol.js" */
@@ -45,7 +45,6 @@ function hidesItsText(element) {
 function textBoxes(element) {
   /** @type {DOMRect[]} */
   const boxes = [];
-  const range = new Range();
   let left = MOST_NODES;
   /** @param {Element} parent */
   const visit = (parent) => {
@@ -54,8 +53,7 @@ function textBoxes(element) {
       if (node instanceof Element) {
         if (node.localName !== "canvas" && !hidesItsText(node)) visit(node);
       } else if (node instanceof Text && node.data.trim()) {
-        range.selectNodeContents(node);
-        boxes.push(...range.getClientRects());
+        boxes.push(...rangeOver(node).getClientRects());
       }
     }
   };
