@@ -19,6 +19,7 @@ import { whyUnseen } from "./unseen.js";
 const UNSEEN_CHECK_DELAY_MS = 1500;
 // Frames come a little early or late, and one that is nearly due counts as due.
 const FRAME_SLACK_MS = 2;
+const FEW_FIELDS = 4;
 
 let lastId = 0;
 
@@ -100,7 +101,9 @@ export class View {
   open() {
     this.suspend();
     const { link } = this.site.runtime;
-    this.created = link.up.then(() => {
+    this.created = link.up.then(async () => {
+      // Opening forces a layout, so a crowd of fields takes a task each.
+      if (this.site.views.size > FEW_FIELDS) await new Promise((resolve) => setTimeout(resolve));
       this.#refuseIfClosed();
       this.surface.place();
       const strict = this.options.restart(this.styleContext);
