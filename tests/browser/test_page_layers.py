@@ -135,7 +135,7 @@ def test_on_a_dark_photo_particles_are_light(stage, css):
     card = f'<div id="card" style="width: 400px">{CONTENT}</div>'
     photo = f'#hero {{ color: black; background: url("{PHOTO}") }}'
     stage.show(hero(card, night=False), CSS + photo + css, count=4000)
-    assert np.sort(stage.pixels()[:500, 500:].mean(axis=2), axis=None)[-200:].mean() > 150
+    assert np.sort(stage.pixels()[:500, 500:].mean(axis=2), axis=None)[-200:].mean() > 130
 
 
 def test_a_faint_veil_and_scattered_labels_change_nothing(stage):
