@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from ..errors import PyfieldError
 from ..field import Field
 from ..field.body import Body
@@ -16,6 +14,7 @@ from ..markup.colors import read_color
 from ..markup.values import quote, read_choice, read_flag, read_number
 from . import garbage
 from .options import about
+from .shapes import take_shape
 
 # Each write makes the page restyle an element, so a crowd of them takes turns.
 MOST_FEEDBACK_PER_FRAME = 100
@@ -75,8 +74,8 @@ class Elements:
             element.place()
         for element, pair in self._entries(update, "pairs"):
             self._pair(element, self._by_id.get(pair))
-        for element, width, alpha in self._entries(update, "shapes"):
-            element.body.set_shape(np.array(alpha, np.uint8).reshape(-1, width))
+        for element, *shape in self._entries(update, "shapes"):
+            take_shape(element.body, *shape)
         for element, rect, touched, lines, *origin in self._entries(update, "boxes"):
             element.rect, element.lines = rect, lines
             element.origin = origin[0] if origin else None

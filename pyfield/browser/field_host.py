@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 from ..errors import PyfieldError
 from ..field.body import Body
 from ..markup.values import read_choice, read_whole
+from .chapters import enter_chapters
 from .elements import Elements
 from .options import PageOptions
+from .shapes import GENTLE_POINTER, is_at_picture
 from .timing import STEP_MS, Clock, Quality, RecentMean
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ BURST_OPTIONS = ("radius", "power", "count", "color", "life")
 # These looks draw the forces, so they have a picture with no particles.
 LOOKS_OF_FORCES = ("streamlines", "vectors")
 # What makes a field at rest worth painting again.
-REPAINTS = {"size", "options", "background", "shapes", "still", "repaint"}
+REPAINTS = {"size", "options", "background", "shapes", "chapter", "still", "repaint"}
 # Where a container has no size yet.
 DEFAULT_SIZE = (300.0, 150.0, 1.0)
 
@@ -56,6 +58,7 @@ class FieldHost:
         self._pointer: Body | None = None
         self._pointer_markup: dict[str, object] = {}
         self._settings: dict[str, object] = {}
+        self._chapter_problems: list[tuple[int, str]] = []
         self._still = False
         self._settled = False
         self._shows_rest = False
@@ -78,7 +81,14 @@ class FieldHost:
             self.warnings += self.options.read_markup(update["options"])
         self._still = update.get("still", self._still)
         self._settled = self._settled and "shapes" not in update
+        if "chapter" in update:
+            self._chapter_problems += enter_chapters(
+                field, self.options, update["chapter"], at_once=self._still
+            )
         self.elements.update(update)
+        if update.keys() & {"shapes", "order"}:
+            has_picture = any(body.picture for body in field.bodies)
+            self.options.usual_pointer = GENTLE_POINTER if has_picture else {}
         self._follow_pointer(update.get("pointer"))
         field.scrolling = update.get("scrolling", False)
         if "scrolled" in update and self.options["anchor"] == "page":
@@ -138,10 +148,12 @@ class FieldHost:
         feedback = elements.take_feedback()
         resting = self._shows_rest and self._is_quiet() and not elements.is_easing()
         activity = {"bursting": self.field.thrown > 0, "resting": resting}
+        problems = [(0, warning) for warning in self.warnings] + self._chapter_problems
+        self._chapter_problems = []
         news = {
             "activity": activity if activity != self._activity else None,
             "settings": settings if settings != self._settings else None,
-            "problems": [(0, warning) for warning in self.warnings] + elements.take_problems(),
+            "problems": problems + elements.take_problems(),
             "needs": elements.take_needs(),
             "feedback": feedback,
             "events": elements.take_events(),
@@ -216,7 +228,9 @@ class FieldHost:
     def _is_quiet(self) -> bool:
         """Whether the picture would stay as it is, however long the field ran."""
         field = self.field
-        if field.count or field.options.inspect or field.options.render in LOOKS_OF_FORCES:
+        if field.count or self.options.usual_pointer or field.is_easing:
+            return False
+        if field.options.inspect or field.options.render in LOOKS_OF_FORCES:
             return False
         spawns = any(body.acts and "spawn" in body.forces for body in field.bodies)
         return not spawns and all(getattr(layer, "resting", False) for layer in field.layers)
@@ -252,6 +266,8 @@ class FieldHost:
                 self._pointer = self.field.add_body()
                 self._pointer.read_markup(markup)
         if self._pointer:
+            if pointer and self.options["pointer"] is None:
+                pointer = pointer if is_at_picture(self.field.bodies, *pointer[:2]) else None
             self._pointer.visible = pointer is not None
             if pointer:
                 x, y, self._pointer.touched = pointer

@@ -59,7 +59,7 @@ ENGINE_OPTIONS = {
     if name != "background"
 }
 POINTER_OPTIONS = {
-    "pointer": PageOption("", _read_pointer),
+    "pointer": PageOption(None, _read_pointer),
     "pointer-strength": PageOption(None, _as_given),
     "pointer-range": PageOption(None, _as_given),
 }
@@ -81,9 +81,16 @@ class PageOptions:
     def __init__(self) -> None:
         self._values: dict[str, Any] = {name: option.default for name, option in OPTIONS.items()}
         self._field: Field | None = None
+        # Those of the chapter in view that are the page's to act on.
+        self.chapter: dict[str, Any] = {}
+        # The pointer's attributes while no option says anything about it.
+        self.usual_pointer: Mapping[str, object] = {}
 
     def __getitem__(self, name: str) -> Any:
-        return self._values[name]
+        return self.chapter[name] if name in self.chapter else self._values[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._values
 
     def open_field(self, width: float, height: float) -> Field:
         """Made in one go, a page's field runs exactly as `Field` does with the same arguments."""
@@ -132,12 +139,14 @@ class PageOptions:
 
     def pointer_markup(self) -> dict[str, object]:
         """The attributes of the body that follows the pointer; empty if there is none."""
-        return _pointer_markup(self._values) if self["pointer"] else {}
+        if self["pointer"] is None:
+            return dict(self.usual_pointer)
+        return _pointer_markup(self._values | self.chapter) if self["pointer"] else {}
 
     def settings(self) -> dict[str, object]:
         """What the page has to act on."""
         names = ("layer", "anchor", "fps", "painter", "paused", "click")
-        return {name: self[name] for name in names} | {"pointer": bool(self["pointer"])}
+        return {name: self[name] for name in names} | {"pointer": bool(self.pointer_markup())}
 
 
 def about(attribute: str, value: object, message: str) -> str:

@@ -6,13 +6,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ..engine.bodies import Actor, AppliedForce, ForceSettings, Rect
 from ..engine.world import World
 from ..errors import Problem, PyfieldError
 from ..forces.feedback import VARIABLES, feedback
 from ..forces.marks import MARKS
+from ..forces.morph import morph
+from ..forces.pictures import picture
+from ..forces.stipple import Picture, without_ground
 from ..laws.columns import CHANNELS
 from ..laws.effect import pack
 from ..laws.modulation import CONDITIONS
@@ -57,6 +60,8 @@ class Body(Actor):
         self._origin: Sequence[float] | None = None
         self._visible, self._touched = True, False
         self._pair: Body | None = None
+        # What `morph` forms, if that has colours.
+        self.picture: Picture | None = None
         self._reported: set[Problem] = set()
 
     def __repr__(self) -> str:
@@ -123,7 +128,9 @@ class Body(Actor):
     def settle(self) -> None:
         """Pass the box on to the kernels."""
         forces = self.applied + ([self.sensor] if self.sensor else [])
-        self.box.place(self._rect, self._radii, self._lines, self._origin, forces)
+        # A picture covers all the lines of a wrapped inline at once.
+        lines = () if self.picture else self._lines
+        self.box.place(self._rect, self._radii, lines, self._origin, forces)
         if self.is_near != self.box.meets(self.world.width, self.world.height):
             self.is_near = not self.is_near
             self.world.replan()
@@ -133,13 +140,29 @@ class Body(Actor):
         shape: NDArray[np.uint8] | None = self.box.numbers.objects["shape"]
         return shape
 
-    def set_shape(self, mask: NDArray[Any] | None) -> None:
-        """The mark that `morph` draws: opacity from 0 to 255, in rows from the top."""
-        if mask is not None and np.ndim(mask) != 2:
-            raise PyfieldError("a shape is a two-dimensional array of opacities")
-        self.box.numbers.objects["shape"] = (
-            None if mask is None else np.array(mask).astype(np.uint8)
-        )
+    def set_shape(
+        self, mask: ArrayLike | None, *, within: Sequence[float] | None = None, colored: bool = True
+    ) -> None:
+        """What `morph` draws, in rows from the top: opacities, RGB or RGBA, from 0 to 255.
+
+        RGB or RGBA is fitted into the box or lies `within` it: left, top, width and height, as
+        shares. Unless `colored`, its particles keep the field's colours.
+        """
+        pixels, found = None if mask is None else np.array(mask).astype(np.uint8), None
+        if pixels is not None and pixels.ndim != 2:
+            if pixels.shape[2:] not in ((3,), (4,)) or not pixels.size:
+                raise PyfieldError(
+                    "a shape is a two-dimensional array of opacities, or rows of RGB or RGBA"
+                )
+            frame = None if within is None else read_rect(within)
+            if frame and not min(frame[2:]):
+                raise PyfieldError(f"within {quote(within)} has no area")
+            opaque = np.full(pixels.shape[:2], 255, np.uint8)
+            rgba = without_ground(np.dstack((pixels, opaque))[..., :4])
+            pixels = rgba[..., 3]
+            found = Picture(rgba, frame, colored) if pixels.any() else None
+        self.box.numbers.objects["shape"], self.picture = pixels, found
+        self._take(self.settings)
 
     @property
     def own_color(self) -> Color | None:
@@ -250,12 +273,20 @@ class Body(Actor):
         # A force that stays keeps its state, such as what a sink holds.
         known = self.applied + ([self.sensor] if self.sensor else [])
 
+        # With conditions on particles, those that it would make might never be moved.
+        is_picky = settings.affects or set(settings.when) & set(CONDITIONS)
+        has_picture = self.picture and not is_picky and clean(settings.target[:100]) not in MARKS
+
         def applied(wanted: ForceSettings) -> AppliedForce:
+            if wanted.declaration is morph and has_picture:
+                wanted = wanted._replace(declaration=picture)
             force = next((f for f in known if f.declaration is wanted.declaration), None)
             if force:
                 known.remove(force)
             force = force or self.world.new_force(wanted.declaration, self)
             force.configure(wanted, self.engaged)
+            if wanted.declaration is picture:
+                force.numbers.objects["cache"]["picture"] = self.picture
             return force
 
         self.stacks = [[applied(wanted) for wanted in stack] for stack in settings.stacks]

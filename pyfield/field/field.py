@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
@@ -29,6 +30,7 @@ from ..markup.colors import Color, read_colors
 from ..markup.values import quote, read_whole
 from ..render import LOOKS, Artist, Picture, Sketch
 from .body import Body, color_numbers, read_rect
+from .chapters import EASING_STEPS, thin_out, with_chapter
 from .options import Options, read_count, read_side
 from .particles import Particles, read_columns
 from .report import kernel_report
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _POSITION, _DISTANCE, _LIFE = Param(0, "px"), Param(0, "px", low=0), Param(0, "steps", low=1)
+_BIRTHS_EVERY = 4
 
 
 class Layer(Protocol):
@@ -79,6 +82,11 @@ class Field:
         self.particles = Particles(self._store)
         self.layers: list[Layer] = []
         self._world.numbers.update({"width": size[0], "height": size[1]})
+        # `options` is the field's own with the chapter's laid over them.
+        self._own = options
+        self._chapter: Mapping[str, object] = {}
+        # The step by which a chapter's count is reached.
+        self._eased_by = 0
         self._take(options, None)
 
     def __repr__(self) -> str:
@@ -131,6 +139,11 @@ class Field:
             self._world.replan()
 
     @property
+    def is_easing(self) -> bool:
+        """Whether it is on its way to a chapter's options."""
+        return self.steps < self._eased_by
+
+    @property
     def plan(self) -> tuple[Pass, ...]:
         """The passes of a step, in order. They hold no array, and print as text."""
         self._follow_declarations()
@@ -138,12 +151,25 @@ class Field:
 
     def set(self, **given: object) -> None:
         """Change options in place. None restores a default. If one is wrong, nothing changes."""
-        options = self.options.changed(given)
+        self._change(self._own.changed(given), self._chapter, eased=False)
+
+    def set_chapter(self, options: Mapping[str, object], at_once: bool = False) -> None:
+        """Ease to these options, in place of the last chapter's. `{}` restores the field's own."""
+        self._change(self._own, dict(options), eased=self.steps > 0 and not at_once)
+
+    def _change(self, own: Options, chapter: Mapping[str, object], *, eased: bool) -> None:
+        options = with_chapter(own, chapter)
         others = self.count - self._world.numbers["ambient"]
         check_limit((options.count or 0) + others, MAX_PARTICLES, "particles")
-        self._take(options, self.options)
+        self._own, self._chapter = own, chapter
+        # Easing counts steps, and a field with no speed takes none.
+        eased = eased and options.speed > 0 and options != self.options
+        if eased:
+            self._eased_by = self.steps + EASING_STEPS
+            self._artist.start_dissolve(self._eased_by)
+        self._take(options, self.options, eased)
 
-    def _take(self, options: Options, old: Options | None) -> None:
+    def _take(self, options: Options, old: Options | None, eased: bool = False) -> None:
         world, self.options = self._world, options
 
         def changed(*names: str) -> bool:
@@ -157,7 +183,7 @@ class Field:
                 {"seed_low": options.seed % 2**24, "seed_high": (options.seed >> 24) % 2**24}
             )
             run_once(self._store, population.RESEED)
-        if changed("count", "count_factor"):
+        if changed("count", "count_factor") and not eased:
             self._fit(self.width, self.height)
         if old and changed("size"):
             run_once(self._store, population.RESIZE)
@@ -195,6 +221,19 @@ class Field:
         run_once(self._store, [once(population.aim)])
         self._store.reserve(self.count + self._world.numbers["missing"])
         run_once(self._store, population.FIT)
+
+    def _ease_count(self) -> None:
+        numbers, store = self._world.numbers, self._store
+        store.resume_order()
+        run_once(store, [once(population.aim)])
+        thin_out(self._world, numbers["target"], self._eased_by)
+        left = self._eased_by - self.steps
+        if numbers["missing"] and left % _BIRTHS_EVERY == 1:
+            wanted, first = numbers["wanted"], self.count
+            batches = left // _BIRTHS_EVERY + 1
+            numbers["wanted"] = numbers["ambient"] + math.ceil(numbers["missing"] / batches)
+            self._fit(self.width, self.height)
+            numbers["wanted"], store["appeared"][first:] = wanted, self.steps
 
     def shift(self, dx: float, dy: float) -> None:
         """Move every particle, as when the page they are anchored to scrolls."""
@@ -281,8 +320,11 @@ class Field:
             raise PyfieldError(f"a field cannot step back; steps is {quote(steps)}")
         self._follow_declarations()
         self._thrower.tidy()
-        for _ in range(steps if self.layers else 1):
-            self._world.step(1 if self.layers else steps)
+        end = self.steps + steps
+        while self.steps < end:
+            if easing := self.is_easing:
+                self._ease_count()
+            self._world.step(1 if self.layers or easing else end - self.steps)
             for layer in self.layers:
                 layer.step()
 

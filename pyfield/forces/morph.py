@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import Array, BodyView, Effect, ParticleView, force
+from ..laws import Array, BodyView, Effect, Param, ParticleView, Value, force
 from ..markup.values import clean
 from .marks import MARKS, POINTS, mark_points, mask_points, outline_points
 
 # The outline stands this far off the element, or an opaque one would hide half of it.
 _OUTLINE_GAP = 8
 # A mark can be larger than the range, so morph also acts this far around its box.
-_HOLD = 40
+HOLD = 40
+CAP = Param(9000, "particles", 1, 16_000, (500, 16_000), "the most dots in words or a picture")
 
 
 def _points(body: BodyView) -> Array:
@@ -30,21 +31,30 @@ def _points(body: BodyView) -> Array:
     return np.asarray(cache["points"])
 
 
+def past_edges(p: ParticleView) -> dict[str, Value]:
+    """For this move. One that overshot an edge would come in opposite, and never arrive."""
+    return {"unbounded": p.unbounded + 1, "freed": p.freed + 1}
+
+
+def bound_again(p: ParticleView, body: BodyView) -> Effect:
+    return Effect(state={"unbounded": p.unbounded - p.freed, "freed": 0})
+
+
 @force(
-    params={},
+    params={"cap": CAP},
     boxed=True,
-    reach=lambda values: max(values["range"], _HOLD),
+    reach=lambda values: max(values["range"], HOLD),
     formula="v += 0.02·S·(target − p), with a jitter of ±0.15·S that fades over the last 40 px",
-    use="Assemble a logo or a chart out of the field.",
+    use="A heading, a logo or a photo made of particles.",
     needs=("shape",),
-    scratch={"mark_x": 0, "mark_y": 0},
+    scratch={"mark_x": 0, "mark_y": 0, "freed": 0},
 )
 def morph(p: ParticleView, body: BodyView) -> Effect:
-    """Draws a mark: `data-target`, the element's own SVG or image, or its outline."""
+    """Forms `data-target`, or the element's own words or picture, or else its outline."""
     to_x, to_y = body.x + p.mark_x - p.x, body.y + p.mark_y - p.y
     jitter = 0.3 * np.minimum(np.sqrt(to_x * to_x + to_y * to_y) / 40, 1)
-    on_box = (abs(p.x - body.x) < body.width / 2 + _HOLD) & (
-        abs(p.y - body.y) < body.height / 2 + _HOLD
+    on_box = (abs(p.x - body.x) < body.width / 2 + HOLD) & (
+        abs(p.y - body.y) < body.height / 2 + HOLD
     )
     return Effect(
         where=(p.w > 0) | on_box,
@@ -52,7 +62,11 @@ def morph(p: ParticleView, body: BodyView) -> Effect:
             body.strength * (0.02 * to_x + jitter * (p.random() - 0.5)),
             body.strength * (0.02 * to_y + jitter * (p.random() - 0.5)),
         ),
+        state=past_edges(p),
     )
+
+
+morph.stage("moved", everywhere=True)(bound_again)
 
 
 @morph.stage("before", "arrays", everywhere=True)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,21 +13,28 @@ from ..compiler.emitter import Symbols
 from ..compiler.symbols import trace
 from ..engine.interpreter import Rows
 from ..engine.plan import Pass, action, each, once
+from ..engine.population import first_size
 from ..engine.runner import Runner
 from ..engine.world import World
+from ..forces.pictures import picture
+from ..laws.columns import AMBIENT
 from ..laws.effect import pack, unpack
 from ..laws.lifting import LawError, blamed
 from ..markup.colors import Color
 from . import particles
 from .appearance import COLOR_BY, OPTIONAL_COLUMNS, appearance, find_species
+from .dissolve import faded, joined
 from .inspect import draw_inspection
 from .looks import LOOKS, OF_FORCES, Look, Mark, following, link_candidates, mark_columns, marks
+from .pictures import picture_dots
 from .probes import Flow
 from .sketch import Picture, Points, Segments, Sketch, Sprites, columns
 from .style import STYLE_NUMBERS, palette
 
 PALETTE = once(palette)
-_MOST_PALETTES = 16
+_MOST_PALETTES, _MOST_RUNNERS, _MOST_FADING = 16, 8, 3
+# The field's numbers that say how large particles are drawn.
+_SIZING = ("size_low", "size_high", "size_given", "ambient")
 
 
 def appearance_passes(has: frozenset[str], mapped: str) -> list[Pass]:
@@ -51,6 +59,25 @@ def named_marks(look: Look) -> list[Mark]:
     return [mark for mark, _ in trace(mark_columns, Symbols(), look)]
 
 
+class _Styling(NamedTuple):
+    """All that the options say about a picture."""
+
+    look: Look
+    color_by: str
+    shapes: tuple[str, ...]
+    style: Any
+    palettes: dict[Color, Any]
+    sizing: dict[str, float]
+
+
+class _Fading(NamedTuple):
+    styling: _Styling
+    share: float
+    # It shows the ambient particles that had appeared by one step, and last beyond another.
+    appeared_by: float
+    last_beyond: float
+
+
 class Artist:
     def __init__(self, world: World) -> None:
         self._world, self._store = world, world.store
@@ -62,6 +89,9 @@ class Artist:
         self._look, self._color_by, self._inspects = LOOKS["dots"], "none", False
         self._palettes: dict[Color, Any] = {}
         self._runners: dict[object, tuple[Runner, set[Look]]] = {}
+        # Earlier stylings, which fade out from one step to another.
+        self._fading: list[_Fading] = []
+        self._dissolve = 0, 0
 
     def restyle(self, look: str, color_by: str, shapes: tuple[str, ...], inspect: bool) -> None:
         """Call it after a change to `style` too."""
@@ -71,8 +101,36 @@ class Artist:
             shapes,
             inspect,
         )
-        self._palettes.clear()
-        if self._world.followers != (followers := follower_passes(self._look)):
+        self._palettes = {}
+        self._follow()
+
+    def start_dissolve(self, end: int) -> None:
+        """Have the picture as it is now fade into that of the next options, by that step."""
+        now, shown = self._world.steps, self._progress()
+        fading = [old._replace(share=old.share * (1 - shown)) for old in self._fading]
+        fading.append(_Fading(self._styling(), shown, now, self._dissolve[1]))
+        if len(fading) > _MOST_FADING:
+            del fading[min(range(len(fading)), key=lambda index: fading[index].share)]
+        self._fading, self._dissolve = [old for old in fading if old.share > 0], (now, end)
+
+    def _progress(self) -> float:
+        start, end = self._dissolve
+        time = min((self._world.steps - start) / (end - start), 1) if self._fading else 1
+        return time * time * (3 - 2 * time)
+
+    def _styling(self) -> _Styling:
+        sizing = {name: self._world.numbers[name] for name in _SIZING}
+        style = self.style.array.copy()
+        return _Styling(self._look, self._color_by, self.shapes, style, self._palettes, sizing)
+
+    def _use(self, styling: _Styling) -> None:
+        self._look, self._color_by, self.shapes, self.style.array[:], self._palettes, _ = styling
+        self._world.numbers.update(styling.sizing)
+
+    def _follow(self) -> None:
+        looks = dict.fromkeys([self._look, *(old.styling.look for old in self._fading)])
+        followers = tuple(one for look in looks for one in follower_passes(look))
+        if self._world.followers != followers:
             self._world.followers = followers
             self._world.replan()
 
@@ -83,6 +141,44 @@ class Artist:
         thrown: bool | None,
         layers: Iterable[Callable[[Sketch], None]],
     ) -> Picture:
+        if self._fading and self._progress() == 1:
+            self._fading = []
+            self._follow()
+        if self._fading:
+            sketch = self._dissolved(lambda: self._sketch(blend, background, thrown))
+        else:
+            sketch = self._sketch(blend, background, thrown)
+        for draw in () if thrown else layers:
+            draw(sketch)
+        if self._inspects and not thrown:
+            draw_inspection(sketch, self._world)
+        return sketch.picture
+
+    def _dissolved(self, draw: Callable[[], Sketch]) -> Sketch:
+        """Particles that are leaving keep the old styling, and new ones have only the new."""
+        store, shown, present = self._store, self._progress(), self._styling()
+        stylings = [old._replace(share=old.share * (1 - shown)) for old in self._fading]
+        stylings.append(_Fading(present, shown, math.inf, self._dissolve[1]))
+        size, appeared = store["size"].copy(), store["appeared"].copy()
+        ambient, pictures = store["origin"] == AMBIENT, []
+        try:
+            for styling, share, appeared_by, last_beyond in stylings:
+                self._use(styling)
+                hidden = ambient & ((appeared > appeared_by) | (store["expires"] < last_beyond))
+                store["appeared"][:] = np.where(hidden, np.inf, appeared)
+                store["size"][:] = size
+                if any(styling.sizing[name] != present.sizing[name] for name in _SIZING[:3]):
+                    sizes = first_size(Rows(store, {}, slice(store.count)))
+                    store["size"][:] = np.where(ambient, sizes, size)
+                sketch = draw()
+                pictures.append(faded(sketch.picture, share))
+        finally:
+            store["size"][:], store["appeared"][:] = size, appeared
+            self._use(present)
+        sketch.picture = reduce(joined, pictures)
+        return sketch
+
+    def _sketch(self, blend: float, background: Color, thrown: bool | None) -> Sketch:
         self._take_palette(background)
         style = self.style
         style.update(
@@ -91,14 +187,10 @@ class Artist:
         ink, warm = (tuple(map(int, unpack(style[name]))) for name in ("cool0", "warm"))
         sketch = Sketch(ink, warm)  # type: ignore[arg-type]
         sketch.picture = Picture(None, [], [], [], self.shapes + self.extra_shapes)
-        if self._look is not LOOKS["none"]:
+        if self._look is not LOOKS["none"] or picture in self._world.planner.declarations:
             with np.errstate(all="ignore"):
                 self._draw_looks(sketch, bool(thrown))
-        for draw in () if thrown else layers:
-            draw(sketch)
-        if self._inspects and not thrown:
-            draw_inspection(sketch, self._world)
-        return sketch.picture
+        return sketch
 
     def _take_palette(self, background: Color) -> None:
         if background not in self._palettes:
@@ -123,6 +215,7 @@ class Artist:
             sized = world.numbers["size_given"]
             dots = particles.sharp_dots if sized else particles.soft_dots
             looks.append(particles.shapes if self.shapes else dots)
+        looks += [picture_dots] * (picture in world.planner.declarations and not only_particles)
         looks += [particles.own_sprites] * bool(self.extra_shapes)
         return [look for look in looks if look not in world.disabled]
 
@@ -139,7 +232,7 @@ class Artist:
         has = frozenset(n for n in OPTIONAL_COLUMNS if n in store.kept or n == self._color_by)
         wanted = (*looks, has, mapped, self._world.kernels)
         if wanted not in self._runners or self._runners[wanted][0].is_outdated:
-            if len(self._runners) > 4:
+            if len(self._runners) > _MOST_RUNNERS:
                 self._runners.clear()
             self._runners[wanted] = self._compile(looks, appearance_passes(has, mapped))
         runner, compiled = self._runners[wanted]

@@ -7,6 +7,8 @@ export type Attributes = Record<string, string>;
 export type Options = Record<string, unknown>;
 export type Point = [x: number, y: number];
 export type Rect = [x: number, y: number, width: number, height: number];
+/** RGBA in base64, or "" for none, and where it lies as shares of the body's box. */
+export type Shape = [width: number, rgba: string, within: Rect | null, colored: boolean];
 
 /** What changed in one field since the last update. Each is delivered once, in order. */
 export interface Update {
@@ -27,7 +29,9 @@ export interface Update {
   markup?: [id: number, attributes: Attributes, interactive: boolean][];
   styles?: [id: number, color: string, radii: string[]][];
   pairs?: [id: number, pair: number | null][];
-  shapes?: [id: number, width: number, alpha: number[]][];
+  shapes?: [id: number, ...Shape][];
+  /** The chapters in view, from the outermost in. Their ids are negative. */
+  chapter?: [id: number, options: Options][];
   boxes?: [id: number, box: Rect, touched: boolean, lines: Rect[] | null, origin: Point | null][];
   hidden?: number[];
   pointer?: [x: number, y: number, pressed: boolean];

@@ -53,6 +53,7 @@ export class Sensor {
   /** The first update of a field: everything but its bodies. */
   opening() {
     this.#sent = {};
+    this.#view.chapters.reset();
     this.#scroll = this.#heldScroll = null;
     return this.#begin(true).update;
   }
@@ -152,6 +153,7 @@ export class Sensor {
     if (frame.width && frame.height) {
       this.#put(update, "size", [frame.width, frame.height, devicePixelRatio]);
     }
+    if (look) update.chapter = this.#view.chapters.takeChanges(frame);
     this.#put(update, "still", site.isStill);
     return { update, frame };
   }

@@ -1,6 +1,7 @@
 // The fields of one page, and which of them owns each element.
 
 import { readPlainBurst } from "./bursts.js";
+import { CHAPTER } from "./chapters.js";
 import { createHandle, findContainer } from "./handle.js";
 import { Input } from "./input.js";
 import { Launchers } from "./launchers.js";
@@ -62,18 +63,21 @@ export class Site {
       restarted: () => Promise.all([...this.views.values()].map((view) => view.open())),
       gaveUp: () => this.#each((view) => view.suspend()),
     });
-    this.watcher = new Watcher(["field", "pause", "confetti", ...BODY, ...MOTION].map(attribute), {
-      edited: (element) => this.#each((view) => view.edited(element)),
-      restyled: (element) => this.#each((view) => view.restyled(element)),
-      reworded: (element) => this.#each((view) => view.bodies.reworded(element)),
-      added: (element) => this.#each((view) => view.layers.backdrops.notice(element)),
-      removed: () => this.#each((view) => view.forgetRemoved()),
-      changed: () => {
-        this.pauseButtons.show();
-        this.#each((view) => view.layers.searchSoon());
-        this.loop.wakeSoon();
+    this.watcher = new Watcher(
+      ["field", "pause", "confetti", ...BODY, ...MOTION, ...CHAPTER].map(attribute),
+      {
+        edited: (element) => this.#each((view) => view.edited(element)),
+        restyled: (element) => this.#each((view) => view.restyled(element)),
+        reworded: (element) => this.#each((view) => view.bodies.reworded(element)),
+        added: (element) => this.#each((view) => view.layers.backdrops.notice(element)),
+        removed: () => this.#each((view) => view.forgetRemoved()),
+        changed: () => {
+          this.pauseButtons.show();
+          this.#each((view) => view.layers.searchSoon());
+          this.loop.wakeSoon();
+        },
       },
-    });
+    );
 
     const wake = () => this.loop.wake();
     this.reducedMotion.addEventListener("change", () => {
@@ -188,6 +192,7 @@ export class Site {
     for (const [container, view] of this.views) {
       const mine = owned.get(container) ?? [];
       view.bodies.setElements(mine.filter((element) => hasAny(element, BODY)));
+      view.chapters.setElements(mine);
       view.motion.setElements(mine.filter((element) => this.#needsMechanics(element)));
     }
   }

@@ -1,6 +1,7 @@
 // One field as the page sees it: its life cycle, its calls and what it does with reports.
 
 import { Bodies } from "./bodies.js";
+import { Chapters } from "./chapters.js";
 import { resolveColorOptions } from "./colors.js";
 import { Confetti } from "./confetti.js";
 import { Hold } from "./hold.js";
@@ -28,6 +29,7 @@ export class View {
   /** Whether Python has this field and wants its frames. */
   isLive = false;
   isClosed = false;
+  chapters = new Chapters();
   /** Whether the field was made only to throw confetti in. */
   isForConfetti = false;
   /** @type {Settings} */
@@ -235,7 +237,8 @@ export class View {
     if (report.shapes) this.sprites.show(report.shapes);
     if (report.activity) this.#follow(report.activity);
     for (const [id, message] of report.problems ?? []) {
-      notices.warn(withPrefix(message), this.bodies.elementOf(id) ?? this.options.element);
+      const element = this.bodies.elementOf(id) ?? this.chapters.elementOf(id);
+      notices.warn(withPrefix(message), element ?? this.options.element);
     }
     if (report.needs) this.bodies.supply(report.needs);
     if (report.feedback || report.motion) {

@@ -1,0 +1,93 @@
+// Follows the words or the picture that a morph body forms, and sends their pixels to Python.
+
+import { findNamed } from "../page/tree.js";
+import { Concealment } from "./concealment.js";
+import { compose, describe } from "./drawing.js";
+
+// Nothing reports a change of style, a font that arrives or a line that wraps anew.
+const LOOK_EVERY_MS = 200;
+const LOOKS_LIKE_URL = /^(data:|blob:)|\/|\.(svg|png|jpe?g|gif|webp|avif)([?#]|$)/i;
+const EDITS = { subtree: true, childList: true, characterData: true };
+/** @type {import("../page/protocol.js").Shape} */
+const NOTHING = [0, "", null, true];
+
+export class Subject {
+  #element;
+  #view;
+  #prefix;
+  #send;
+  #timer = setInterval(() => this.#look(), LOOK_EVERY_MS);
+  #observer = new MutationObserver(() => this.#look());
+  #concealment = new Concealment();
+  /** The drawing that was begun last, as text. */
+  #latest = "";
+  /** Whether Python has a drawing that can stand in for the element's own. */
+  #isDrawn = false;
+
+  /**
+   * @param {Element} element
+   * @param {import("../page/view.js").View} view
+   * @param {string} prefix what our attributes start with
+   * @param {(shape: import("../page/protocol.js").Shape) => void} send
+   */
+  constructor(element, view, prefix, send) {
+    this.#element = element;
+    this.#view = view;
+    this.#prefix = prefix;
+    this.#send = send;
+    this.#observer.observe(element, { ...EDITS, attributeFilter: [`${prefix}target`, "src"] });
+    this.#look();
+  }
+
+  close() {
+    clearInterval(this.#timer);
+    this.#observer.disconnect();
+    this.#concealment.cover(null);
+    this.#latest = "";
+  }
+
+  async #look() {
+    const { top, bottom } = this.#element.getBoundingClientRect();
+    const isFar = bottom < -innerHeight || top > 2 * innerHeight;
+    if (this.#latest && (document.hidden || isFar)) return;
+    const target = this.#element.getAttribute(`${this.#prefix}target`)?.trim() ?? "";
+    const source = target ? (findNamed(target, this.#element) ?? target) : this.#element;
+    const drawing = describe(source, !target);
+    const conceal = () => this.#concealment.cover(this.#canStandIn() ? drawing : null);
+    const text = JSON.stringify([target, drawing], (_, value) =>
+      value instanceof Node ? 0 : value,
+    );
+    conceal();
+    if (text === this.#latest) return;
+    this.#latest = text;
+    let shape = NOTHING;
+    try {
+      const isUnknown = typeof source === "string" && !LOOKS_LIKE_URL.test(source);
+      if (isUnknown || (target && !drawing)) {
+        throw new Error("it names no words, SVG or image on this page");
+      }
+      if (drawing) shape = await compose(drawing);
+    } catch (error) {
+      if (text !== this.#latest) return;
+      const what = target
+        ? `${this.#prefix}target="${target.slice(0, 80)}"`
+        : "the picture in this body";
+      const reason = /** @type {Error} */ (error).message;
+      this.#view.site.notices.warn(
+        `${what}: ${reason}. The outline is used instead.`,
+        this.#element,
+      );
+    }
+    if (text !== this.#latest) return;
+    this.#isDrawn = shape !== NOTHING;
+    this.#send(shape);
+    conceal();
+  }
+
+  /** The original shows whenever the particles might not. */
+  #canStandIn() {
+    const { isLive, isStopped } = this.#view;
+    const waits = ["when", "affects"].some((n) => this.#element.hasAttribute(this.#prefix + n));
+    return this.#isDrawn && isLive && !isStopped && !waits;
+  }
+}
