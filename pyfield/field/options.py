@@ -24,7 +24,7 @@ from ..markup.shapes import read_shapes
 from ..markup.values import clean, quote, read_choice, read_flag, read_length, read_whole
 from ..render import LOOKS
 from ..render.appearance import COLOR_BY
-from ..render.particles import TURNS
+from ..render.particles import TURNS, upright_mask
 
 
 class Option(NamedTuple):
@@ -62,6 +62,7 @@ class Option(NamedTuple):
             yield name, list(self.choices).index(value) if value in self.choices else 0
         elif self.type == "shapes":
             yield name, len(value or ())
+            yield f"{name}_upright", upright_mask(value or ())
         else:
             yield name, pack(*value) if self.type == "color" else -1 if value is None else value
 
@@ -216,7 +217,11 @@ def _read_range(option: Option, value: object) -> tuple[float, float]:
     if not isinstance(value, list | tuple | np.ndarray):
         text = re.sub(r"(?<=\d) (?=px|%)", "", clean(value).strip("()[] "))
         ends = re.split(r" ?(?:\.\.+|;|, | to ) ?|(?<=[\d%x])-(?=[\d.])| - | ", text)
-        if len(ends) == 1 and re.fullmatch(r"[1-9]\d*,[1-9]\d*", text):
+        if len(ends) == 1 and clean(value).startswith(("[", "(")):
+            ends = text.split(",")
+        elif len(ends) == 2 and text.endswith("%") and re.fullmatch(r"[1-9]\d+", ends[0]):
+            ends[0] += "%"
+        elif len(ends) == 1 and re.fullmatch(r"[1-9]\d*,[1-9]\d*", text):
             apart, decimal = text.replace(",", " "), text.replace(",", ".")
             raise PyfieldError(f'{quote(value)} is ambiguous; write "{apart}" or {decimal}')
     if not isinstance(ends, list | tuple | np.ndarray) or len(ends) not in (1, 2):
@@ -224,17 +229,27 @@ def _read_range(option: Option, value: object) -> tuple[float, float]:
     return option.bounds.parse(ends[0]), option.bounds.parse(ends[-1])
 
 
+def _read_number(option: Option, value: object) -> float:
+    """A look's share, such as `glow`, may also be switched on or off."""
+    if option.number.startswith("style.") and option.bounds.unit == "share":
+        value = _SWITCHES.get(clean(value), value)
+    return float(option.bounds.parse(value))
+
+
+_SWITCHES = {"true": 1, "on": 1, "yes": 1, "false": 0, "off": 0, "no": 0, "none": 0}
+
+
 def _read_column(option: Option, value: object) -> str:
     columns = [name for name, column in registry.columns.items() if column.bounds]
     own = [name for name in columns if not registry.columns[name].built_in]
     written = str(value).strip()
-    return written if written in columns else read_choice(value, [*option.choices, *own], "state")
+    return written if written in columns else read_choice(value, [*option.choices, *own], "value")
 
 
 _READERS: dict[str, Callable[[Option, Any], Any]] = {
     "count": lambda _, value: read_count(value),
     "seed": lambda _, value: value if isinstance(value, int) else read_whole(value),
-    "number": lambda option, value: option.bounds.parse(value),
+    "number": _read_number,
     "range": _read_range,
     "choice": lambda option, value: read_choice(value, option.choices, option.about),
     "column": _read_column,

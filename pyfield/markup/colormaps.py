@@ -22,6 +22,9 @@ COLORMAPS = {
 
 def read_colormap(value: object) -> tuple[Color, ...]:
     name = clean(value)
+    # As in matplotlib.
+    if name.endswith("_r") and name[:-2] in COLORMAPS:
+        return read_colormap(name[:-2])[::-1]
     try:
         colors = read_colors(COLORMAPS.get(name, value))
     except PyfieldError:

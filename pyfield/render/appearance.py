@@ -11,6 +11,7 @@ from ..engine.population import AREA_PER_PARTICLE
 from ..laws.columns import AMBIENT, CHANNELS, THROWN
 from ..laws.effect import pack, unpack, wave
 from ..limits import MAX_SPECIES
+from ..markup.colors import brightness
 from .style import RGB, ramp, warmed
 
 COLOR_BY = ("none", "speed", "heat", "species")
@@ -107,7 +108,9 @@ def _color(source: Source, has: frozenset[str], mapped: str, speed: Value, warmt
     channels = warmed(source, unpack(color), warmth)
     if mapped:
         level, is_mapped = _level(source, mapped, speed)
-        channels = _choose(is_mapped, ramp(source, level), channels)
+        on_map = ramp(source, level)
+        lift = np.maximum(number("style.dimmest") - brightness(on_map), 0)
+        channels = _choose(is_mapped, [np.minimum(c + lift, 255) for c in on_map], channels)
     if "red" in has:
         channels = _choose(column("red") >= 0, [column(name) for name in CHANNELS], channels)
     return channels
@@ -119,14 +122,15 @@ def _level(source: Source, mapped: str, speed: Value) -> tuple[Value, Value]:
         source.number(f"style.color_{name}")
         for name in ("range_low", "range_high", "range_given", "by")
     )
+    span = np.where(high == low, np.float32(1e-6), high - low)
     if mapped != "any":
-        return (source.column(mapped) - low) / (high - low), True
+        return (source.column(mapped) - low) / span, True
     heat, species = (by == COLOR_BY.index(name) for name in ("heat", "species"))
     value = np.where(
         heat, source.column("heat"), np.where(species, source.column("species"), speed)
     )
     usual = np.where(heat, 1, np.where(species, source.number("style.colormaps") - 1, _FAST))
-    level = np.where(given > 0, (value - low) / (high - low), value / usual)
+    level = np.where(given > 0, (value - low) / span, value / usual)
     has_map = source.number("style.colormaps") > 0
     return level, has_map | ((by > 0) & ~species)
 

@@ -175,6 +175,7 @@ _STYLE = {name: f"field.{name}" for name in ("width", "height", "count", "step")
 _STYLE |= {
     name: f"style.{name}" for name in ("warm", "warmth", "link_width", "glow", "shapes", "turn")
 }
+_STYLE |= {"shapes_upright": "style.shapes_upright", "size_given": "field.size_given"}
 _STYLE["ink"] = "style.cool0"
 
 

@@ -48,9 +48,9 @@ def _list(name: str, length: int = MAX_COLORS) -> list[str]:
 
 
 _SET_BY_OPTIONS = """opacity_low opacity_high opacity_given turn glow twinkle warmth link_distance
-link_width color_by color_range_low color_range_high color_range_given shapes"""
+link_width color_by color_range_low color_range_high color_range_given shapes shapes_upright"""
 _OF_A_DRAWING = "background blend shows_ambient shows_thrown has_species fade"
-_DERIVED = ["warm", "charged", "warming", "ink"]
+_DERIVED = ["warm", "charged", "warming", "ink", "dimmest"]
 _DERIVED += [f"{name}_{channel}" for name in ("hot", "blush") for channel in CHANNELS]
 STYLE_NUMBERS = dict.fromkeys(
     (
@@ -102,6 +102,8 @@ def palette(source: Source) -> Results:
         "warming": np.where(is_chosen, either(*_BRAND_WARMING), 1) * source.number("style.warmth"),
         # A faint point fades into white sooner than into black.
         "ink": either(1.08, 1.0),
+        # Many colormaps start near black, which a dark page would swallow.
+        "dimmest": np.where(light < 80, light + 55, 0),
     }
     return Results(numbers={f"style.{name}": value for name, value in numbers.items()})
 

@@ -1,8 +1,8 @@
-"""A picture of every force and preset, side by side."""
+"""A picture of every force, preset and scenery, side by side."""
 
 from PIL import Image, ImageDraw, ImageFont
 
-from pyfield import catalog
+from pyfield import Field, catalog
 from pyfield.forces.presets import PRESETS
 from tests.engine.scenes import ELEMENT, X, Y, example_field
 
@@ -29,7 +29,7 @@ def tile(field, label):
 
 
 def sheet(tiles, columns=6):
-    width, height = (side + GAP for side in TILE)
+    width, height = (side + GAP for side in tiles[0].size)
     rows = -(-len(tiles) // columns)
     image = Image.new("RGB", (columns * width - GAP, rows * height - GAP), "#2a2f45")
     for place, picture in enumerate(tiles):
@@ -43,3 +43,20 @@ def settled_tile(name, count=4000, steps=600, render="trails", background=DARK):
     field = example_field(name, background=background, **options)
     field.step(steps)
     return tile(field, name)
+
+
+def scenery_tile(name):
+    """Half on a light page and half on a dark one, around a wall."""
+    field, card = Field(640, 480, scenery=name), (210, 300, 220, 70)
+    field.add_body("wall").place(card, 12)
+    field.step(830)
+    image, font = Image.new("RGB", (640, 480)), ImageFont.load_default(28)
+    for left, paper, fill, ink in (
+        (0, "white", "#e9ecf5", "black"),
+        (320, DARK, "#262c45", "white"),
+    ):
+        half = field.to_image(background=paper)
+        ImageDraw.Draw(half).rounded_rectangle((210, 300, 430, 370), 12, fill)
+        ImageDraw.Draw(half).text((320, 335), name, ink, font, anchor="mm")
+        image.paste(half.crop((left, 0, left + 320, 480)), (left, 0))
+    return image

@@ -1,10 +1,11 @@
-"""Write docs/forces.md and its contact sheet: python -m tests.engine.forces_page"""
+"""Write docs/forces.md and the contact sheets: python -m tests.engine.forces_page"""
 
 from itertools import groupby
 from pathlib import Path
 
 from pyfield import describe
-from tests.engine.contact_sheet import names, settled_tile, sheet
+from pyfield.forces.sceneries import SCENERIES
+from tests.engine.contact_sheet import names, scenery_tile, settled_tile, sheet
 
 PATH = Path(__file__).resolve().parents[2] / "docs/forces.md"
 
@@ -83,3 +84,5 @@ def text():
 if __name__ == "__main__":
     PATH.write_text(text(), "utf-8")
     sheet([settled_tile(name) for name in names()]).save(PATH.with_suffix(".webp"), quality=80)
+    sceneries = sheet([scenery_tile(name) for name in SCENERIES], columns=3)
+    sceneries.save(PATH.with_name("sceneries.webp"), quality=85)
