@@ -1,4 +1,4 @@
-"""The widget. The browser asks for each frame, so a view that is gone or hidden costs nothing."""
+"""The widget. Frames flow only as the browser asks, so a hidden view costs nothing."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from time import perf_counter
 from traceback import format_exception_only
 from typing import Any, ClassVar, Self
 
 import anywidget
+import numpy as np
 import traitlets
 from IPython.display import display
 
@@ -20,6 +22,7 @@ from ..markup.values import read_flag
 from . import kernel, still
 from .frames import embed_file, pack_picture
 from .player import Player
+from .stream import Stream
 
 
 def _read_script() -> str:
@@ -60,6 +63,10 @@ class View(anywidget.AnyWidget):
         self.field = field
         self._player = Player(field, pointer, pointer_strength, pointer_range)
         self._on_drag = on_drag
+        self._stream = Stream(self._send_frame)
+        # What the browser has asked for since the last frame.
+        self._pointer: list[float] | None = None
+        self._steps, self._drag = 0, np.zeros(2)
         self._shown_in: str | None = None
         self._stills: list[Any] = []
         self._sent_shapes: tuple[str, ...] = ()
@@ -101,6 +108,7 @@ class View(anywidget.AnyWidget):
     def close(self) -> None:
         """Stop for good, and leave the still picture."""
         if self.comm is not None:
+            self._stream.stop()
             self._drop_pointer()
             for event, hook in self._hooks.items() if kernel.shell() else ():
                 kernel.shell().events.unregister(event, hook)
@@ -123,32 +131,46 @@ class View(anywidget.AnyWidget):
         self.send({"type": "changed"})
 
     def _receive(self, _: object, message: dict[str, Any], buffers: Sequence[bytes]) -> None:
-        if message["type"] == "frame":
-            if not kernel.between_cells(lambda: self._answer(message)):
-                self.send({"type": "busy", "view": message["view"]})
-        elif message["type"] == "left":
+        if message["type"] == "frames":
+            self._pointer = message["pointer"]
+            self._steps += message["steps"]
+            self._drag += message["drag"]
+            self._stream.allow(message["until"], refresh=message["refresh"])
+        elif message["type"] == "hidden":
+            self._stream.stop()
+            self._pointer = None
             kernel.between_cells(self._drop_pointer)
+            self._announce_change()  # Any other output of this view then asks again.
         elif message["type"] == "still":
             for output in self._stills:
                 output.update(still.output(self.field, buffers[0], self._still_name), raw=True)
 
-    def _answer(self, request: dict[str, Any]) -> None:
+    def _send_frame(self, number: int) -> bool:
+        if not kernel.between_cells(lambda: self._draw(number)):
+            self.send({"type": "busy"})
+            return False
+        if self.paused:
+            self._stream.stop()
+        return True
+
+    def _draw(self, number: int) -> None:
         field = self.field
-        reply = {"type": "frame", "view": request["view"]}
         # Nobody would see what is raised or warned of here, so the view shows it.
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", RuntimeWarning)
             try:
-                picture = field.draw(self._advance(request))
+                picture = field.draw(self._advance())
             except Exception as error:
                 self.paused = True
-                self.send(reply | {"type": "error", "note": format_exception_only(error)[-1]})
+                self.send({"type": "error", "note": format_exception_only(error)[-1]})
                 return
         if picture.shapes != self._sent_shapes:
             self._sent_shapes = picture.shapes
             self._shapes = [embed_file(shape) for shape in picture.shapes]
         calls, memory = pack_picture(picture)
-        reply |= {
+        frame = {
+            "type": "frame",
+            "number": number,
             "calls": calls,
             "size": (field.width, field.height),
             "background": field.options.background,
@@ -156,14 +178,14 @@ class View(anywidget.AnyWidget):
             "status": _status(field),
             "note": "\n".join(dict.fromkeys(str(warning.message) for warning in caught)),
         }
-        self.send(reply, [memory])
+        self.send(frame, [memory])
 
-    def _advance(self, request: dict[str, Any]) -> float:
+    def _advance(self) -> float:
         """Do what was asked, and give the blend to draw."""
-        self._player.follow(request.get("pointer"))
-        if self._on_drag and any(request["drag"]):
-            self._on_drag(*request["drag"])
-        self.field.step(request["steps"])
-        if "now" in request and not self.paused:
-            return self._player.play(request["now"])
-        return 1.0
+        steps, drag = self._steps, self._drag
+        self._steps, self._drag = 0, np.zeros(2)
+        self._player.follow(None if self.paused else self._pointer)
+        if self._on_drag and drag.any():
+            self._on_drag(*drag.tolist())
+        self.field.step(steps)
+        return 1.0 if self.paused else self._player.play(1000 * perf_counter())

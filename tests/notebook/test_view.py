@@ -1,8 +1,10 @@
 """What the notebook view does that needs no browser."""
 
+import asyncio
 import io
 import pickle
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 
@@ -16,6 +18,7 @@ from pyfield import Field, PyfieldError
 from pyfield.mechanics import Scene
 from pyfield.notebook.frames import pack_picture
 from pyfield.notebook.player import Player
+from pyfield.notebook.stream import Stream
 from pyfield.render import Sketch
 
 
@@ -80,3 +83,24 @@ def test_a_scene_draws_itself_without_moving():
     pixels = np.asarray(Image.open(io.BytesIO(scene._repr_png_())), int)
     assert (pixels[..., 0] - pixels[..., 1] > 200).any()
     assert scene.time == 0
+
+
+def test_a_stream_sends_what_is_allowed_and_no_more():
+    async def main():
+        sent, turns = [], iter([True, False, *[True] * 9])
+        stream = Stream(lambda number: next(turns) and not sent.append(number))
+        stream.allow(3)
+        stream.allow(2)
+        while stream._is_scheduled:
+            await asyncio.sleep(0.01)
+        assert sent == [1, 2, 3]
+        stream.allow(0, refresh=True)
+        stream.allow(9)
+        stream.stop()
+        while stream._is_scheduled:
+            await asyncio.sleep(0.01)
+        assert sent == [1, 2, 3, 4]
+
+    # Playwright may have left a loop running on this thread.
+    with ThreadPoolExecutor() as thread:
+        thread.submit(asyncio.run, main()).result()

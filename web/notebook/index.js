@@ -14,12 +14,14 @@ import { Screen } from "./screen.js";
  * @property {(content: object, callbacks?: undefined, buffers?: ArrayBuffer[]) => void} send
  */
 
-// A second request lets the kernel work while the first picture is on its way.
-const MOST_REQUESTS = 2;
-// A field has 60 steps a second, so a faster display would only ask for the same picture again.
-const SHORTEST_GAP_MS = 12;
-// A reconnection loses the answers that were under way.
-const ANSWER_LOST_MS = 5000;
+// Each request costs JupyterLab more than a frame does, so one request allows many frames: as many
+// as have come lately, which keeps the queue short on a slow line.
+const RECENT_MS = 400;
+const FEWEST_FRAMES = 3;
+// The pointer is sent no more often than this.
+const SHORTEST_GAP_MS = 30;
+// A reconnection loses what was under way.
+const ANSWER_LOST_MS = 2000;
 // New text has the browser lay out and paint the notebook again.
 const STATUS_EVERY_MS = 500;
 // The saved picture is taken once a change has had time to show.
@@ -27,7 +29,6 @@ const STILL_DELAY_MS = 3000;
 
 /** @param {{ model: Model, el: HTMLElement }} context */
 function render({ model, el }) {
-  const view = Math.random();
   const panel = createPanel(model.get("_still_name"));
   const screen = new Screen(panel.stage, model.get("_size"), refresh);
   const pointer = new Pointer(panel.stage, screen, refresh);
@@ -35,7 +36,11 @@ function render({ model, el }) {
   let isVisible = false;
   let isStale = true;
   let steps = 0;
-  let requests = 0;
+  let sentPointer = pointer.state;
+  /** The numbers of the latest frame, and of the last one that was asked for. */
+  let [latest, until] = [0, 0];
+  /** @type {number[]} when the recent frames came */
+  let arrivals = [];
   let askedAt = 0;
   let statusAt = 0;
   let stillAt = performance.now() + STILL_DELAY_MS;
@@ -68,34 +73,35 @@ function render({ model, el }) {
     const isPlaying = !model.get("paused");
     if (!hasKernel || !isVisible || !(isPlaying || isStale)) return;
     wake();
-    if (time - askedAt > ANSWER_LOST_MS) requests = 0;
-    if (requests >= MOST_REQUESTS || time - askedAt < SHORTEST_GAP_MS) return;
-    const motion = isPlaying && { now: performance.timeOrigin + time, pointer: pointer.state };
-    send({ type: "frame", view, steps, drag: pointer.takeDrag(), ...motion });
-    [isStale, steps, askedAt] = [false, 0, time];
-    requests++;
+    if (time - askedAt < SHORTEST_GAP_MS) return;
+    isStale ||= time - Math.max(askedAt, arrivals.at(-1) ?? 0) > ANSWER_LOST_MS;
+    const ahead = isPlaying ? Math.max(FEWEST_FRAMES, arrivals.length) : 0;
+    if (!isStale && pointer.state === sentPointer && until - latest > ahead / 2) return;
+    [until, sentPointer, askedAt] = [latest + ahead, pointer.state, time];
+    const input = { steps, pointer: sentPointer, drag: pointer.takeDrag() };
+    send({ type: "frames", until, refresh: isStale, ...input });
+    [isStale, steps] = [false, 0];
   }
 
   /** @param {any} message @param {DataView[]} buffers */
   function receive(message, buffers) {
-    if (message.type === "changed") {
-      stillAt = performance.now() + STILL_DELAY_MS;
-      panel.setNote("");
-      return refresh();
-    }
-    if (message.view !== view) return;
-    requests = Math.max(0, requests - 1);
+    const now = performance.now();
     if (message.note) panel.setNote(message.note);
-    if (message.type === "busy") {
-      panel.setStatus("Waiting for the cell that is running");
+    if (message.type === "changed") {
+      stillAt = now + STILL_DELAY_MS;
+      panel.setNote("");
       refresh();
+    } else if (message.type === "busy") {
+      panel.setStatus("Waiting for the cell that is running");
     } else if (message.type === "frame") {
-      if (model.get("paused") || performance.now() > statusAt) {
+      latest = message.number;
+      arrivals = [...arrivals.filter((time) => now - time < RECENT_MS), now];
+      if (model.get("paused") || now > statusAt) {
         panel.setStatus(message.status);
-        statusAt = performance.now() + STATUS_EVERY_MS;
+        statusAt = now + STATUS_EVERY_MS;
       }
       screen.paint(message, buffers[0]);
-      const isDue = model.get("paused") || performance.now() > stillAt;
+      const isDue = model.get("paused") || now > stillAt;
       if (isDue && stillAt < Infinity) keepStill(message.stillScale);
     }
   }
@@ -128,7 +134,7 @@ function render({ model, el }) {
   };
   const observer = new IntersectionObserver((entries) => {
     isVisible = entries[entries.length - 1].isIntersecting;
-    wake();
+    refresh();
   });
   observer.observe(panel.stage);
   model.on("msg:custom", receive);
@@ -145,7 +151,7 @@ function render({ model, el }) {
     model.off("msg:custom", receive);
     model.off("change:paused", showPaused);
     model.off("change:_shapes", showShapes);
-    if (pointer.state) send({ type: "left" });
+    send({ type: "hidden" });
     screen.destroy();
     panel.element.remove();
   };
