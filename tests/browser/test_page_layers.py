@@ -83,6 +83,9 @@ def check_between(stage, html, behind_letters=True):
     stage.js("await afterFrames(2); document.getAnimations().forEach((fade) => fade.finish())")
     drawn = stage.pixels()
     content, backdrop = (plain == LIME).all(axis=2), ~ink(plain, NIGHT)
+    # The edges of scaled letters depend on the layer that they are drawn in.
+    for axis in (0, 1):
+        content &= np.roll(content, 1, axis) & np.roll(content, -1, axis)
     if not behind_letters:
         content[40:190, 90:400] = False
     assert red(drawn)[backdrop].mean() > 0.01

@@ -104,9 +104,11 @@ function overCover(canvas, host, { element, level, content, contentLevel }) {
   const zIndex = Math.ceil(!element && level >= 0 && level < contentLevel ? level + 1 : level);
   const isFixed = element && getComputedStyle(element).position === "fixed";
   const position = isFixed ? "fixed" : "absolute";
-  prepare(canvas, "", { position, left: "0px", top: "0px", "z-index": String(zIndex) });
+  // Safari paints the content under the canvas too, unless a cover behind both has its own layer.
+  const marks = IS_WEBKIT && element && level < IN_FLOW ? "layered" : "";
+  prepare(canvas, marks, { position, left: "0px", top: "0px", "z-index": String(zIndex) });
   const places = [element ? element.nextSibling : host.firstChild, content];
-  const useful = zIndex < contentLevel ? [null, places[0]] : places;
+  const useful = zIndex < contentLevel ? [places[0], null] : places;
   if (
     sit(
       canvas,

@@ -62,6 +62,12 @@ export class Bodies {
   }
 
   /** @param {Element} element */
+  isFar(element) {
+    const body = this.#bodies.get(element);
+    return body !== undefined && !this.#placed.has(body) && !this.#nearness.near.has(element);
+  }
+
+  /** @param {Element} element */
   acts(element) {
     return this.#bodies.get(element)?.acts ?? false;
   }

@@ -10,6 +10,7 @@ export const FOREMOST = "2147483647";
 const RULES = `
   :where(:has(> canvas[data-pyfield~="isolated"])) { isolation: isolate; }
   :where(:has(> canvas[data-pyfield~="anchored"])) { position: relative; }
+  :where(:has(+ canvas[data-pyfield~="layered"])) { will-change: opacity; }
   canvas[data-pyfield]::backdrop { display: none !important; }
   @media print, (forced-colors: active) { canvas[data-pyfield] { display: none !important; } }
 `;

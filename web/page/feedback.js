@@ -58,7 +58,8 @@ export class Feedback {
   /** @param {Element} element whose style attribute goes back to the text that its author wrote */
   #showMarkup = (element) => {
     const markup = this.#written.get(element)?.markup;
-    if (markup === null) element.removeAttribute("style");
-    else if (markup !== undefined) element.setAttribute("style", markup);
+    // Chromium leaves an empty attribute behind unless it is read first.
+    if (markup === null && element.hasAttribute("style")) element.removeAttribute("style");
+    else if (typeof markup === "string") element.setAttribute("style", markup);
   };
 }

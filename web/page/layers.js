@@ -135,12 +135,12 @@ export class Layers {
 
   /** @param {Frame} frame */
   #search(frame) {
-    const { container, settings, isForConfetti } = this.#view;
+    const { container, settings, bodies, isForConfetti } = this.#view;
     this.#searched = { at: performance.now(), scroll: scrollY };
     const root = container ?? document.body;
     const area = clientRectOf(frame, SEARCH_MARGIN);
-    this.#passages =
-      root && settings.layer !== "above" && !isForConfetti ? findPassages(root, area) : [];
+    const dims = root && settings.layer !== "above" && !isForConfetti;
+    this.#passages = dims ? findPassages(root, area, (element) => bodies.isFar(element)) : [];
   }
 
   /** @param {Frame} frame */

@@ -76,8 +76,9 @@ function childrenNear(element, area) {
  * Walks down only into what reaches the area, so a long page costs as little as a short one.
  * @param {Element} root
  * @param {DOMRect} area in client coordinates
+ * @param {(element: Element) => boolean} isFar whether it is known to be outside the area
  */
-export function findPassages(root, area) {
+export function findPassages(root, area, isFar) {
   /** @type {Passage[]} */
   const passages = [];
   let left = MOST_ELEMENTS;
@@ -85,6 +86,7 @@ export function findPassages(root, area) {
   /** @type {(element: Element, scroller?: Element) => void} */
   function visit(element, scroller) {
     if (left-- <= 0 || passages.length >= MOST_PASSAGES || element.matches(SKIPPED)) return;
+    if (isFar(element)) return;
     const box = element.getBoundingClientRect();
     const overflows = element.scrollHeight > element.clientHeight + 1;
     const clips =
