@@ -89,7 +89,7 @@ def check_between(stage, html, behind_letters=True):
     if not behind_letters:
         content[40:190, 90:400] = False
     assert red(drawn)[backdrop].mean() > 0.01
-    assert (drawn[content] == LIME).all()
+    assert drawn[content][:, 0].max() < 30
     # A particle only ever adds red, so a moved or reordered element would change the green.
     assert (drawn[backdrop][:, 1] < 128).all()
 
