@@ -1,5 +1,7 @@
 """Particles show wherever a body is, between a background and its content, and change nothing."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -84,12 +86,12 @@ def check_between(stage, html, behind_letters=True):
     drawn = stage.pixels()
     content, backdrop = (plain == LIME).all(axis=2), ~ink(plain, NIGHT)
     # The edges of scaled letters depend on the layer that they are drawn in.
-    for axis in (0, 1):
-        content &= np.roll(content, 1, axis) & np.roll(content, -1, axis)
+    for mask, axis in product((content, backdrop), (0, 1)):
+        mask &= np.roll(mask, 1, axis) & np.roll(mask, -1, axis)
     if not behind_letters:
         content[40:190, 90:400] = False
     assert red(drawn)[backdrop].mean() > 0.01
-    assert drawn[content][:, 0].max() < 30
+    assert not drawn[content][:, 0].any()
     # A particle only ever adds red, so a moved or reordered element would change the green.
     assert (drawn[backdrop][:, 1] < 128).all()
 
