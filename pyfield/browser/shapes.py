@@ -10,7 +10,7 @@ import numpy as np
 from ..field.body import Body
 
 # What scatters words and pictures in a field that says nothing about the pointer.
-GENTLE_POINTER = {"body": "repel", "strength": 2.5, "range": 110}
+GENTLE_POINTER = {"body": "repel", "strength": 2.2, "range": 120}
 
 
 def take_shape(

@@ -287,6 +287,7 @@ class Body(Actor):
             force.configure(wanted, self.engaged)
             if wanted.declaration is picture:
                 force.numbers.objects["cache"]["picture"] = self.picture
+                force.numbers["changed"] = 1
             return force
 
         self.stacks = [[applied(wanted) for wanted in stack] for stack in settings.stacks]

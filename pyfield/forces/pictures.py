@@ -17,8 +17,13 @@ from .stipple import Dots, stipple
 _PLACES = 2**15
 _serials = count()
 _LEAST_REACH = 280
-_REVIEW_EVERY, _FADE_STEPS = 6, 24
+_FADE_STEPS = 24
+# Places are given out in numpy, so that is done often only while particles come and go.
+_OFTEN, _SELDOM = 12, 96
+# Rain and leaves are too heavy to be held as dots.
+_LARGEST = 4
 _LEAST_CONTRAST = 40
+_HAZE = 22
 
 
 def _lacking(body: BodyView) -> Value:
@@ -37,11 +42,12 @@ def _lacking(body: BodyView) -> Value:
     state={"place": -1, "dot_x": 0, "dot_y": 0, "dot_radius": 0, "dot_color": -1, "inked": 0}
     | {"from_x": 0, "from_y": 0},
     scratch={"freed": 0},
-    body_state={"lacking": 0, "first": 0, "due": 0, "moved": 0, "was_x": 0, "was_y": 0},
+    sums=("kept",),
+    body_state={"lacking": 0, "first": 0, "dots": 0, "due": 0, "moved": 0, "changed": 1}
+    | {"was_x": 0, "was_y": 0, "was_width": 0, "was_height": 0},
 )
 def picture(p: ParticleView, body: BodyView) -> Effect:
-    x, y = body.width * (p.random() - 0.5), body.height * (p.random() - 0.5)
-    return Effect(position=(body.x + x, body.y + y), opacity=0, life=_FADE_STEPS)
+    return Effect(size=0.2, opacity=0, life=_FADE_STEPS)
 
 
 def _is_own(p: ParticleView, body: BodyView) -> Value:
@@ -50,9 +56,15 @@ def _is_own(p: ParticleView, body: BodyView) -> Value:
 
 @picture.stage("start", "once")
 def schedule(body: BodyView) -> dict[str, Value]:
-    beat = body.field.step / _REVIEW_EVERY
+    resized = abs(body.width - body.was_width) + abs(body.height - body.was_height) > 0.5
+    changed = resized | (body.changed > 0)
+    is_busy = (body.kept != body.dots) | body.is_given("range")
+    beat = body.field.step / np.where(is_busy, _OFTEN, _SELDOM)
     return {
-        "due": (beat == np.floor(beat)) | (body.lacking > 0) | (body.first == 0),
+        "due": (beat == np.floor(beat)) | (body.lacking > 0) | changed,
+        "changed": 0,
+        "was_width": np.where(resized, body.width, body.was_width),
+        "was_height": np.where(resized, body.height, body.was_height),
         "moved": (body.x != body.was_x) | (body.y != body.was_y),
         "was_x": body.x,
         "was_y": body.y,
@@ -71,9 +83,10 @@ def _colors(dots: Dots, body: BodyView) -> Array:
     if body.colors > 0:
         colors = np.array(body.pick_color(np.arange(len(dots.x), dtype=np.float32) * 0.618 % 1))
     else:
-        # A black icon would not show on a black page.
+        # A black icon from elsewhere would not show on a black page.
+        drawn = body.cache["picture"]
         contrast = abs(colors - np.reshape(body.field.background, (3, 1))).max(axis=0)
-        if not body.cache["picture"].colored or not (contrast > _LEAST_CONTRAST).any():
+        if not drawn.colored or not (drawn.within or (contrast > _LEAST_CONTRAST).any()):
             return np.full(len(dots.x), -1, np.float32)
     return np.asarray(colors[0] + 256 * colors[1] + 65536 * colors[2])
 
@@ -93,7 +106,8 @@ def _dots(body: BodyView, index: Array) -> tuple[Dots, Array]:
     """The pattern, and where in it the particles that had these indices belong."""
     cache, size = body.cache, (round(float(body.width)), round(float(body.height)), int(body.cap))
     if cache.get("size") != size or cache["drawn"] is not cache["picture"]:
-        old, new = cache.get("dots"), stipple(cache["picture"], *size)
+        old = cache.get("dots")
+        new = stipple(cache["picture"], *size, old.spacing if old else 0)
         cache.update(size=size, drawn=cache["picture"], dots=new)
         moved = np.append(_same_places(old, new) if old else [], -1).astype(np.intp)
         index = moved[np.where(index < len(moved), index, -1)]
@@ -106,7 +120,8 @@ def _spread(length: int, wanted: int) -> Array:
 
 @picture.stage("start", "arrays", when="due", everywhere=True)
 def give_places(p: ParticleView, body: BodyView) -> Effect:
-    if "first" not in body.cache:
+    # It clears its ground once. To go on would drain the field.
+    if is_new := "first" not in body.cache:
         body.cache["first"] = (next(_serials) % 500 + 1) * _PLACES
     first, x, y = body.cache["first"], p.x - body.x, p.y - body.y
     own = (p.place >= first) & (p.place < first + _PLACES)
@@ -119,13 +134,16 @@ def give_places(p: ParticleView, body: BodyView) -> Effect:
     vacant = np.flatnonzero(keeper < 0)
 
     left, top, across, down = body.cache["picture"].frame(float(body.width), float(body.height))
-    near = (abs(x - left - across / 2) < across / 2 + HOLD) & (
-        abs(y - top - down / 2) < down / 2 + HOLD
+    outside = np.maximum(
+        abs(x - left - across / 2) - across / 2, abs(y - top - down / 2) - down / 2
     )
+    near = outside < HOLD
     # With a range of the author's own, it takes all within it, and some share a dot.
     gathered = body.is_given("range") & (own | near | (p.w > 0)) & ~p.mine & (total > 0)
     free = (p.place < 0) & (p.maker == 0) & ~p.held
-    spare = own | (p.mine & (p.place < 0)) | (free & (near | gathered))
+    spare = (
+        own | (p.mine & (p.place < 0)) | (free & (gathered | (near & is_new & (p.size < _LARGEST))))
+    )
     spare[keeper[keeper >= 0]] = False
     # Both go from left to right, so that none has far to fly.
     comers = np.flatnonzero(spare) if len(vacant) else vacant
@@ -145,15 +163,23 @@ def give_places(p: ParticleView, body: BodyView) -> Effect:
             "dot_color": _colors(dots, body)[dot],
         }
         state |= {n: np.where(index >= 0, value, p.column(n)) for n, value in values.items()}
-    # One that keeps a dot lives on. One of the field's that is let go starts again elsewhere.
+    # Its own live while they keep a dot. One of the field's that is let go starts again elsewhere.
     lasts = np.where(index >= 0, 100.0 * _FADE_STEPS, _FADE_STEPS)
-    changes = ((index >= 0) & (index < total)) | (own & (index < 0))
-    return Effect(state=state, life=np.where(changes, lasts, p.expires - body.field.step))
+    changes = (p.mine & (index >= 0)) | (own & (index < 0))
+    life = np.where(changes, lasts, p.expires - body.field.step)
+    # A new one starts in a haze around its dot.
+    born = p.mine & ~own & (index >= 0) & (p.inked == 0)
+    start_x, start_y = (
+        np.where(born, centre + state.get(f"dot_{axis}", 0) + _HAZE * off, p.column(axis))
+        for axis, centre, off in zip("xy", (body.x, body.y), p.normal(), strict=True)
+    )
+    return Effect(state=state, life=life, position=(start_x, start_y))
 
 
 @picture.stage("start", "once", when="due")
 def count_vacancies(body: BodyView) -> dict[str, Value]:
-    return {"lacking": body.cache["lacking"], "first": body.cache["first"]}
+    cache = body.cache
+    return {"lacking": cache["lacking"], "first": cache["first"], "dots": len(cache["dots"].x)}
 
 
 @picture.stage("law")
@@ -161,8 +187,10 @@ def pull(p: ParticleView, body: BodyView) -> Effect:
     """Stiff near its dot, so that no breeze blurs it, and soft beyond, so that it can scatter."""
     to_x, to_y = body.x + p.dot_x - p.x, body.y + p.dot_y - p.y
     distance = np.sqrt(to_x * to_x + to_y * to_y) + 1e-6
-    stiffness = np.minimum(body.strength * (0.36 / distance + 0.012), 0.14)
-    stir = body.strength * np.minimum(distance / 30, 1)
+    # Each gives way by its own amount, or they would part in a hard ring.
+    grip = 0.44 / distance + 0.004 + 0.05 * p.seed * p.seed * p.seed
+    stiffness = np.minimum(body.strength * grip, 0.14)
+    stir = 2 * body.strength * np.minimum(distance / 30, 1)
     return Effect(
         where=_is_own(p, body),
         push=(
@@ -184,6 +212,7 @@ def ink(p: ParticleView, body: BodyView) -> Effect:
         where=own | let_go,
         opacity=np.where(p.maker == 0, 1 - inked, 0),
         state={"inked": inked, "from_x": p.x - body.x, "from_y": p.y - body.y},
+        sums={"kept": own},
     )
 
 

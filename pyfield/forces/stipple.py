@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..laws import Array, Random
+from ..laws import Array, noise
 
 # In pixels.
-_FINEST, _COARSEST = 1.35, 3.8
-_DOTS_ACROSS_A_STROKE = 3.4
+_FINEST, _COARSEST = 1.5, 4.2
+_DOTS_ACROSS_A_STROKE = 2.7
 # The distance between rows, in a pattern of triangles with sides of 1.
 _ROW = math.sqrt(3) / 2
 _JITTER = 0.3
@@ -57,41 +57,48 @@ def without_ground(pixels: Array) -> Array:
     return np.dstack((pixels[..., :3], pixels[..., 3] * mark))
 
 
-def stipple(picture: Picture, width: float, height: float, most: int) -> Dots:
-    left, top, across, down = picture.frame(max(width, 1), max(height, 1))
-    alpha = picture.pixels[..., 3].astype(np.float32) / 255
-    rows, columns = alpha.shape
-    solid = alpha / max(float(alpha.max()), 1e-6)
-    pixel = math.sqrt(across * down / solid.size)
+def _spacing(solid: Array, pixel: float, most: int, is_photo: bool) -> float:
+    """`pixel` is the side of one of the picture's, in the field."""
     area = float(solid.sum()) * pixel * pixel
     edges = sum(float(abs(np.diff(solid, axis=axis)).sum()) for axis in (0, 1)) * pixel
     stroke = 2 * area / edges if edges else math.inf
-    # Colours may hold detail that the outline does not show, so a small picture gets small dots.
-    spacing = min(stroke / _DOTS_ACROSS_A_STROKE, math.sqrt(area) / 70, _COARSEST)
-    spacing = max(spacing, _FINEST, math.sqrt(area / _ROW / max(most, 1)))
+    detail = math.sqrt(area) / (75 if is_photo else 36)
+    wanted = min(stroke / _DOTS_ACROSS_A_STROKE, detail, _COARSEST)
     # A huge box with little in it must not cost a huge pattern.
-    spacing = max(spacing, math.sqrt(across * down / 1e6))
+    return max(wanted, _FINEST, math.sqrt(area / _ROW / most), math.sqrt(solid.size / 1e6) * pixel)
+
+
+def stipple(picture: Picture, width: float, height: float, most: int, before: float = 0) -> Dots:
+    """It keeps the spacing from `before` if that will do, and then what is unchanged stays put."""
+    left, top, across, down = picture.frame(max(width, 1), max(height, 1))
+    alpha = picture.pixels[..., 3].astype(np.float32)
+    solid, (rows, columns) = alpha / max(float(alpha.max()), 1), alpha.shape
+    # A photo's detail is in its colours, and its dots must leave no gaps to wash them out.
+    is_photo = bool(solid.mean() > 0.7)
+    spacing = _spacing(solid, math.sqrt(across * down / solid.size), most, is_photo)
+    spacing = before if abs(before / spacing - 1) < 0.2 else spacing
     while True:
-        row, column = np.indices(
-            (math.ceil(down / spacing / _ROW), math.ceil(across / spacing))
-        ).reshape(2, -1)
-        x, y = (column + 0.25 + 0.5 * (row % 2)) * spacing, (row + 0.5) * (spacing * _ROW)
-        at = (y * (rows / down)).astype(np.intp) * columns + (x * (columns / across)).astype(
-            np.intp
-        )
+        pitch = spacing * _ROW
+        row, column = np.mgrid[
+            math.floor(top / pitch) : math.ceil((top + down) / pitch),
+            math.floor(left / spacing) : math.ceil((left + across) / spacing),
+        ].reshape(2, -1)
+        x, y = (column + 0.25 + 0.5 * (row % 2)) * spacing, (row + 0.5) * pitch
+        u, v = (x - left) / across, (y - top) / down
+        at = (v * rows).astype(np.intp) * columns + (u * columns).astype(np.intp)
         cover = solid.take(at, mode="clip")
-        kept = np.flatnonzero((cover > 0.2) & (x < across) & (y < down))
-        if len(kept) <= most or most < 1:
+        kept = np.flatnonzero((cover > 0.2) & (np.maximum(abs(u - 0.5), abs(v - 0.5)) < 0.5))
+        if len(kept) <= most:
             break
         spacing *= 1.01 * math.sqrt(len(kept) / most)
-    kept = kept[np.argsort(x[kept], kind="stable")][:most]
-    random = Random(1)
-    u, v, w = (random.uniform(len(kept)) - 0.5 for _ in range(3))
+    kept = kept[np.argsort(x[kept], kind="stable")]
+    seed = noise(*(np.float32(0.01) * whole[kept].astype(np.float32) for whole in (row, column)))
+    u, v, w = (noise(seed, np.float32(stream)) - 0.5 for stream in (1, 2, 3))
     return Dots(
-        left + x[kept] + _JITTER * spacing * u,
-        top + y[kept] + _JITTER * spacing * v,
+        x[kept] + _JITTER * spacing * u,
+        y[kept] + _JITTER * spacing * v,
         # Smaller dots along an edge smooth it, as in a halftone.
-        spacing * (0.5 + 0.16 * w) * np.sqrt(cover[kept]),
+        spacing * (0.58 + 0.08 * w if is_photo else 0.47 + 0.22 * w) * np.sqrt(cover[kept]),
         picture.pixels.reshape(-1, 4)[at[kept], :3].T.astype(np.float32),
         spacing,
     )

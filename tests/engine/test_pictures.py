@@ -70,6 +70,25 @@ def test_a_new_picture_takes_the_place_of_the_old_and_the_cap_holds():
     assert mean_color(field, 55, 105, 145, 195) == pytest.approx(BLUE, abs=60)
 
 
+def test_what_has_not_changed_stays_put():
+    field, body = formed(flag(), count=0, formation="none")
+    red = field.particles.x < 200
+    ids, x = field.particles.id[red], field.particles.x[red]
+    shorter = flag()
+    shorter[:, 80:] = 0
+    body.set_shape(shorter)
+    field.step(10)
+    assert field.particles.x[np.isin(field.particles.id, ids)] == pytest.approx(x, abs=0.5)
+
+
+def test_white_words_stay_white_where_they_stand():
+    """They may be on a dark section of a white page."""
+    field, body = formed(flag(), count=0)
+    body.set_shape(flag() | np.uint8([255, 255, 255, 0]), within=(0, 0, 1, 1))
+    field.step(30)
+    assert mean_color(field, 55, 105, 145, 195).min() == 255
+
+
 def test_a_plain_ground_is_left_out_and_a_photo_is_whole():
     _, body = formed(flag(), count=0)
     logo = np.full((40, 40, 3), 255)

@@ -25,12 +25,14 @@ export class Concealment {
   #hidden = new Map();
   #print = () => this.cover(null);
 
-  /** @param {import("./drawing.js").Drawing | null} drawing */
-  cover(drawing) {
+  /**
+   * @param {import("./drawing.js").Drawing | null} drawing
+   * @param {boolean} [edited] an edit of a text moves the ends of its range
+   */
+  cover(drawing, edited = false) {
     const wanted = new Set(drawing?.originals);
     for (const [node, show] of this.#hidden) {
-      // An edit of its data moves the ends of a text's range.
-      if (wanted.has(node) && node instanceof Element) continue;
+      if (wanted.has(node) && !(edited && node instanceof Text)) continue;
       show();
       this.#hidden.delete(node);
     }

@@ -13,6 +13,7 @@ import { standalone, writeLetters } from "./svg.js";
  * @property {import("./svg.js").Letter[]} [letters]
  * @property {Rect} [box] absent if it is fitted into the body
  * @property {string} [fit] its object-fit
+ * @property {number} [radius] that of its corners
  *
  * @typedef {object} Drawing boxes count from the corner of the element
  * @property {import("./lettering.js").Run[]} runs
@@ -62,14 +63,18 @@ function contentsOf(element) {
 /** @type {(picture: SVGSVGElement | HTMLImageElement, box?: Rect) => Figure} */
 function figureOf(picture, box) {
   if (picture instanceof SVGSVGElement) return { ...standalone(picture, Boolean(box)), box };
-  return { url: picture.currentSrc || picture.src, box, fit: getComputedStyle(picture).objectFit };
+  const url = picture.currentSrc || picture.src;
+  if (!box) return { url };
+  const { objectFit: fit, borderTopLeftRadius: corner } = getComputedStyle(picture);
+  const radius = parseFloat(corner) * (corner.includes("%") ? box[2] / 100 : 1);
+  return { url, box, fit, radius: radius || 0 };
 }
 
 /**
  * Particles are behind an element, where its own background hides them.
  * @param {Element} element
  */
-function isOpaque(element) {
+export function isOpaque(element) {
   const { backgroundColor, backgroundClip } = getComputedStyle(element);
   return (toRgba(backgroundColor)?.[3] ?? 0) > 0.5 && !backgroundClip.includes("text");
 }
@@ -145,8 +150,8 @@ async function load(url) {
   return image;
 }
 
-/** @type {(context: CanvasRenderingContext2D, image: HTMLImageElement, box: Rect, fit?: string) => void} */
-function drawImage(context, image, [left, top, width, height], fit = "fill") {
+/** @type {(context: CanvasRenderingContext2D, image: HTMLImageElement, box: Rect, figure: Figure) => void} */
+function drawImage(context, image, [left, top, width, height], { fit = "fill", radius = 0 }) {
   const ratios = [width / image.naturalWidth, height / image.naturalHeight];
   const contain = Math.min(...ratios);
   const scale = {
@@ -160,7 +165,7 @@ function drawImage(context, image, [left, top, width, height], fit = "fill") {
     : [width, height];
   context.save();
   context.beginPath();
-  context.rect(left, top, width, height);
+  context.roundRect(left, top, width, height, radius);
   context.clip();
   context.imageSmoothingQuality = "high";
   context.drawImage(image, left + (width - across) / 2, top + (height - down) / 2, across, down);
@@ -194,9 +199,9 @@ export async function compose({ runs, figures, size }) {
   );
   context.scale(canvas.width / width, canvas.height / height);
   context.translate(-left, -top);
-  for (const [index, { letters = [], box, fit }] of figures.entries()) {
-    drawImage(context, images[index], frames[index], box && fit);
-    writeLetters(context, letters, frames[index]);
+  for (const [index, figure] of figures.entries()) {
+    drawImage(context, images[index], frames[index], figure);
+    writeLetters(context, figure.letters ?? [], frames[index]);
   }
   for (const run of runs) writeRun(context, run);
 

@@ -1,11 +1,13 @@
 // Follows the words or the picture that a morph body forms, and sends their pixels to Python.
 
-import { findNamed } from "../page/tree.js";
+import { findNamed, parentOf } from "../page/tree.js";
 import { Concealment } from "./concealment.js";
-import { compose, describe } from "./drawing.js";
+import { compose, describe, isOpaque } from "./drawing.js";
 
 // Nothing reports a change of style, a font that arrives or a line that wraps anew.
 const LOOK_EVERY_MS = 200;
+// A large SVG is slow to read, so it is read less often.
+const MOST_OF_THE_TIME = 0.02;
 const LOOKS_LIKE_URL = /^(data:|blob:)|\/|\.(svg|png|jpe?g|gif|webp|avif)([?#]|$)/i;
 const EDITS = { subtree: true, childList: true, characterData: true };
 /** @type {import("../page/protocol.js").Shape} */
@@ -16,8 +18,9 @@ export class Subject {
   #view;
   #prefix;
   #send;
-  #timer = setInterval(() => this.#look(), LOOK_EVERY_MS);
-  #observer = new MutationObserver(() => this.#look());
+  #timer = setInterval(() => performance.now() > this.#restsUntil && this.#look(), LOOK_EVERY_MS);
+  #restsUntil = 0;
+  #observer = new MutationObserver(() => this.#look(true));
   #concealment = new Concealment();
   /** The drawing that was begun last, as text. */
   #latest = "";
@@ -46,18 +49,20 @@ export class Subject {
     this.#latest = "";
   }
 
-  async #look() {
+  async #look(edited = false) {
+    const started = performance.now();
     const { top, bottom } = this.#element.getBoundingClientRect();
     const isFar = bottom < -innerHeight || top > 2 * innerHeight;
     if (this.#latest && (document.hidden || isFar)) return;
     const target = this.#element.getAttribute(`${this.#prefix}target`)?.trim() ?? "";
     const source = target ? (findNamed(target, this.#element) ?? target) : this.#element;
     const drawing = describe(source, !target);
-    const conceal = () => this.#concealment.cover(this.#canStandIn() ? drawing : null);
+    const conceal = () => this.#concealment.cover(this.#canStandIn() ? drawing : null, edited);
     const text = JSON.stringify([target, drawing], (_, value) =>
       value instanceof Node ? 0 : value,
     );
     conceal();
+    this.#restsUntil = started + (performance.now() - started) / MOST_OF_THE_TIME;
     if (text === this.#latest) return;
     this.#latest = text;
     let shape = NOTHING;
@@ -86,7 +91,11 @@ export class Subject {
 
   /** The original shows whenever the particles might not. */
   #canStandIn() {
-    const { isLive, isStopped } = this.#view;
+    const { isLive, isStopped, settings, container } = this.#view;
+    // That layer lies under the backgrounds of all the elements around this one.
+    const last = [container, document.body];
+    let node = settings.layer === "behind" ? parentOf(this.#element) : null;
+    for (; node && !last.includes(node); node = parentOf(node)) if (isOpaque(node)) return false;
     const waits = ["when", "affects"].some((n) => this.#element.hasAttribute(this.#prefix + n));
     return this.#isDrawn && isLive && !isStopped && !waits;
   }
