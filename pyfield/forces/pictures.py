@@ -95,7 +95,7 @@ def _same_places(old: Dots, new: Dots) -> Array:
     """For each old dot, the new one at its place or else -1, so that unchanged letters stay."""
     if not len(new.x):
         return np.full(len(old.x), -1)
-    cell = 0.8 * new.spacing
+    cell = 0.4 * new.spacing
     before, after = (np.rint(d.x / cell) * 2**20 + np.rint(d.y / cell) for d in (old, new))
     order = np.argsort(after)
     nearest = order.take(np.searchsorted(after[order], before), mode="clip")

@@ -14,7 +14,7 @@ _FINEST, _COARSEST = 1.5, 4.2
 _DOTS_ACROSS_A_STROKE = 2.7
 # The distance between rows, in a pattern of triangles with sides of 1.
 _ROW = math.sqrt(3) / 2
-_JITTER = 0.3
+_JITTER = 0.26
 # Colours this close are the same one, as JPEG stores it.
 _SAME = 24
 
@@ -98,7 +98,7 @@ def stipple(picture: Picture, width: float, height: float, most: int, before: fl
         x[kept] + _JITTER * spacing * u,
         y[kept] + _JITTER * spacing * v,
         # Smaller dots along an edge smooth it, as in a halftone.
-        spacing * (0.58 + 0.08 * w if is_photo else 0.47 + 0.22 * w) * np.sqrt(cover[kept]),
+        spacing * (0.58 + 0.08 * w if is_photo else 0.52 + 0.2 * w) * np.sqrt(cover[kept]),
         picture.pixels.reshape(-1, 4)[at[kept], :3].T.astype(np.float32),
         spacing,
     )
