@@ -5,6 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from pyfield.browser.options import OPTIONS
 from tests.browser.page_stage import Stage, box, rect
@@ -374,6 +376,34 @@ def test_forces_act_from_the_words_unless_the_element_paints_a_box(stage):
         stage.show(html.format('data-body="attract"'), count=0)
         assert miss(stage) < 1e-3, kind
         assert stage.tab.warnings == []
+
+
+@settings(max_examples=12)
+@given(
+    before=st.integers(0, 60),
+    words=st.integers(1, 20),
+    width=st.integers(200, 800),
+    align=st.sampled_from(["start", "center", "end", "justify"]),
+    direction=st.sampled_from(["ltr", "rtl"]),
+)
+def test_a_phrase_gathers_at_its_words_however_it_wraps(
+    stage, before, words, width, align, direction
+):
+    style = box(100, 100, width, 400, f"text-align:{align};direction:{direction};font:16px/20px x")
+    phrase = f'<b id="words" data-body="attract" data-range="2000">{"word " * words}</b>'
+    stage.show(f"<p {style}>{'so ' * before}{phrase}</p>", count=0)
+    # Two pulls, as lines, cross at the origin.
+    starts = np.array([[60.0, 600], [940, 600]])
+    stage.python("field.add_particles(x=[60, 940], y=[600, 600]); field.step(1)")
+    pulls = np.column_stack(stage.particles()[2:])
+    along = np.linalg.solve(np.column_stack([pulls[0], -pulls[1]]), starts[1] - starts[0])[0]
+    x, y = starts[0] + along * pulls[0]
+    lines = stage.js("return [...words.getClientRects()].map((line) => line.toJSON())")
+    gaps = [
+        np.hypot(max(at["left"] - x, 0, x - at["right"]), max(at["top"] - y, 0, y - at["bottom"]))
+        for at in lines
+    ]
+    assert min(gaps) <= 21
 
 
 def test_the_origin_follows_edits_and_the_rect_and_a_wall_keep_the_box(stage):
