@@ -96,6 +96,7 @@ def wall(p: ParticleView, body: BodyView) -> Effect:
     formula="inside the box grown by 6 px: if v·ĥ < 0, v −= 2(v·ĥ)ĥ",
     use="Show a step that cannot be undone.",
     example={"body": "gate formula", "fx": "0.1*tanh(y/10)", "fy": "0", "range": "0"},
+    options={"count-factor": "4", "size": "1.2 2.6", "render": "trails"},
 )
 def gate(p: ParticleView, body: BodyView) -> Effect:
     """A one-way door: particles pass along its heading and bounce back against it."""

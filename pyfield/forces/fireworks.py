@@ -24,8 +24,9 @@ def _shot(body: BodyView) -> tuple[Value, Callable[[int], Value]]:
 
 def _sparks(body: BodyView) -> Value:
     age, own = _shot(body)
-    # A narrow field has room for fewer.
-    is_fired = own(0) < 0.3 + body.field.width / 1400
+    # A narrow field has room for fewer, but a quick launcher always fires its first.
+    opens = (body.field.step < _FLIGHT) & (body.every <= 2 * _FLIGHT)
+    is_fired = (own(0) < 0.15 + body.field.width / 1400) | opens
     burst = np.where(age == _FLIGHT, body.sparks * (0.6 + 0.6 * own(1)), 0)
     return np.where(is_fired, np.where(age < _FLIGHT, 1, burst), 0)
 
@@ -36,8 +37,8 @@ def _sparks(body: BodyView) -> Value:
         "strength": Param(1, "", 0, 10, (0.3, 2), "a factor on the width of a burst"),
         "range": None,
         "every": Param(100, "steps", _FLIGHT + 1, 36_000, (60, 400), "the time between rockets"),
-        "sparks": Param(170, "particles", 1, 5000, (30, 500), "how many are in a burst"),
-        "life": 110,
+        "sparks": Param(200, "particles", 1, 5000, (30, 500), "how many are in a burst"),
+        "life": 130,
     },
     formula="a rocket climbs for 50 steps, 55% to 85% of the way to the field's top, and bursts",
     use="Celebrate a launch, or the last step of a form.",

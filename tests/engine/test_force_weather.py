@@ -112,5 +112,5 @@ def test_fireworks_climb_then_burst_in_a_ring_of_few_colours():
     assert np.ptp(p.x) == approx(np.ptp(p.y), rel=0.1)
     assert np.ptp(p.x) > 200
     assert len(set(p.species)) <= 2
-    field.step(110)
+    field.step(130)
     assert field.count == 0
