@@ -24,9 +24,7 @@ def _shot(body: BodyView) -> tuple[Value, Callable[[int], Value]]:
 
 def _sparks(body: BodyView) -> Value:
     age, own = _shot(body)
-    # A narrow field has room for fewer, but a quick launcher always fires its first.
-    opens = (body.field.step < _FLIGHT) & (body.every <= 2 * _FLIGHT)
-    is_fired = (own(0) < 0.15 + body.field.width / 1400) | opens
+    is_fired = own(0) * body.room < body.field.width
     burst = np.where(age == _FLIGHT, body.sparks * (0.6 + 0.6 * own(1)), 0)
     return np.where(is_fired, np.where(age < _FLIGHT, 1, burst), 0)
 
@@ -38,11 +36,13 @@ def _sparks(body: BodyView) -> Value:
         "range": None,
         "every": Param(100, "steps", _FLIGHT + 1, 36_000, (60, 400), "the time between rockets"),
         "sparks": Param(200, "particles", 1, 5000, (30, 500), "how many are in a burst"),
+        "room": Param(0, "px", 0, 1e6, (0, 2000), "a field narrower than this skips some rockets"),
         "life": 130,
     },
     formula="a rocket climbs for 50 steps, 55% to 85% of the way to the field's top, and bursts",
     use="Celebrate a launch, or the last step of a form.",
-    example={"every": "56"},
+    example={"every": "56", "strength": "1.2"},
+    options={"count-factor": "0.1", "size": "1.2 2.4", "render": "trails"},
     rate=_sparks,
 )
 def fireworks(p: ParticleView, body: BodyView) -> Effect:

@@ -52,7 +52,7 @@ def _dye(body: BodyView) -> list[Value]:
     reach=lambda values: 0.6 * values["range"],
     formula="within 0.6r, colour moves 8% a step toward data-color; at once, if unstained",
     use="Let each section tint the field in its own colour.",
-    example={"range": "100", "color": "#f59e0b"},
+    example={"range": "100", "color": "#f96a0f"},
     beside={"body": "stream", "range": "0", "strength": "0.1"},
     state={"dyed": 0},
 )

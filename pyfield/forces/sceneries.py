@@ -177,10 +177,16 @@ SCENERIES = {
         },
         (
             # Periods with no common factor, so that the show does not repeat.
-            {"body": "fireworks", "every": "79"},
+            {"body": "fireworks", "every": "79", "room": "1200"},
             {"body": "fireworks", "every": "101"},
-            {"body": "fireworks", "every": "127", "strength": "0.7"},
-            {"body": "fireworks", "every": "163", "strength": "1.4", "sparks": "340"},
+            {"body": "fireworks", "every": "127", "strength": "0.7", "room": "1200"},
+            {
+                "body": "fireworks",
+                "every": "163",
+                "strength": "1.4",
+                "sparks": "340",
+                "room": "1600",
+            },
             {"body": "drift", "strength": "0.022", "sway": "0"},
         ),
     ),
