@@ -60,4 +60,4 @@ def _mixed(a: NDArray[np.uint8] | None, b: NDArray[np.uint8] | None) -> NDArray[
     first, second = a[rows][:, columns].astype(np.float32), b.astype(np.float32)
     alpha = first[..., 3:] + second[..., 3:]
     mix = first + (second - first) * (second[..., 3:] / np.maximum(alpha, 1))
-    return np.concatenate((mix[..., :3], np.minimum(alpha, 255)), axis=2).astype(np.uint8)
+    return np.dstack((mix[..., :3], np.minimum(alpha, 255))).astype(np.uint8, order="C")

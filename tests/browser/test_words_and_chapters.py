@@ -138,6 +138,14 @@ def test_chapters_apply_in_view_and_a_bad_value_warns_once(stage):
     assert 'data-render="nope"' in warning
 
 
+def test_a_container_is_no_chapter_of_its_own_field(stage):
+    stage.show('<div id="box" data-formation="lanes" style="height: 700px"></div>', mount=False)
+    stage.js("""window.field = await pyfield.mount("#box", { count: 10 });
+      await field.set({ formation: "wells" });
+      await field.step(1)""")
+    assert stage.js("return field.runPython('field.options.formation')") == "wells"
+
+
 def test_chapters_follow_the_scroll_by_themselves_and_honour_the_prefix(open_page):
     tab = open_page(
         document(

@@ -23,11 +23,12 @@ export class Chapters {
   #sentElements = [];
   #sent = "[]";
 
-  /** @param {Element[]} elements those in the field that are of any interest */
-  setElements(elements) {
-    this.#elements = elements.filter(
-      (each) => hasAny(each, CHAPTER) && !hasAny(each, ["field"]) && each.localName !== "script",
-    );
+  /**
+   * @param {Element[]} elements those in the field that are of any interest
+   * @param {Element | null} own the one that has the field's own options
+   */
+  setElements(elements, own) {
+    this.#elements = elements.filter((each) => each !== own && hasAny(each, CHAPTER));
   }
 
   /** @param {number} id */

@@ -192,7 +192,7 @@ export class Site {
     for (const [container, view] of this.views) {
       const mine = owned.get(container) ?? [];
       view.bodies.setElements(mine.filter((element) => hasAny(element, BODY)));
-      view.chapters.setElements(mine);
+      view.chapters.setElements(mine, view.options.element);
       view.motion.setElements(mine.filter((element) => this.#needsMechanics(element)));
     }
   }

@@ -56,7 +56,7 @@ export function elementSettings(state) {
             : textInput(param.name, String(param.default), bind(param.name)),
         ),
       )}
-      ${names.includes("morph") ? choice("target", named(["its outline", ...catalog.marks]), bind("target")) : nothing}
+      ${names.includes("morph") ? choice("target", named(["its own shape", ...catalog.marks]), bind("target")) : nothing}
       ${names.includes("warp") ? textInput("pair", "#exit", bind("pair")) : nothing}
       ${names.includes("pigment") ? textInput("color", "hotpink", bind("color")) : nothing}
       ${choice("preset", [...named(["none"]), ...catalog.presets], { ...bind("preset"), write: writePreset })}
