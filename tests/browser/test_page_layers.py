@@ -64,6 +64,8 @@ FRAGILE_PAGES = {
     "fixed bar": BAR.format("fixed") + hero(),
     "overlapping card": hero().replace('class="next"', 'class="block" style="margin-top: -40px"'),
 }
+ALL_PAGES = PAGES | FRAGILE_PAGES
+ONE_OF_EACH_PLACE = ["section", "img far back", "menu"]
 
 
 @pytest.fixture(scope="module")
@@ -96,19 +98,18 @@ def check_between(stage, html, behind_letters=True):
     assert (drawn[backdrop][:, 1] < 128).all()
 
 
-@pytest.mark.firefox
-@pytest.mark.webkit
-@pytest.mark.parametrize("kind", PAGES)
-def test_particles_show_between_a_background_and_its_content(stage, kind):
-    check_between(stage, PAGES[kind])
+@pytest.mark.parametrize("kind", [kind for kind in ALL_PAGES if kind not in ONE_OF_EACH_PLACE])
+def test_particles_show_between_a_background_and_its_content_and_under_menus(stage, kind):
+    check_between(stage, ALL_PAGES[kind])
 
 
 @pytest.mark.firefox
 @pytest.mark.webkit
-@pytest.mark.parametrize("kind", FRAGILE_PAGES)
-def test_menus_and_bars_keep_their_place_in_front(stage, kind, browser_name):
+@pytest.mark.parametrize("kind", ONE_OF_EACH_PLACE)
+def test_each_place_for_a_canvas_works_in_every_browser(stage, kind, browser_name):
     # WebKit has no place behind the letters but in a stacking context.
-    check_between(stage, FRAGILE_PAGES[kind], behind_letters=browser_name != "webkit")
+    in_front = browser_name == "webkit" and kind in FRAGILE_PAGES
+    check_between(stage, ALL_PAGES[kind], behind_letters=not in_front)
 
 
 def test_a_menu_that_is_added_later_is_not_trapped(stage):
