@@ -89,7 +89,9 @@ def build_site(work: Path) -> dict[str, str]:
     engine_wheel = write_wheel(work, files, DESKTOP_ONLY)
     site = work / "site"
     options = ["--wheel", str(engine_wheel), "--python", sys.executable, "--out", str(site)]
-    run("node", "web/build/main.js", *options)
+    kernels = work / "kernels"
+    run(sys.executable, "-m", "pyfield.distribution.precompile", kernels)
+    run("node", "web/build/main.js", *options, "--kernels", kernels)
     for path in site.rglob("*"):
         # A file with a gzip copy travels as that copy alone.
         if path.is_file() and not path.with_name(f"{path.name}.gz").exists():

@@ -2,19 +2,25 @@
 // painters, with the session on this thread.
 
 import { createApi } from "./page/api.js";
-import { createSession } from "./worker/session.js";
+import { serve } from "./python/server.js";
+import { Session } from "./worker/session.js";
 
 /**
- * @param {import("./worker/session.js").Bridge} bridge
+ * @param {import("./python/server.js").Bridge} bridge
  * @returns {(target: string | Element | undefined, options: string) => Promise<number>}
  *   mounts a field and gives its id
  */
 export function start(bridge) {
   /** @type {import("./page/protocol.js").Connect} */
   const connect = async () => (receive) => {
-    const accept = createSession(bridge, async () => {}, receive);
-    queueMicrotask(() => receive({ type: "up" }));
-    return { send: (message) => queueMicrotask(() => accept(message)) };
+    const session = new Session(undefined, receive);
+    const fromPython = session.python.connect((message) => toPython(message));
+    const toPython = serve(bridge, async () => {}, fromPython);
+    queueMicrotask(() => {
+      fromPython({ type: "up" });
+      receive({ type: "up" });
+    });
+    return { send: (message) => queueMicrotask(() => session.accept(message)) };
   };
   const { api } = createApi({ connect, page: { onRequest: true } });
   if (!window.pyfield?.mount) window.pyfield = api;

@@ -8,13 +8,18 @@ import { setChunkFolder } from "./runtime/scripts.js";
 /** @import { Pyfield } from "./pyfield.js" */
 
 let folder = "";
+let isLazy = false;
 
 /**
- * Say where the drop-in folder is served, when a bundler has moved this module away from it.
- * @param {{ base: string, files?: Record<string, string> }} settings `files` has the URLs of files
- *   that were renamed, by their names in the folder. The npm package passes it.
+ * Say where the drop-in folder is served, when a bundler has moved this module away from it, and
+ * when Python loads.
+ * @param {{ base?: string, files?: Record<string, string>, runtime?: "eager" | "lazy" }} settings
+ *   `files` has the URLs of files that were renamed, by their names in the folder. The npm package
+ *   passes it.
  */
-export function configure({ base, files = {} }) {
+export function configure({ base, files = {}, runtime }) {
+  if (runtime) isLazy = runtime === "lazy";
+  if (base === undefined) return;
   folder = new URL(base.replace(/\/?$/, "/"), document.baseURI).href;
   setChunkFolder(folder);
   for (const name of Object.keys({ ...renamedFiles(), ...files })) {
@@ -23,7 +28,10 @@ export function configure({ base, files = {} }) {
 }
 
 const { api: own } = createApi({
-  connect: inWorker(() => folder || import.meta.url.replace(/[^/]*$/, "")),
+  connect: inWorker(
+    () => folder || import.meta.url.replace(/[^/]*$/, ""),
+    () => isLazy,
+  ),
   page: { onRequest: true },
 });
 

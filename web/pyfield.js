@@ -10,8 +10,12 @@ const isOn = (text) => text !== undefined && !/^\s*(false|0|no|off)\s*$/i.test(t
 /** @param {HTMLScriptElement} tag */
 function load(tag) {
   const path = tag.dataset.python?.trim();
+  const isLazy = tag.dataset.runtime?.trim().toLowerCase() === "lazy";
   const { api, start } = createApi({
-    connect: inWorker(() => new URL(".", import.meta.url).href),
+    connect: inWorker(
+      () => new URL(".", import.meta.url).href,
+      () => isLazy,
+    ),
     page: isOn(tag.dataset.manual) ? null : { tag },
     runtime: tag.dataset.runtime,
     prefix: tag.dataset.prefix,

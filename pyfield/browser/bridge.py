@@ -11,8 +11,7 @@ from pyodide.code import eval_code_async
 from pyodide.ffi import JsException, to_js
 
 from . import sibling_imports, wasm
-from .host import Host, Reply
-from .paint import paint
+from .host import Answer, Host
 from .programs import Write
 
 _DOWNLOAD_MS = 20_000
@@ -43,39 +42,27 @@ def _download(url: str) -> str | None:
 class Bridge:
     def __init__(self) -> None:
         wasm.enable()
-        self.host = Host(paint, _evaluate)
-
-    def attach(self, field: int, painter: Any) -> None:
-        self.host.attach(field, painter)
+        self.host = Host(_evaluate)
 
     def close(self, field: int) -> None:
         self.host.close(field)
 
-    def frame(self, text: str) -> Any:
-        return _for_js(self.host.frame(text))
-
-    def call(self, text: str) -> Any:
-        return _for_js(self.host.call(text))
+    def work(self, text: str, silent: bool, columns: Any = None) -> Any:
+        return _for_js(self.host.work(text, silent, columns.to_py() if columns else None))
 
     def run(
-        self,
-        text: str,
-        prepared: Awaitable[object],
-        starting: Callable[[], object],
-        write: Write,
-        program: Any = None,
+        self, run: Any, prepared: Awaitable[object], starting: Callable[[], object], write: Write
     ) -> asyncio.Future[Any]:
-        given = program.to_py() if program else {}
-        is_module = bool(given.get("isModule"))
-        if is_module:
-            sibling_imports.enable(_download)
+        program = run.to_py()
+        if program.get("isModule"):
+            baked = dict(program["files"])
+            sibling_imports.enable(lambda name: baked[name] if name in baked else _download(name))
 
         async def turn() -> None:
             await prepared
             starting()
 
-        async def converted(running: Awaitable[Reply]) -> Any:
+        async def converted(running: Awaitable[Answer]) -> Any:
             return _for_js(await running)
 
-        running = self.host.run(text, turn(), write, given.get("globals"), is_module=is_module)
-        return asyncio.ensure_future(converted(running))
+        return asyncio.ensure_future(converted(self.host.run(program, turn(), write)))

@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from ..errors import PyfieldError
 from ..field import Field
 from ..field.body import Body
+from ..forces.feedback import VARIABLES
 from ..markup.colors import read_color
 from ..markup.values import quote, read_choice, read_flag, read_number
 from . import garbage
 from .options import about
 from .shapes import take_shape
 
-# Each write makes the page restyle an element, so a crowd of them takes turns.
-MOST_FEEDBACK_PER_FRAME = 100
 FARTHEST_REACH = 1e6
-# The variables ease, so near the end a change in their last digit takes this many steps.
-EASING_STEPS = 30
 
 
 @dataclass(eq=False)
@@ -32,7 +30,6 @@ class Element:
     lines: Sequence[Sequence[float]] | None = None
     origin: Sequence[float] | None = None
     radii: Sequence[str] = ()
-    variables: dict[str, str] = field(default_factory=dict)
 
     def place(self) -> None:
         side = min(self.rect[2:])
@@ -56,7 +53,6 @@ class Elements:
         self._edited: dict[int, Element] = {}
         self._writing: dict[int, Element] = {}
         self._problems: list[tuple[int, str]] = []
-        self._wrote_at = 0
 
     def _id_of(self, body: Body | None) -> int:
         """0 for a body that no element stands for."""
@@ -82,14 +78,14 @@ class Elements:
             element.place()
             element.body.visible = True
             element.body.touched = touched and element.hot
-            if element.body.feedback is not None:
-                self._writing[element.id] = element
         for element in filter(None, map(self._by_id.get, update.get("hidden", ()))):
             element.body.visible = element.body.touched = False
 
     def review_needs(self) -> None:
         """A user's program may have redeclared a force."""
         self._edited |= self._by_id
+        for element in self._by_id.values():
+            self._note_feedback(element)
 
     def take_problems(self) -> list[tuple[int, str]]:
         problems, self._problems = self._problems, []
@@ -108,26 +104,15 @@ class Elements:
             for number, body in ((element.id, element.body) for element in edited.values())
         ]
 
-    def take_feedback(self) -> list[tuple[int, dict[str, str]]]:
-        """The CSS variables that changed. An empty value removes one."""
-        writes = []
-        for element in list(islice(self._writing.values(), MOST_FEEDBACK_PER_FRAME)):
-            values = element.body.feedback or {}
-            variables = {name: f"{round(float(value), 3):g}" for name, value in values.items()}
-            wanted = dict.fromkeys(element.variables, "") | variables
-            changed = {k: v for k, v in wanted.items() if element.variables.get(k) != v}
-            element.variables = variables
-            del self._writing[element.id]
-            if changed:
-                writes.append((element.id, changed))
-                self._wrote_at = self._field.steps
-            if values and (changed or element.body.visible):
-                self._writing[element.id] = element  # To the back of the line.
-        return writes
+    def feedback(self) -> dict[str, object]:
+        """The CSS variables of every body that has them."""
+        found = [(number, element.body.feedback) for number, element in self._writing.items()]
+        values = [value for _, variables in found if variables for value in variables.values()]
+        ids = [number for number, variables in found if variables]
+        return {"names": list(VARIABLES), "ids": ids, "values": np.array(values, np.float32)}
 
-    def is_easing(self) -> bool:
-        """Whether CSS variables may still be on their way to a value."""
-        return bool(self._writing) and self._field.steps - self._wrote_at < EASING_STEPS
+    def bodies(self) -> dict[int, Body]:
+        return {number: element.body for number, element in self._by_id.items()}
 
     def describe(self) -> list[dict[str, object]]:
         return [
@@ -173,7 +158,8 @@ class Elements:
 
     def _read_markup(self, element: Element, attributes: dict[str, str], interactive: bool) -> None:
         element.body.read_markup(attributes)
-        self._edited[element.id] = self._writing[element.id] = element
+        self._edited[element.id] = element
+        self._note_feedback(element)
         try:
             element.hot = read_flag(attributes.get("hot", interactive))
         except PyfieldError:  # The body has reported it.
@@ -184,6 +170,12 @@ class Elements:
             read_choice(origin.strip() or "box", ("words", "box"), "origin")
         except PyfieldError as error:
             self._problems.append((element.id, about("origin", origin, str(error))))
+
+    def _note_feedback(self, element: Element) -> None:
+        if element.body.sensor:
+            self._writing[element.id] = element
+        else:
+            self._writing.pop(element.id, None)
 
     def _pair(self, element: Element, other: Element | None) -> None:
         element.body.pair = other.body if other else None

@@ -1,133 +1,92 @@
-"""All the fields of one page, and the answers to the page's messages."""
+"""All the fields of one page that Python runs, and the answers to the worker's messages."""
 
 from __future__ import annotations
 
 import json
 import sys
 from collections.abc import Awaitable, Mapping
-from time import perf_counter
 from typing import Any
 
 from ..errors import PyfieldError
 from . import garbage, programs
-from .field_host import FieldHost, Paint
+from .field_host import FieldHost
 
-Reply = dict[str, object]
+Answer = dict[str, Any]
 
 
 class Host:
-    def __init__(self, paint: Paint, evaluate: programs.Evaluate) -> None:
+    def __init__(self, evaluate: programs.Evaluate) -> None:
         self.fields: dict[int, FieldHost] = {}
-        self._paint = paint
         self._evaluate = evaluate
-
-    def attach(self, number: int, painter: Any) -> None:
-        if number in self.fields:
-            self.fields[number].attach(painter)
 
     def close(self, number: int) -> None:
         if closed := self.fields.pop(number, None):
-            closed.attach(None)
             closed.namespace.pop("field", None)
             bodies, particles = len(closed.field.bodies), closed.field.count
             del closed
             garbage.discard(bodies=bodies, particles=particles)
 
-    def frame(self, text: str) -> list[Reply]:
-        started = perf_counter()
-        updates = [update for update in json.loads(text) if update["field"] in self.fields]
-        reports = []
-        for update in updates:
-            host = self.fields[update["field"]]
-            try:
-                host.frame(update)
-            except Exception as error:  # One field's fault must not stop the others.
-                host.warnings.append(f"a frame failed: {programs.describe(error)['message']}")
-            reports += self._report(host)
-        # The fields share a thread, so each is judged by what all of them cost.
-        cost_ms = (perf_counter() - started) * 1000
-        for update in updates:
-            if "now" in update:
-                self.fields[update["field"]].adapt(cost_ms)
-        return reports
+    def work(self, text: str, silent: bool = False, columns: object = None) -> Answer:
+        """Do a field's jobs, which web/worker/engine.d.ts describes, and answer the last.
 
-    def call(self, text: str) -> Reply:
-        request = json.loads(text)
-        method, arguments, update = request["method"], request["args"], request["update"]
-        outcome: Reply = {}
+        While `silent`, the worker still plays the field itself, so the news are kept for later.
+        """
+        answer: Answer = {}
+        for job in json.loads(text):
+            number = job["update"]["field"]
+            if job.get("method") == "adopt":
+                job["args"].append(columns)
+            answer = self._attempt(job, silent)
+        host = self.fields.get(number)
+        return answer if silent or not host else {"steps": 0, "stepMs": 0} | answer | host.news()
+
+    def _attempt(self, job: Mapping[str, Any], silent: bool) -> Answer:
+        number = job["update"]["field"]
         try:
-            if method == "open":
-                self.fields[update["field"]] = FieldHost(update, arguments[0], self._paint)
-            else:
-                outcome["result"] = getattr(self._receive(update), method)(*arguments)
-        except PyfieldError as error:
-            refusal = {"name": "PyfieldError", "message": f"pyfield: {error}"}
-            outcome["error"] = refusal | {"reason": str(error)} | vars(error)
-        except Exception as error:
-            outcome["error"] = programs.describe(error)
-        return outcome | {"reports": self._report(self.fields.get(update["field"]))}
+            if job.get("method") == "open":
+                self.fields[number] = FieldHost(job["update"], job["args"][0])
+                return {}
+            if number not in self.fields:
+                raise PyfieldError("this field has been destroyed")
+            return self.fields[number].do(job)
+        except Exception as error:  # One field's fault must not stop the others.
+            if number in self.fields and (silent or not job.get("method")):
+                message = programs.describe(error)["message"]
+                self.fields[number].warnings.append(f"a frame failed: {message}")
+            if isinstance(error, PyfieldError):
+                refusal = {"name": "PyfieldError", "message": f"pyfield: {error}"}
+                return {"error": refusal | {"reason": str(error)} | vars(error)}
+            return {"error": programs.describe(error)}
 
-    def run(
-        self,
-        text: str,
-        prepared: Awaitable[object],
-        write: programs.Write,
-        values: Mapping[str, object] | None = None,
-        *,
-        is_module: bool = False,
-    ) -> Awaitable[Reply]:
-        """Run a user's program. Its update is taken now, so that later ones cannot overtake it."""
-        request = json.loads(text)
-        number = request["update"]["field"]
-        host = self._receive(request["update"]) if number in self.fields else None
-        source, filename = request["args"]
-        evaluate = self._evaluate
+    async def run(
+        self, program: Mapping[str, Any], prepared: Awaitable[object], write: programs.Write
+    ) -> Answer:
+        """Run a user's program, which is a `Run` of web/python/messages.d.ts."""
+        number, evaluate = program["field"], self._evaluate
+        host, is_module = self.fields.get(number), program.get("isModule")
         if is_module:
             evaluate = programs.as_module(evaluate, lambda text: self._warn(number, text))
-        return self._run(host, evaluate, source, filename, values or {}, prepared, write)
-
-    async def _run(
-        self,
-        host: FieldHost | None,
-        evaluate: programs.Evaluate,
-        source: str,
-        filename: str,
-        values: Mapping[str, object],
-        prepared: Awaitable[object],
-        write: programs.Write,
-    ) -> Reply:
         namespace = host.namespace if host else {}
         programs.furnish(namespace, host.field if host else None)
-        outcome: Reply = {}
+        answer: Answer = {}
+        particles = host.particle_bytes() if host and is_module else None
         try:
             await prepared
-            programs.add_globals(namespace, values)
+            programs.add_globals(namespace, program.get("globals") or {})
             before = host.outline() if host else None
-            outcome["result"] = await programs.run(
-                evaluate, source, str(filename), namespace, write
-            )
-            if host and host.outline() != before:
-                host.draw()
+            source, filename = program["source"], str(program["filename"])
+            answer["result"] = await programs.run(evaluate, source, filename, namespace, write)
+            answer["changed"] = bool(host and host.outline() != before)
         except BaseException as error:  # sys.exit() in a program ends only the program.
-            outcome["error"] = programs.describe(error)
+            answer["error"] = programs.describe(error)
+        if host and particles:
+            host.after_module(particles)
         for other in self.fields.values():
             other.elements.review_needs()
-        return outcome | {"reports": self._report(host)}
+        return answer
 
     def _warn(self, number: int, text: str) -> None:
         if number in self.fields:
             self.fields[number].warnings.append(text)
         else:
             print(f"pyfield: {text}", file=sys.stderr)
-
-    def _receive(self, update: Mapping[str, Any]) -> FieldHost:
-        if update["field"] not in self.fields:
-            raise PyfieldError("this field has been destroyed")
-        host = self.fields[update["field"]]
-        host.receive(update)
-        return host
-
-    @staticmethod
-    def _report(host: FieldHost | None) -> list[Reply]:
-        report = host.report() if host else None
-        return [{"field": host.id, **report}] if host and report else []

@@ -10,7 +10,8 @@ from ..errors import LimitError, PyfieldError
 from ..field import Field
 from ..field.attributes import read_settings
 from ..field.options import OPTIONS as FIELD_OPTIONS
-from ..field.options import Options
+from ..field.options import Option, Options
+from ..laws.params import STANDARD, Param
 from ..markup.attributes import as_attribute, as_keyword
 from ..markup.values import clean, nearest, quote, read_choice, read_flag, read_names, read_number
 
@@ -26,8 +27,8 @@ def _as_given(value: object) -> object:
     return value
 
 
-def _choice(what: str, *choices: str) -> PageOption:
-    return PageOption(choices[0], partial(read_choice, choices=choices, what=what))
+def _choice(what: str) -> PageOption:
+    return PageOption(_CHOICES[what][0], partial(read_choice, choices=_CHOICES[what], what=what))
 
 
 def _read_pointer(value: object) -> str:
@@ -52,6 +53,12 @@ def _read_fps(value: object) -> float | None:
     return fps
 
 
+_CHOICES = {
+    "layer": ("auto", "behind", "above"),
+    "anchor": ("viewport", "page"),
+    "painter": ("auto", "webgl2", "canvas2d"),
+    "click": ("none", "burst"),
+}
 # The engine reads these itself.
 ENGINE_OPTIONS = {
     as_attribute(name): PageOption(None, _as_given)
@@ -67,20 +74,36 @@ OPTIONS = {
     **ENGINE_OPTIONS,
     **POINTER_OPTIONS,
     "click": PageOption(False, _read_click),
-    "layer": _choice("layer", "auto", "behind", "above"),
+    "layer": _choice("layer"),
     "fps": PageOption(None, _read_fps),
-    "anchor": _choice("anchor", "viewport", "page"),
-    "painter": _choice("painter", "auto", "webgl2", "canvas2d"),
+    "anchor": _choice("anchor"),
+    "painter": _choice("painter"),
     "adaptive": PageOption(True, read_flag),
     "paused": PageOption(False, read_flag),
 }
-TAG_ONLY = ("python", "manual", "prefix")
+TAG_ONLY = ("python", "manual", "prefix", "runtime")
+# What the page and the worker act on.
+SETTINGS = ("layer", "anchor", "fps", "painter", "paused", "click", "adaptive")
+# The plain spellings of a page's own options, which the worker can read before Python is there.
+PLAIN_OPTIONS = {
+    **{name: Option("choice", words[0], "", choices=words) for name, words in _CHOICES.items()},
+    "fps": Option("number", None, "", bounds=Param(0, low=1)),
+    "adaptive": Option("flag", True, ""),
+    "paused": Option("flag", False, ""),
+    "pointer": Option("pointer", "", ""),
+    **{
+        f"pointer-{n}": Option("number", None, "", bounds=STANDARD[n])
+        for n in ("strength", "range")
+    },
+}
 
 
 class PageOptions:
     def __init__(self) -> None:
         self._values: dict[str, Any] = {name: option.default for name, option in OPTIONS.items()}
         self._field: Field | None = None
+        # The markup that has had a warning.
+        self.refused: dict[str, object] = {}
         # Those of the chapter in view that are the page's to act on.
         self.chapter: dict[str, Any] = {}
         # The pointer's attributes while no option says anything about it.
@@ -122,17 +145,14 @@ class PageOptions:
                 close = nearest(name, [*OPTIONS, *TAG_ONLY], 0.8)
                 if close and close not in name and value is not None:
                     warnings.append(f"data-{name} is not an option; did you mean data-{close}?")
+                    self.refused[key] = value
                 continue
             try:
                 self.set({name: value})
             except PyfieldError as error:
-                warnings.append(
-                    about(
-                        name,
-                        value,
-                        str(error).removeprefix(f"{as_keyword(name)}: ").removeprefix(f"{name}: "),
-                    )
-                )
+                reason = str(error).removeprefix(f"{as_keyword(name)}: ").removeprefix(f"{name}: ")
+                warnings.append(about(name, value, reason))
+                self.refused[key] = value
                 if not isinstance(error, LimitError):  # Past a limit, what was running runs on.
                     self.set({name: None})
         return warnings
@@ -145,8 +165,7 @@ class PageOptions:
 
     def settings(self) -> dict[str, object]:
         """What the page has to act on."""
-        names = ("layer", "anchor", "fps", "painter", "paused", "click")
-        return {name: self[name] for name in names} | {"pointer": bool(self.pointer_markup())}
+        return {name: self[name] for name in SETTINGS} | {"pointer": bool(self.pointer_markup())}
 
 
 def about(attribute: str, value: object, message: str) -> str:

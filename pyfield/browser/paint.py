@@ -1,27 +1,37 @@
-"""Hand a picture to a JavaScript painter, by address, so that nothing is copied or proxied."""
+"""Pack a picture for a painter: its columns in one buffer, and the calls that paint them."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
-from ..engine.store import address_of
+import numpy as np
+from numpy.typing import NDArray
+
 from ..render import Picture
-from .wasm import memory
 
 
-def paint(painter: Any, picture: Picture) -> None:
-    heap = memory()
-    painter.begin()
+def pack(picture: Picture) -> dict[str, Any]:
+    """Each call is a painter's method and its arguments, with columns as offsets in `bytes`."""
+    parts, calls, size = [np.empty(0, np.uint8)], [], 0
+
+    def offsets(columns: Iterable[NDArray[Any]]) -> Iterable[int]:
+        nonlocal size
+        for column in columns:
+            parts.append(column.reshape(-1).view(np.uint8))
+            yield size
+            size += column.nbytes
+
     if picture.image is not None:
         height, width, _ = picture.image.shape
-        painter.image(heap, address_of(picture.image), width, height)
+        calls.append(["image", *offsets([picture.image]), width, height])
     for segments in picture.segments:
         if count := len(segments.x0):
-            painter.segments(heap, count, *map(address_of, segments))
+            calls.append(["segments", count, *offsets(segments)])
     for points in picture.points:
         if count := len(points.x):
-            painter.points(heap, count, points.softness, *map(address_of, points[:5]))
+            calls.append(["points", count, points.softness, *offsets(points[:5])])
     for sprites in picture.sprites:
         if count := len(sprites.x):
-            painter.sprites(heap, count, *map(address_of, sprites))
-    painter.end()
+            calls.append(["sprites", count, *offsets(sprites)])
+    return {"bytes": np.concatenate(parts), "calls": calls}

@@ -154,6 +154,10 @@ class _Module:
         self.__dict__ = namespace
 
 
+def show_as_module(namespace: dict[str, Any]) -> None:
+    sys.modules[MODULE_NAME] = _Module(namespace)  # type: ignore[assignment]
+
+
 def as_module(evaluate: Evaluate, warn: Callable[[str], object]) -> Evaluate:
     """Evaluates a `data-python` file. It is done when it ends or comes to an endless loop."""
 
@@ -165,7 +169,7 @@ def as_module(evaluate: Evaluate, warn: Callable[[str], object]) -> Evaluate:
 
     async def evaluate_module(source: str, namespace: dict[str, Any], filename: str) -> None:
         start, loop = _split_at_endless_loop(source, filename)
-        sys.modules[MODULE_NAME] = _Module(namespace)  # type: ignore[assignment]
+        show_as_module(namespace)
         namespace["__name__"] = MODULE_NAME
         try:
             await evaluate(start, namespace, filename)

@@ -12,7 +12,7 @@ I32, F32, V128 = b"\x7f", b"\x7d", b"\x7b"
 BLOCK, LOOP, IF, END = b"\x02\x40", b"\x03\x40", b"\x04\x40", b"\x0b"
 ADD, LESS, AT_LEAST = b"\x6a", b"\x49", b"\x4f"
 LOAD_FLOAT, STORE_FLOAT, ADD_FLOATS = b"\x2a\x02\x00", b"\x38\x02\x00", b"\x92"
-EQUAL_LANES = b"\xfd\x37"
+FLOAT, SPLAT_FLOAT, EQUAL_LANES = b"\x43", b"\xfd\x13", b"\xfd\x37"
 
 
 def leb128(number: int) -> bytes:

@@ -21,7 +21,15 @@ from .libraries import (
     library_of,
     library_of_globals,
 )
-from .snapshots import UNSET, Attribute, ClassAttributes, Elements, Entry, Items, Snapshot
+from .snapshots import (
+    UNSET,
+    ArrayContents,
+    Attribute,
+    ClassAttributes,
+    Items,
+    NamespaceEntry,
+    Snapshot,
+)
 
 # Past these, looking for a change before every step would cost more than a kernel saves.
 _MOST_VALUES, _MOST_BYTES = 20_000, 2**20
@@ -63,7 +71,7 @@ class Dependencies:
         self.code: set[types.CodeType] = set()
         self._pending: list[tuple[Any, str]] = []
         self._seen: dict[int, object] = {}
-        self._entries: dict[tuple[int, str], Entry] = {}
+        self._entries: dict[tuple[int, str], NamespaceEntry] = {}
         self._values = 0
 
     def run(self, function: Callable[..., Any]) -> None:
@@ -84,7 +92,7 @@ class Dependencies:
 
     def _watch_entry(self, namespace: dict[str, Any], key: str, name: str) -> Any:
         if (id(namespace), key) not in self._entries:
-            entry = self._entries[id(namespace), key] = Entry(namespace, key)
+            entry = self._entries[id(namespace), key] = NamespaceEntry(namespace, key)
             self.snapshots.append((entry, name))
         return namespace.get(key, UNSET)
 
@@ -119,7 +127,7 @@ class Dependencies:
         elif cls is np.ndarray and not value.dtype.hasobject:
             if value.nbytes > _MOST_BYTES:
                 raise UnwatchableError(f'it reads "{name}", which is too large to watch')
-            self.snapshots.append((Elements(value), name))
+            self.snapshots.append((ArrayContents(value), name))
         elif library_of(cls) == "pyfield" and not isinstance(value, tuple):
             self._visit_ours(value, name)
         else:

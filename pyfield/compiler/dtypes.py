@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .graph import Node, NotTraceable, apply, constant
+from .graph import Expression, NotTraceable, apply, constant
 
 BOOL, FLOAT32, FLOAT64 = np.dtype(bool), np.dtype(np.float32), np.dtype(np.float64)
 # A float32 holds every whole number up to this.
@@ -52,7 +52,7 @@ _MAY_GIVE_MINUS_ZERO = ("multiply", "floor_divide", "negative", "remainder")
 class Typed(NamedTuple):
     """`dtype` is `int` or `float` for a Python number, which adapts to the other operand."""
 
-    node: Node
+    node: Expression
     dtype: Any = FLOAT32
     # The least and the greatest value of a mask or an integer.
     bounds: tuple[int, int] = (0, 1)
@@ -139,7 +139,7 @@ def _require_supported(dtype: np.dtype[Any]) -> None:
         raise NotTraceable(f"it computes in {dtype}, and kernels compute in float32")
 
 
-def _require_float32_accuracy(op: str, nodes: list[Node]) -> None:
+def _require_float32_accuracy(op: str, nodes: list[Expression]) -> None:
     largest = _LARGEST_OFFSET if op in ("add", "subtract", "remainder", "fmod") else _LARGEST
     for node in nodes:
         size = abs(node.value) if node.op == "constant" else 0
@@ -147,7 +147,7 @@ def _require_float32_accuracy(op: str, nodes: list[Node]) -> None:
             raise NotTraceable(f"it uses {node.value:g} in float64, and kernels compute in float32")
 
 
-def _compared(op: str, other: Typed, limit: Typed, *, side: int) -> Node:
+def _compared(op: str, other: Typed, limit: Typed, *, side: int) -> Expression:
     """numpy compares a float32 with a float64 exactly, so the limit cannot simply be rounded."""
     node = limit.node
     if node.op != "constant" or other.dtype == FLOAT64:
@@ -199,7 +199,7 @@ def _require_within(bounds: tuple[int, int], dtype: np.dtype[Any], *, exact: boo
         )
 
 
-def _truncated(node: Node, dtype: np.dtype[Any]) -> Typed:
+def _truncated(node: Expression, dtype: np.dtype[Any]) -> Typed:
     limits = np.iinfo(dtype)
     if limits.min > -(2**31):
         raise NotTraceable(f"it converts to {dtype}, which may wrap around")

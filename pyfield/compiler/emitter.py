@@ -18,6 +18,7 @@ in any field, and memory growth (which moves nothing) cannot disturb it.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, NoReturn
 
@@ -26,7 +27,7 @@ import numpy as np
 from . import assembler as asm
 from . import symbols
 from .assembler import SIMD, access, get, lane, put, word_at
-from .graph import Node, NotTraceable, Value, in_order, variable
+from .graph import Expression, NotTraceable, Value, in_order, variable
 from .kernel import OTHER, Kernel
 from .lowering import lower
 from .table import Table
@@ -58,7 +59,7 @@ class Symbols:
     """A source for tracing."""
 
     def __init__(self) -> None:
-        self.columns: set[Node] = set()
+        self.columns: set[Expression] = set()
 
     def column(self, name: str) -> Value:
         self.columns.add(variable(name))
@@ -85,16 +86,18 @@ def emit(kernel: Kernel, mode: str = "each") -> Module:
 
 
 class _Emitter:
-    def __init__(self, mode: str, inputs: set[Node], *groups: Mapping[str, Node]) -> None:
+    def __init__(
+        self, mode: str, inputs: set[Expression], *groups: Mapping[str, Expression]
+    ) -> None:
         self.mode = mode
         self.columns, self.numbers, self.sums, self.places, self.amounts = groups
         roots = [node for group in groups for node in group.values()]
         nodes = in_order(roots)
         # Nodes are computed once a step, once for a particle, or in the innermost loop.
-        self.steady: list[Node] = []
-        self.own: list[Node] = []
-        self.inner: list[Node] = []
-        depth: dict[Node, int] = {}
+        self.steady: list[Expression] = []
+        self.own: list[Expression] = []
+        self.inner: list[Expression] = []
+        depth: dict[Expression, int] = {}
         for node in nodes:
             depth[node] = max((depth[arg] for arg in node.args), default=0)
             if node in inputs:
@@ -121,6 +124,11 @@ class _Emitter:
         prepared = dict.fromkeys(node for node in used if not depth[node])
         self.prepared = {node: vectors + VECTOR_BYTES * i for i, node in enumerate(prepared)}
         self.record_bytes = vectors + VECTOR_BYTES * len(prepared)
+        uses = Counter(arg for node in nodes for arg in node.args)
+        in_place = (a for node in nodes for a in node.args if depth[a] == depth[node])
+        self.used_once = {node for node in in_place if uses[node] == 1} - {*roots}
+        self.used_once |= {node for node in prepared if uses[node] + roots.count(node) == 1}
+        self.pending: dict[Expression, bytes] = {}
         # A deposit that is the same for all particles is made once, by `finish`.
         self.once = [name for name, node in self.places.items() if not depth[node]]
 
@@ -129,7 +137,7 @@ class _Emitter:
         self.spare = _ADDRESS + 1 + len(self.names)
         self.live = self.spare + 1
         self.total = {name: self.live + 1 + i for i, name in enumerate(self.sums)}
-        self.local: dict[Node, int] = {}
+        self.local: dict[Expression, int] = {}
 
     def module(self) -> Module:
         run = {"each": self._each, "pairs": self._pairs, "contacts": self._contacts}[self.mode]
@@ -153,7 +161,7 @@ class _Emitter:
     def _prepare(self) -> bytes:
         code = self._compute(self.steady, lambda name: self._at(name) + _SPLAT)
         for node, offset in self.prepared.items():
-            code += get(_RECORD) + get(self.local[node]) + access("v128.store", offset)
+            code += get(_RECORD) + self._operand(node) + access("v128.store", offset)
         for offset in self.totals.values():
             code += get(_RECORD) + _ZEROS + access("v128.store", offset)
         return code
@@ -219,33 +227,41 @@ class _Emitter:
         self.addressed.add(name)
         return get(self.base[name]) + (b"" if offset is None else get(offset) + asm.ADD)
 
-    def _operand(self, node: Node) -> bytes:
+    def _operand(self, node: Expression) -> bytes:
+        if node in self.pending:
+            return self.pending.pop(node)
         if node in self.local:
             return get(self.local[node])
         return get(_RECORD) + access("v128.load", self.prepared[node])
 
-    def _if_live(self, node: Node) -> bytes:
+    def _if_live(self, node: Expression) -> bytes:
         """The last vector may run past the end, and those lanes must not count."""
         return self._operand(node) + get(self.live) + SIMD["v128.and"]
 
-    def _compute(self, nodes: Iterable[Node], load: Callable[[str], bytes]) -> bytes:
+    def _compute(self, nodes: Iterable[Expression], load: Callable[[str], bytes]) -> bytes:
+        """A value with one use is computed where it is used, which keeps the module small."""
         code = []
         for node in nodes:
             local = self.live + 1 + len(self.sums) + len(self.local)
             if node.op == "variable":
-                code.append(load(node.value))
+                value = load(node.value)
             elif node.op == "gather":
                 code += [self._entries(node.value, node.args[0]), get(self.spare) + put(local)]
                 for i in range(4):
                     entry = get(self.spare) + lane("integer", i)
-                    code += [entry, get(local), lane("load", i), put(local) if i < 3 else b""]
+                    code += [entry, get(local), lane("load", i), put(local)]
+                self.local[node] = local
+                continue
             else:
-                code += [*map(self._operand, node.args), _operation(node)]
-            code.append(put(local))
-            self.local[node] = local
+                value = b"".join((*map(self._operand, node.args), _operation(node)))
+            if node in self.used_once:
+                self.pending[node] = value
+            else:
+                code.append(value + put(local))
+                self.local[node] = local
         return b"".join(code)
 
-    def _entries(self, name: Name, index: Node) -> bytes:
+    def _entries(self, name: Name, index: Expression) -> bytes:
         """Put the addresses of four entries in the spare vector."""
         code = self._operand(index) + asm.vector("4f", *[_WHOLE] * 4) + SIMD["f32x4.add"]
         code += asm.integer(2) + SIMD["i32x4.shl"]
@@ -286,10 +302,10 @@ def _lanes_added(vector: int) -> bytes:
     return b"".join(lanes) + asm.ADD_FLOATS * 3
 
 
-def _operation(node: Node) -> bytes:
+def _operation(node: Expression) -> bytes:
     if node.op == "constant":
         with np.errstate(over="ignore"):
-            return asm.vector("4f", *[float(np.float32(node.value))] * 4)
+            return asm.FLOAT + np.float32(node.value).tobytes() + asm.SPLAT_FLOAT
     if node.op == "integer":
         return asm.vector("4I", *[node.value] * 4)
     if node.op == "wide":

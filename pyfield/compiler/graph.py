@@ -23,7 +23,7 @@ class NotTraceable(TypeError):  # noqa: N818 - reads as a state, like NotImpleme
             reasons.append(reason)
 
 
-class Node:
+class Expression:
     """One operation. `op` is "variable", "constant", a numpy function or a primitive.
 
     Equal expressions are the same object, so a common subexpression is computed once.
@@ -31,37 +31,37 @@ class Node:
 
     __slots__ = ("__weakref__", "args", "op", "value")
 
-    def __init__(self, op: str, args: tuple[Node, ...], value: Any) -> None:
+    def __init__(self, op: str, args: tuple[Expression, ...], value: Any) -> None:
         self.op = op
         self.args = args
         self.value = value
 
 
-_interned: WeakValueDictionary[tuple[object, ...], Node] = WeakValueDictionary()
+_interned: WeakValueDictionary[tuple[object, ...], Expression] = WeakValueDictionary()
 
 
-def apply(op: str, *args: Node | float, value: Any = None) -> Node:
+def apply(op: str, *args: Expression | float, value: Any = None) -> Expression:
     """The node for `op` on `args`. Numbers become constants."""
-    nodes = tuple([arg if type(arg) is Node else constant(arg) for arg in args])
+    nodes = tuple([arg if type(arg) is Expression else constant(arg) for arg in args])
     # repr tells 0.0 from -0.0 and True from 1.0, and finds NaN again.
     key = (op, repr(value), *map(id, nodes))
     node = _interned.get(key)
     if node is None:
-        node = _interned[key] = Node(op, nodes, value)
+        node = _interned[key] = Expression(op, nodes, value)
     return node
 
 
-def variable(name: str) -> Node:
+def variable(name: str) -> Expression:
     return apply("variable", value=name)
 
 
-def constant(number: Any) -> Node:
+def constant(number: Any) -> Expression:
     return apply("constant", value=number if isinstance(number, bool) else float(number))
 
 
-def in_order(roots: Iterable[Node]) -> list[Node]:
+def in_order(roots: Iterable[Expression]) -> list[Expression]:
     """Every node under `roots` once, each after its arguments. A long sum needs no recursion."""
-    ordered: dict[Node, None] = {}
+    ordered: dict[Expression, None] = {}
     pending = [(root, False) for root in reversed(list(roots))]
     while pending:
         node, ready = pending.pop()

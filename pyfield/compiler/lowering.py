@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from .assembler import SIMD
 from .elementary import EXPANSIONS
-from .graph import Node, NotTraceable, apply, constant, in_order
+from .graph import Expression, NotTraceable, apply, constant, in_order
 from .symbols import from_node, node_of
 
 _ARITHMETIC = {
@@ -44,11 +44,11 @@ _MASK = "mask"
 _ZERO, _ONE = constant(0), constant(1)
 
 
-def lower(roots: Sequence[Node]) -> list[Node]:
+def lower(roots: Sequence[Expression]) -> list[Expression]:
     """The same values as float32 vectors, from instructions, gathers and leaves only."""
-    lowered: dict[Node, Node] = {}
+    lowered: dict[Expression, Expression] = {}
 
-    def visit(node: Node) -> Node:
+    def visit(node: Expression) -> Expression:
         if node not in lowered:
             if node.op in EXPANSIONS:
                 expanded = EXPANSIONS[node.op](*map(from_node, node.args))
@@ -62,7 +62,7 @@ def lower(roots: Sequence[Node]) -> list[Node]:
     return [_number(lowered[root]) for root in roots]
 
 
-def _instruction(node: Node, args: list[Node]) -> Node:
+def _instruction(node: Expression, args: list[Expression]) -> Expression:
     op = node.op
     if op == "constant" and isinstance(node.value, bool):
         return apply("f32x4.eq", _ZERO, _ZERO if node.value else _ONE, value=_MASK)
@@ -86,7 +86,7 @@ def _instruction(node: Node, args: list[Node]) -> Node:
     raise NotTraceable(f"it uses np.{op}, which has no kernel form here")
 
 
-def _arithmetic(instruction: str, args: list[Node]) -> Node:
+def _arithmetic(instruction: str, args: list[Expression]) -> Expression:
     for this, other in zip(args, reversed(args), strict=True):
         if instruction == "f32x4.mul" and other is _ONE:
             return this
@@ -96,7 +96,7 @@ def _arithmetic(instruction: str, args: list[Node]) -> Node:
     return apply(instruction, *args)
 
 
-def _choice(mask: Node, yes: Node, no: Node) -> Node:
+def _choice(mask: Expression, yes: Expression, no: Expression) -> Expression:
     if _is_mask(yes) and _is_mask(no):
         return apply("v128.bitselect", yes, no, mask, value=_MASK)
     yes, no = _number(yes), _number(no)
@@ -107,17 +107,17 @@ def _choice(mask: Node, yes: Node, no: Node) -> Node:
     return apply("v128.bitselect", yes, no, mask)
 
 
-def _is_plain_constant(node: Node) -> bool:
+def _is_plain_constant(node: Expression) -> bool:
     return node.op == "constant" and node.value == node.value
 
 
-def _is_mask(node: Node) -> bool:
+def _is_mask(node: Expression) -> bool:
     return node.op not in ("variable", "gather") and node.value == _MASK
 
 
-def _mask(node: Node) -> Node:
+def _mask(node: Expression) -> Expression:
     return node if _is_mask(node) else apply("f32x4.ne", node, _ZERO, value=_MASK)
 
 
-def _number(node: Node) -> Node:
+def _number(node: Expression) -> Expression:
     return apply("v128.and", node, _ONE) if _is_mask(node) else node

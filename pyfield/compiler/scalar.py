@@ -125,7 +125,7 @@ class _Translator:
     def _value(self, node: ast.expr) -> Typed:
         match node:
             case ast.Constant(float(number)):
-                return b"\x43" + struct.pack("<f", number), F32
+                return asm.FLOAT + struct.pack("<f", number), F32
             case ast.Constant(int(number)):
                 return asm.integer(number - 2**32 * (number >= 2**31)), I32
             case ast.Name(name) if name in self._locals:

@@ -39,7 +39,7 @@ def _all_same(now: Sequence[object], saved: Sequence[object]) -> bool:
     )
 
 
-class Entry:
+class NamespaceEntry:
     """One name in the namespace of a module or an object."""
 
     def __init__(self, namespace: MutableMapping[str, Any], name: str) -> None:
@@ -125,7 +125,7 @@ class ClassAttributes(Items):
                 setattr(self._class, name, value)
 
 
-class Elements:
+class ArrayContents:
     def __init__(self, array: NDArray[Any]) -> None:
         self._array, self._shape, self._bytes = array, array.shape, array.tobytes()
 

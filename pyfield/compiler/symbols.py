@@ -11,7 +11,7 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 
 from .dtypes import BOOL, FLOAT32, FLOAT64, Typed, cast, choose, operate, to_float32, typed_constant
-from .graph import Node, NotTraceable, Value, apply, constant, refusals, variable
+from .graph import Expression, NotTraceable, Value, apply, constant, refusals, variable
 
 _Result = TypeVar("_Result")
 _WHOLE_ARRAY = "it needs a whole array"
@@ -46,7 +46,7 @@ def number(name: str) -> Symbol:
     return from_node(variable(name))
 
 
-def from_node(node: Node) -> Symbol:
+def from_node(node: Expression) -> Symbol:
     return Symbol(Typed(node), 0)
 
 
@@ -55,7 +55,7 @@ def primitive(op: str, *args: Value, value: Any = None) -> Symbol:
     return _result(Typed(apply(op, *map(node_of, args), value=value)), args)
 
 
-def node_of(value: Value) -> Node:
+def node_of(value: Value) -> Expression:
     """The value that storing a symbol or a number in a float32 array would give."""
     typed = _typed(value)
     if typed.node.op == "constant":

@@ -1,11 +1,20 @@
 """Write or update a copy of the drop-in folder."""
 
+import gzip
+import os
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pyfield.distribution.built import read_built
-from pyfield.distribution.manifest import MANIFEST, PRECOMPRESSED, Manifest
+from pyfield.distribution.manifest import MANIFEST, PRECOMPRESSED, Manifest, digest
 from pyfield.distribution.server import CONTENT_HASH
 from pyfield.errors import PyfieldError
+
+if TYPE_CHECKING:
+    from pyfield.distribution.bake import Bake
+
+LOADERS = ("pyfield.js", "pyfield.mjs")
 
 
 def check_free(target: Path, contents: dict[str, bytes], ours: frozenset[str]) -> None:
@@ -18,14 +27,35 @@ def check_free(target: Path, contents: dict[str, bytes], ours: frozenset[str]) -
             )
 
 
-def bundle(source: Path, target: Path, *, precompressed: bool = False) -> int:
+def bundle(
+    source: Path, target: Path, *, precompressed: bool = False, bake: "Bake | None" = None
+) -> int:
     """Copy the drop-in folder to `target`, and give the number of files."""
     manifest = Manifest.read(source)
     if not precompressed:
         manifest = manifest.without(PRECOMPRESSED)
     contents = {name: read_built(source / name) for name in manifest.files}
+    if bake:
+        manifest = add_bake(manifest, contents, bake)
+        paths = {Path(os.path.relpath(path, target.resolve())): path for path in bake.sources}
+        manifest = replace(manifest, baked={n.as_posix(): digest(p) for n, p in paths.items()})
     write_folder(target, contents | {MANIFEST: manifest.to_bytes()})
     return len(contents)
+
+
+def add_bake(manifest: Manifest, contents: dict[str, bytes], bake: "Bake") -> Manifest:
+    """Put its kernels in place of the stock ones, and have the loaders name them."""
+    stock = next(name for name in manifest.parts["core"] if name.startswith("kernels."))
+    # Python has no Brotli, and a host does without a copy that is not there.
+    outdated = dict.fromkeys(f"{name}.br" for name in (stock, *LOADERS))
+    for name in (stock, *outdated):
+        contents.pop(name, None)
+    contents[bake.name] = bake.content
+    for name in LOADERS:
+        contents[name] = contents[name].replace(stock.encode(), bake.name.encode())
+        if f"{name}.gz" in contents:
+            contents[f"{name}.gz"] = gzip.compress(contents[name], mtime=0)
+    return manifest.renamed({**outdated, stock: bake.name})
 
 
 def write_folder(target: Path, contents: dict[str, bytes]) -> None:

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from pyfield.distribution.built import drop_in_folder, site_folder
 from pyfield.distribution.bundle import bundle
-from pyfield.distribution.manifest import Manifest
+from pyfield.distribution.manifest import MANIFEST, Manifest
 from pyfield.distribution.server import Mount, Server, page_mounts
 from pyfield.errors import PyfieldError
 
@@ -43,12 +43,35 @@ def url_path(name: str) -> str:
 
 def run_bundle(options: argparse.Namespace) -> None:
     folder = options.folder
-    had_copies = Manifest.read(folder).has_precompressed
-    count = bundle(drop_in_folder(), folder, precompressed=options.precompressed)
+    before, baked = Manifest.read(folder), None
+    if options.bake:
+        from pyfield.distribution.bake import bake  # It needs numpy, which is slow to import.
+
+        baked = bake(options.bake)
+    count = bundle(drop_in_folder(), folder, precompressed=options.precompressed, bake=baked)
     print(f"Wrote {count} files to {folder}. In a page beside that folder, add:")
-    print(f'  <script src="{url_path(folder.resolve().name)}/pyfield.js" defer></script>')
-    if had_copies and not options.precompressed:
+    python = f' data-python="{url_path(options.bake.name)}"' if baked else ""
+    print(f'  <script src="{url_path(folder.resolve().name)}/pyfield.js"{python} defer></script>')
+    if before.has_precompressed and not options.precompressed:
         print("The .br and .gz copies are gone. If your host sends them, add --precompressed.")
+    if baked:
+        print(f"Baked: {', '.join(baked.forces) or 'nothing'}.")
+        for name, reason in baked.left_out.items():
+            print(f'Not baked, so it waits for Python: "{name}", because {reason}.')
+        if not baked.is_complete:
+            print(f"{options.bake.name} uses the page's field, so Python still loads to run it.")
+    elif before.baked:
+        name = Path(next(iter(before.baked))).name
+        print(f"The forces of {name} are no longer baked in. To keep them, add --bake.")
+
+
+def warn_of_old_bakes(site: Path) -> None:
+    for folder in (site, *(path.parent for path in site.glob(f"*/{MANIFEST}"))):
+        for path in Manifest.read(folder).changed_sources(folder):
+            message = (
+                f"{path} has changed since it was baked into {folder}. Bundle with --bake again."
+            )
+            print(f"pyfield: {message}", file=sys.stderr)
 
 
 def listen(mounts: dict[str, Mount], host: str, port: int | None) -> Server:
@@ -78,6 +101,7 @@ def run_serve(options: argparse.Namespace) -> None:
     else:
         path = options.path.resolve()
         mounts, pages = page_mounts(path), pages_to_open(path)
+        warn_of_old_bakes(mounts["/"].folder)
     server = listen(mounts, options.host, options.port)
     if not server.loopback:
         print(f"Other machines can now read {mounts['/'].folder}", file=sys.stderr)
@@ -102,6 +126,12 @@ def make_parser() -> argparse.ArgumentParser:
         "--precompressed",
         action="store_true",
         help="also write .br and .gz copies, for a host that is set up to send them",
+    )
+    command.add_argument(
+        "--bake",
+        type=typed_path,
+        metavar="FILE.py",
+        help="compile this file's forces into the folder, so that they start without Python",
     )
     command.set_defaults(run=run_bundle)
 

@@ -108,5 +108,6 @@ def _spread(source: Source, x: Value, y: Value) -> Pair:
 def _pull(source: Source, x: Value, y: Value) -> Pair:
     """Toward the first body that holds particles, which plays the role of "box" here."""
     dx, dy = source.number("box.origin_x") - x, source.number("box.origin_y") - y
-    rate = PULL * source.number("field.pull") / np.maximum(np.sqrt(dx * dx + dy * dy), 1)
+    pull = source.number("field.pull") * source.number("field.has_holder")
+    rate = PULL * pull / np.maximum(np.sqrt(dx * dx + dy * dy), 1)
     return rate * dx, rate * dy

@@ -17,6 +17,7 @@ from .plan import action, each, once
 from .store import BLOCK
 
 AREA_PER_PARTICLE, MOST_BY_DEFAULT = 800, 6000
+LARGE_SHARE = 0.15
 SIZES = (0.7, 2.5)
 # Renewing and sorting go together, so that a block's particles are neighbours between sorts.
 TIDY_EVERY = 32
@@ -35,6 +36,9 @@ def aim(source: Source) -> Results:
     width, height, ambient = _field(source, "new_width", "new_height", "ambient")
     wanted, amount, density, count = _field(source, "wanted", "amount", "density", "count")
     automatic = np.minimum(width * height / AREA_PER_PARTICLE, MOST_BY_DEFAULT) * amount
+    # Shapes with no size are drawn large, so fewer fill the field.
+    large = (source.number("style.shapes") > 0) & (source.number("field.size_given") == 0)
+    automatic = automatic * np.where(large, LARGE_SHARE, 1)
     automatic = np.rint(np.minimum(automatic, MAX_PARTICLES - (count - ambient)) * density)
     target = np.where(wanted < 0, automatic, wanted)
     return Results(

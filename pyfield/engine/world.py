@@ -38,7 +38,7 @@ thrown tidy sorts load fullest easing shift_x shift_y size_given background"""
 FIELD_NUMBERS = {
     **dict.fromkeys((*DRIVER_NUMBERS.split(), *_FROM_ZERO.split()), 0.0),
     **{prefix + name: 0.0 for prefix in ("", "goal_") for name in Formation._fields},
-    **{"one": 1.0, "wanted": -1.0, "amount": 1.0, "density": 1.0},
+    **{"one": 1.0, "wanted": -1.0, "amount": 1.0, "density": 1.0, "has_holder": 1.0},
     **{"damping": DAMPING, "max_speed": SPEED_LIMIT, "size_low": SIZES[0], "size_high": SIZES[1]},
 }
 
@@ -93,15 +93,25 @@ class World:
     def new_force(self, declaration: Declaration, body: Actor) -> AppliedForce:
         self._blocks += 1
         force = AppliedForce(self.store, f"force{self._blocks}", declaration, body)
+        self._give_key(force)
+        return force
+
+    def set_keys(self, keys: Mapping[AppliedForce, int], last: int) -> None:
+        """Give these forces the keys that they had elsewhere, and all others new ones."""
+        others = [force for force in self._by_key.values() if force not in keys]
+        self._by_key.clear()
+        self.last_key = last
+        for force, key in keys.items():
+            force.numbers["_key"], self._by_key[key] = key, force
+        for force in others:
+            self._give_key(force)
+
+    def _give_key(self, force: AppliedForce) -> None:
+        """A key marks what a force holds or has made, and picks its random numbers."""
         self.last_key = self.last_key % _KEYS + 1
         while self.last_key in self._by_key:
             self.last_key = self.last_key % _KEYS + 1
-        self.give_key(force, self.last_key)
-        return force
-
-    def give_key(self, force: AppliedForce, key: int) -> None:
-        """A key marks what a force holds or has made, and picks its random numbers."""
-        force.numbers["_key"], self._by_key[key] = key, force
+        force.numbers["_key"], self._by_key[self.last_key] = self.last_key, force
 
     def aim_for(self, formation: Formation) -> None:
         """It eases in, unless the field has not yet moved."""

@@ -15,7 +15,7 @@ from ..forces.feedback import VARIABLES, feedback
 from ..forces.marks import MARKS
 from ..forces.morph import morph
 from ..forces.pictures import picture
-from ..forces.stipple import Picture, without_ground
+from ..forces.stipple import Bitmap, without_ground
 from ..laws.columns import CHANNELS
 from ..laws.effect import pack
 from ..laws.modulation import CONDITIONS
@@ -61,7 +61,7 @@ class Body(Actor):
         self._visible, self._touched = True, False
         self._pair: Body | None = None
         # What `morph` forms, if that has colours.
-        self.picture: Picture | None = None
+        self.picture: Bitmap | None = None
         self._reported: set[Problem] = set()
 
     def __repr__(self) -> str:
@@ -160,7 +160,7 @@ class Body(Actor):
             opaque = np.full(pixels.shape[:2], 255, np.uint8)
             rgba = without_ground(np.dstack((pixels, opaque))[..., :4])
             pixels = rgba[..., 3]
-            found = Picture(rgba, frame, colored) if pixels.any() else None
+            found = Bitmap(rgba, frame, colored) if pixels.any() else None
         self.box.numbers.objects["shape"], self.picture = pixels, found
         self._take(self.settings)
 

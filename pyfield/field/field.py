@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -54,6 +54,12 @@ class Layer(Protocol):
     def draw(self, sketch: Sketch) -> None: ...
 
 
+class Internals(NamedTuple):
+    world: World
+    thrower: Thrower
+    artist: Artist
+
+
 class Field:
     """Units are CSS pixels with y down, and steps of 1/60 s. The same seed gives the same run."""
 
@@ -78,6 +84,8 @@ class Field:
         self._store = self._world.store
         self._artist = Artist(self._world)
         self._thrower = Thrower(self._world, self._artist)
+        # For pyfield's own hosts. It is no part of the public interface.
+        self.internals = Internals(self._world, self._thrower, self._artist)
         self._revision = registry.revision
         self.particles = Particles(self._store)
         self.layers: list[Layer] = []
@@ -183,7 +191,7 @@ class Field:
                 {"seed_low": options.seed % 2**24, "seed_high": (options.seed >> 24) % 2**24}
             )
             run_once(self._store, population.RESEED)
-        if changed("count", "count_factor") and not eased:
+        if changed("count", "count_factor", "shape", "size") and not eased:
             self._fit(self.width, self.height)
         if old and changed("size"):
             run_once(self._store, population.RESIZE)
@@ -377,6 +385,11 @@ class Field:
     def thrown(self) -> int:
         """How many particles of bursts and confetti are in flight."""
         return int(self._world.numbers["thrown"])
+
+    @property
+    def shapes(self) -> tuple[str, ...]:
+        """Those that particles are drawn in, as a picture's sprites number them."""
+        return self._artist.shapes + self._artist.extra_shapes
 
     def draw(
         self, blend: float = 1.0, background: Color | None = None, thrown: bool | None = None

@@ -147,9 +147,9 @@ class Options:
     def __init__(self, given: Mapping[str, Any] | None = None) -> None:
         self._given = dict(given or {})
         scenery = SCENERIES.get(self._given.get("scenery", ""))
-        ready_made = _read(scenery.options) if scenery else {}
+        ready_made = read_options(scenery.options) if scenery else {}
         if "color" in self._given:
-            ready_made = {k: v for k, v in ready_made.items() if k not in _OF_COLOR}
+            ready_made = {k: v for k, v in ready_made.items() if k not in OF_COLOR}
         self._values = {name: option.default for name, option in OPTIONS.items()}
         self._values |= ready_made | self._given
 
@@ -169,7 +169,7 @@ class Options:
 
     def changed(self, given: Mapping[str, object]) -> Options:
         """None restores a default. A mistake raises before anything is used."""
-        merged = self._given | _read(given)
+        merged = self._given | read_options(given)
         return Options({name: value for name, value in merged.items() if value is not None})
 
     def numbers(self) -> Iterator[tuple[str, float]]:
@@ -179,10 +179,10 @@ class Options:
 
 
 # A scenery's ways of colouring, which would hide a `color` that is given beside it.
-_OF_COLOR = ("dark_color", "color_by", "colormap")
+OF_COLOR = ("dark_color", "color_by", "colormap")
 
 
-def _read(given: Mapping[str, object]) -> dict[str, Any]:
+def read_options(given: Mapping[str, object]) -> dict[str, Any]:
     values = {}
     for written, value in given.items():
         name = read_choice(as_keyword(written), OPTIONS, "option", likeness=0.7)

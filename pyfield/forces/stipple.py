@@ -19,7 +19,7 @@ _JITTER = 0.26
 _SAME = 24
 
 
-class Picture(NamedTuple):
+class Bitmap(NamedTuple):
     # Rows of red, green, blue and opacity.
     pixels: Array
     # Its left, top, width and height, as shares of the body's box. None fits it inside.
@@ -68,7 +68,7 @@ def _spacing(solid: Array, pixel: float, most: int, is_photo: bool) -> float:
     return max(wanted, _FINEST, math.sqrt(area / _ROW / most), math.sqrt(solid.size / 1e6) * pixel)
 
 
-def stipple(picture: Picture, width: float, height: float, most: int, before: float = 0) -> Dots:
+def stipple(picture: Bitmap, width: float, height: float, most: int, before: float = 0) -> Dots:
     """It keeps the spacing from `before` if that will do, and then what is unchanged stays put."""
     left, top, across, down = picture.frame(max(width, 1), max(height, 1))
     alpha = picture.pixels[..., 3].astype(np.float32)

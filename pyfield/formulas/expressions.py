@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..compiler.graph import Node, Value, in_order
+from ..compiler.graph import Expression, Value, in_order
 from ..errors import PyfieldError
 from ..markup.values import quote
 from .parser import Parsed, parse
@@ -20,7 +20,7 @@ NO_CONSTANTS: Mapping[str, float] = {}
 class Evaluator:
     """A graph put in order once, because a mover evaluates the same one at every step."""
 
-    def __init__(self, root: Node) -> None:
+    def __init__(self, root: Expression) -> None:
         nodes = in_order([root])
         slot = {node: index for index, node in enumerate(nodes)}
         self.names = frozenset(node.value for node in nodes if node.op == "variable")
@@ -69,7 +69,7 @@ class Formula:
 
     def positional_part(self) -> Evaluator | None:
         """The terms that read neither time nor velocity: `-4x` of `-4x - 0.2vx + cos(t)`."""
-        parts: dict[Node, Node | None] = {}
+        parts: dict[Expression, Expression | None] = {}
         for node in in_order([self.graph]):
             parts[node] = _positional(node, [parts[arg] for arg in node.args])
         return None if (part := parts[self.graph]) is None else Evaluator(part)
@@ -146,7 +146,7 @@ def _compile(text: str, constants: tuple[tuple[str, float], ...]) -> tuple[Parse
     return parsed, Evaluator(parsed.graph)
 
 
-def _positional(node: Node, parts: list[Node | None]) -> Node | None:
+def _positional(node: Expression, parts: list[Expression | None]) -> Expression | None:
     """The positional part of `node`, given those of its arguments. None is nothing."""
     if node.op == "variable":
         return node if node.value in ("x", "y", "z") else None

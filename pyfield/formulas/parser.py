@@ -17,7 +17,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from ..compiler.graph import Node, apply, constant, variable
+from ..compiler.graph import Expression, apply, constant, variable
 from ..markup.values import nearest
 from . import spelling
 from .errors import FormulaError, LetterCaseError
@@ -38,13 +38,13 @@ class Comparison(NamedTuple):
     """`margin`, the left side minus the right, stands in `relation` (a ufunc's name) to zero."""
 
     relation: str
-    margin: Node
+    margin: Expression
 
 
 class Parsed(NamedTuple):
     """In a condition, the variable "0" of `graph` is the first of `comparisons`, and so on."""
 
-    graph: Node
+    graph: Expression
     comparisons: list[Comparison]
     reading: str
     notes: tuple[str, ...]  # Where it may not mean what its author thinks.
@@ -52,7 +52,7 @@ class Parsed(NamedTuple):
 
 
 class _Part(NamedTuple):
-    node: Node
+    node: Expression
     spelling: Spelling
 
 
@@ -65,7 +65,7 @@ def parse(
     return _Parser(text, variables, constants, compares=compares).whole()
 
 
-def _is_truth(node: Node) -> bool:
+def _is_truth(node: Expression) -> bool:
     return node.op in _LOGIC.values() or (node.op == "variable" and node.value.isdigit())
 
 
@@ -210,7 +210,7 @@ class _Parser:
         node = self._named(token)
         return _Part(node, Spelling("π" if self._take().text == "pi" else token.text))
 
-    def _named(self, name: Token) -> Node:
+    def _named(self, name: Token) -> Expression:
         if name.text in self._constants:
             self._used.add(name.text)
             return constant(self._constants[name.text])
@@ -295,7 +295,7 @@ def _arithmetic(left: _Part, symbol: str, right: _Part, at: Token) -> _Part:
     return _Part(node, spelling.joined(left.spelling, symbol, right.spelling))
 
 
-def _operate(ufunc: str, at: Token, *args: _Part) -> Node:
+def _operate(ufunc: str, at: Token, *args: _Part) -> Expression:
     _require_numbers(at, *args)
     return operate(ufunc, *(arg.node for arg in args))
 

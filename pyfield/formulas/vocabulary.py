@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compiler.graph import Node, apply, constant
+from ..compiler.graph import Expression, apply, constant
 
 VARIABLES = ("t", "x", "y", "z", "vx", "vy", "vz")
 CONSTANTS = {"pi": math.pi, "e": math.e}
 MODULES = ("math", "np", "numpy")
 
 
-def operate(ufunc: str, *args: Node) -> Node:
+def operate(ufunc: str, *args: Expression) -> Expression:
     """Constants are folded: numpy would make them float64, and widen every float32 array."""
     if all(arg.op == "constant" for arg in args):
         with np.errstate(all="ignore"):
@@ -25,7 +25,7 @@ def operate(ufunc: str, *args: Node) -> Node:
 
 
 class MathFunction(NamedTuple):
-    build: Callable[..., Node]
+    build: Callable[..., Expression]
     arguments: int
     takes_more: bool = False
 
@@ -38,7 +38,7 @@ def _folded(ufunc: str) -> MathFunction:
     return MathFunction(lambda *args: reduce(partial(operate, ufunc), args), 2, takes_more=True)
 
 
-def _round(x: Node) -> Node:
+def _round(x: Expression) -> Expression:
     """Halves go away from zero, as at school; numpy would round them to even."""
     size = operate("floor", operate("add", operate("absolute", x), constant(0.5)))
     return operate("multiply", operate("sign", x), size)

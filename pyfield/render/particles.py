@@ -20,12 +20,12 @@ _GLOWING = 150
 # At the size of a dot, no shape could be told from one.
 _UNSIZED = 3.5
 # These point up, where the others point right.
-_UPRIGHT = ("triangle", "star", "heart")
+UPRIGHT = ("triangle", "star", "heart")
 
 
 def upright_mask(names: tuple[str, ...]) -> int:
     """A bit for each of the first 24 shapes, which is what float32 holds exactly."""
-    return sum(1 << place for place, name in enumerate(names[:24]) if name in _UPRIGHT)
+    return sum(1 << place for place, name in enumerate(names[:24]) if name in UPRIGHT)
 
 
 def _glows(p: DrawnView, share: Value, alpha: Value, size: Value) -> Points:

@@ -5,7 +5,14 @@ from typing import Any
 
 from playwright.sync_api import BrowserContext, ConsoleMessage, Error
 
-from pyfield.testing.page_scripts import AWAIT_FIELD, CALL, END_FADES, START_PAUSED, THREE_FRAMES
+from pyfield.testing.page_scripts import (
+    AWAIT_FIELD,
+    AWAIT_PYTHON,
+    CALL,
+    END_FADES,
+    START_PAUSED,
+    THREE_FRAMES,
+)
 
 
 class FieldPage:
@@ -37,6 +44,8 @@ class FieldPage:
         self.page.goto(url)
         self.page.evaluate(AWAIT_FIELD, self.field)
         self.pause()
+        self.page.evaluate(AWAIT_PYTHON)
+        self.step(0)
 
     def call(self, method: str, *arguments: Any) -> Any:
         """Call a method of the field's JavaScript handle and give its result."""

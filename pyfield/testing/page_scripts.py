@@ -53,6 +53,19 @@ AWAIT_FIELD = """async (selector) => {
   }
 }"""
 
+# Python has the warnings about markup. A lazy page loads it only if the markup needs it.
+AWAIT_PYTHON = """async () => {
+  const { api } = globalThis[Symbol.for("pyfield.testing")];
+  if (document.querySelector('script[src*="pyfield."][data-runtime="lazy" i]')) return;
+  await new Promise((resolve) => {
+    const check = () => api.progress.phase === "ready" && resolve();
+    api.on("progress", check);
+    api.on("error", resolve);
+    setTimeout(() => api.progress.phase === "waiting" && resolve(), 3000);
+    check();
+  });
+}"""
+
 CALL = """async ([selector, method, args]) => {
   const testing = globalThis[Symbol.for("pyfield.testing")];
   const api = testing?.api ?? (globalThis.pyfield?.mount && globalThis.pyfield);

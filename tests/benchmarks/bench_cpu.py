@@ -6,11 +6,8 @@ import time
 
 import numpy as np
 
-from pyfield import Field
-from pyfield.render import Sketch
 from tests.benchmarks.report import Row, median_of, ratio
 from tests.benchmarks.stepping import HEIGHT, WIDTH, opened
-from tests.browser.painting import as_json, atlas_script
 
 ROUNDS, ROUND_MS = 3, 2000
 # The browser goes on optimising a page's code, ours and the peer's, for some seconds.
@@ -35,8 +32,10 @@ FLOOR = f"""{CANVAS}<script>
 
 OURS = """<script src="pyfield/pyfield.js" data-adaptive="false" ATTRIBUTES></script>
 <script>
-  // The call waits for Python, whose loading would otherwise be counted.
-  const started = pyfield.ready.then((field) => field.runPython("1").then(() => field));
+  // Python's loading would otherwise be counted.
+  const started = new Promise((resolve) => {
+    pyfield.on("progress", ({ phase }) => phase === "ready" && resolve(pyfield.ready));
+  });
   window.painted = async () => (await (await started).stats()).frames;
 </script>"""
 
@@ -55,23 +54,6 @@ TSPARTICLES = """
   window.painted = () => started.then(() => frames);
 </script>"""
 
-PAINTER = """<script>
-  let frames = 0, busy = true;
-  const { shapes, batches } = PICTURE;
-  const started = makeAtlas(shapes, document.body, console.error).then((atlas) => {
-    const canvas = document.querySelector("canvas").transferControlToOffscreen();
-    const worker = new Worker("/tests/benchmarks/painter.js", { type: "module" });
-    worker.postMessage({ canvas, atlas, batches }, [canvas]);
-    worker.onmessage = () => { frames++; busy = false; };
-    requestAnimationFrame(function ask() {
-      if (!busy) worker.postMessage("paint");
-      busy = true;
-      requestAnimationFrame(ask);
-    });
-  });
-  window.painted = () => started.then(() => frames);
-</script>"""
-
 
 def ours(attributes=""):
     return BODIES + OURS.replace("ATTRIBUTES", attributes)
@@ -87,26 +69,6 @@ def tsparticles(count, **more):
     return BODIES + TSPARTICLES.replace("PARTICLES", json.dumps(particles | more))
 
 
-def painter_alone(picture):
-    job = json.dumps({"shapes": picture.shapes, **as_json(picture)})
-    return f"{CANVAS}<script>{atlas_script()}</script>{PAINTER.replace('PICTURE', job)}"
-
-
-def look(render):
-    field = Field(WIDTH, HEIGHT, count=2000, render=render)
-    field.add_body("attract swirl", (400, 300, 200, 50))
-    field.step(200)
-    return field.draw()
-
-
-def stars():
-    sketch, random = Sketch((0, 0, 0), (0, 0, 0)), np.random.default_rng(1)
-    x, y, angle = random.uniform(0, (WIDTH, HEIGHT, 7), (2000, 3)).T
-    radius = random.uniform(*SPRITE_RADII, 2000)
-    sketch.sprites(x, y, radius, (0x33, 0x66, 0xEE), angle=angle, shape="star")
-    return sketch.picture
-
-
 def pages():
     turning = {
         "shape": {"type": "star"},
@@ -120,9 +82,9 @@ def pages():
         "tsParticles, 100 dots": tsparticles(100),
         "links, 100": ours('data-render="links" data-count="100"'),
         "tsParticles, 100 with links": tsparticles(100, links=links),
-        "the painter alone, 2,000 dots": painter_alone(look("dots")),
-        "the painter alone, 2,000 with links": painter_alone(look("links")),
-        "the painter alone, 2,000 turning stars": painter_alone(stars()),
+        "dots, 2,000": ours('data-count="2000"'),
+        "links, 2,000": ours('data-render="links" data-count="2000"'),
+        "2,000 turning stars": ours('data-count="2000" data-shape="star" data-size="4 12"'),
         "tsParticles, 2,000 turning stars": tsparticles(2000, **turning),
     }
 
@@ -158,7 +120,7 @@ def run(browser, url):
         ("links, 100", "tsParticles, 100 with links"),
     ]:
         rows.append(ratio(f"{name} against {peer}", costs[name], costs[peer], most=1))
-    turning = "the painter alone, 2,000 turning stars", "tsParticles, 2,000 turning stars"
+    turning = "2,000 turning stars", "tsParticles, 2,000 turning stars"
     rate, peer, display = (statistics.median(rates[n]) for n in (*turning, "an empty canvas"))
     return [
         *rows,

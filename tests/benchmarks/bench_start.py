@@ -1,90 +1,96 @@
-"""What a first visit downloads and how long it waits, beside stock Pyodide with numpy."""
+"""The first moving frame at 10 Mbit/s and 40 ms, and a lazy page's memory, beside tsParticles."""
 
+import gzip
+import os
+import re
 import statistics
 import tempfile
 from pathlib import Path
-from urllib.request import Request, urlopen
 
 from pyfield.distribution.server import Mount, Server
-from tests.benchmarks.report import Row
-from tests.hosting import write_stock_pyodide
+from tests.benchmarks.bench_cpu import BODIES, tsparticles
+from tests.benchmarks.report import Row, median_of, ratio
+from tests.benchmarks.slow_line import slow_line
+from tests.hosting import ROOT
 
-RUNS = 11
+RUNS = 7
 VIEWPORT = {"width": 1440, "height": 900}
+PEER = "node_modules/@tsparticles/slim/tsparticles.slim.bundle.min.js"
 
-OURS = """<!doctype html><script src="{url}pyfield/pyfield.js"></script>
-<h1 data-body="attract swirl">Hello</h1>
-<script>
-  window.finished = pyfield.ready.then(async (field) => {{
-    const readyAt = performance.now();
-    await field.pause();
-    if ((await field.stats()).frames === 0) throw new Error("Nothing was painted by then.");
-    return readyAt;
-  }});
-</script>"""
-
-STOCK = """<!doctype html><script src="pyodide.js"></script>
-<script>
-  window.finished = loadPyodide().then(async (pyodide) => {
-    await pyodide.loadPackage("micropip");
-    await pyodide.runPythonAsync("import micropip; await micropip.install('numpy'); import numpy");
+# Each page's `moved` resolves to the time of the first frame in which particles have moved.
+OURS = """<script src="pyfield/pyfield.js" ATTRIBUTES></script><script>
+  window.moved = pyfield.ready.then(async (field) => {
+    while (!(await field.stats()).steps) await new Promise(requestAnimationFrame);
     return performance.now();
   });
 </script>"""
+THEIRS = """<script>
+  window.moved = (async () => {
+    while (!(await painted())) await new Promise(requestAnimationFrame);
+    return performance.now();
+  })();
+</script>"""
 
 
-def visit(page, url):
-    """Seconds from the start of navigation until the page says that it has finished."""
-    page.wait_for_timeout(500)  # for the new window, or the last visit, to come to rest
-    page.goto(url)
-    return page.evaluate("finished") / 1000
+def write_pages(folder):
+    script = (ROOT / PEER).read_bytes()
+    (folder / "peer.js").write_bytes(script)
+    (folder / "peer.js.gz").write_bytes(gzip.compress(script))
+    pages = {
+        "ours": BODIES + OURS.replace("ATTRIBUTES", ""),
+        "lazy": BODIES + OURS.replace("ATTRIBUTES", 'data-runtime="lazy"'),
+        "peer": tsparticles(100).replace(f"/{PEER}", "peer.js") + THEIRS,
+    }
+    for name, html in pages.items():
+        (folder / f"{name}.html").write_text(f"<!doctype html>{html}")
 
 
-def bytes_sent(urls, encoding):
-    requests = (Request(url, headers={"Accept-Encoding": encoding}) for url in urls)
-    return sum(len(urlopen(request).read()) for request in requests)
+def first_frame(browser, line, name):
+    """Its time in seconds, and the kB that came before it, with the page and all headers."""
+    gzip_only = {"Accept-Encoding": "gzip"}
+    with browser.new_context(viewport=VIEWPORT, extra_http_headers=gzip_only) as context:
+        page = context.new_page()
+        page.wait_for_timeout(1000)  # for the new window, and the last visit, to come to rest
+        line.received.clear()
+        page.goto(f"{line.url}{name}.html", wait_until="commit")
+        page.wait_for_function("window.moved")
+        elapsed, origin = page.evaluate("moved.then((ms) => [ms, performance.timeOrigin])")
+    came = sum(size for when, size in line.received if 1000 * when <= origin + elapsed)
+    return elapsed / 1000, came / 1000
 
 
-def measure(browser, pages):
-    """Each run has a new profile, and the two sides take turns so that they share any noise."""
-    times = {"cold": [], "warm": [], "stock": []}
-    requested = set()
-    for _ in range(RUNS):
-        with browser.new_context(viewport=VIEWPORT) as context:
-            context.on("request", lambda request: requested.add(request.url))
-            page = context.new_page()
-            times["cold"].append(visit(page, f"{pages}ours.html"))
-            times["warm"].append(visit(page, f"{pages}ours.html?again"))
-        with browser.new_context(viewport=VIEWPORT) as context:
-            times["stock"].append(visit(context.new_page(), f"{pages}stock.html"))
-    return times, requested
+def memory(browser, url):
+    """The proportional set size of all the browser's processes, in MB. It needs Linux."""
+    session = browser.new_browser_cdp_session()
+    with browser.new_context(viewport=VIEWPORT) as context:
+        page = context.new_page()
+        page.goto(url)
+        page.wait_for_timeout(8000)
+        processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+        rollups = [Path(f"/proc/{one['id']}/smaps_rollup").read_text() for one in processes]
+    return sum(int(re.search(r"Pss: +(\d+)", text)[1]) for text in rollups) / 1000
 
 
-def run(browser, url):
-    url = url.rstrip("/") + "/"
+def run(browser, _):
+    drop_in = Path(os.environ.get("PYFIELD_DIST", ROOT / "dist")) / "pyfield"
     with tempfile.TemporaryDirectory() as name:
-        folder = write_stock_pyodide(Path(name))
-        (folder / "ours.html").write_text(OURS.format(url=url))
-        (folder / "stock.html").write_text(STOCK)
-        with Server({"/": Mount(folder, public=True)}) as pages:
-            times, requested = measure(browser, pages.url)
-
-    files = [address for address in requested if address.startswith(url)]
-    brotli, gzip = (bytes_sent(files, encoding) / 1e6 for encoding in ("br", "gzip"))
-    loader = bytes_sent([f"{url}pyfield/pyfield.js"], "gzip") / 1e3
-    medians = {name: statistics.median(values) for name, values in times.items()}
-    ratio = statistics.median(a / b for a, b in zip(times["cold"], times["stock"], strict=True))
-
-    def timing(label, name):
-        spread = f"{min(times[name]):.2f} to {max(times[name]):.2f}"
-        return Row(f"{label} ({spread})", medians[name], "s", "", None)
-
+        write_pages(Path(name))
+        mounts = {"/": Mount(Path(name), public=True), "/pyfield/": Mount(drop_in, public=True)}
+        with Server(mounts) as server, slow_line(server.url) as line:
+            runs = [[first_frame(browser, line, n) for n in ("ours", "peer")] for _ in range(RUNS)]
+            sizes = [
+                [memory(browser, f"{server.url}{n}.html") for n in ("ours", "lazy", "peer")]
+                for _ in range(3)
+            ]
+    ours, peer = (list(zip(*side, strict=True)) for side in zip(*runs, strict=True))
+    came = statistics.median(ours[1])
+    eager, lazy = (statistics.median(row[side] - row[2] for row in sizes) for side in (0, 1))
     return [
-        Row("download to the first frame, brotli", brotli, "MB", "≤ 5.5", brotli <= 5.5),
-        Row("download to the first frame, gzip", gzip, "MB", "≤ 7.5", gzip <= 7.5),
-        Row("loader, gzip", loader, "kB", "≤ 15", loader <= 15),
-        timing("first visit to the first frame", "cold"),
-        timing("second visit to the first frame", "warm"),
-        timing("stock Pyodide to `import numpy`", "stock"),
-        Row("first visit ÷ stock Pyodide", ratio, "×", "≤ 0.35", ratio <= 0.35),
+        Row("download to the first moving frame", came, "kB", "≤ 120", came <= 120),
+        median_of("the same for tsParticles", peer[1], "kB"),
+        median_of("time to the first moving frame", ours[0], "s"),
+        median_of("the same for tsParticles", peer[0], "s"),
+        ratio("that time against tsParticles'", ours[0], peer[0], most=1.5),
+        Row("memory of a lazy page, over tsParticles'", lazy, "MB", "≤ 30", lazy <= 30),
+        Row("memory with Python, over tsParticles'", eager, "MB"),
     ]

@@ -70,7 +70,7 @@ def test_the_tag_gives_the_same_field_however_it_is_written_and_leaves_the_page_
     assert all(run == runs[0] for run in runs)
 
 
-def test_boot_follows_the_load_event_reports_progress_and_fades_in(open_page):
+def test_python_follows_the_load_event_reports_progress_and_fades_in(open_page):
     listen = """<script>
       window.heard = [];
       addEventListener("DOMContentLoaded", () => pyfield.on("progress", (p) => heard.push(p)));
@@ -80,8 +80,8 @@ def test_boot_follows_the_load_event_reports_progress_and_fades_in(open_page):
     fade = tab.page.evaluate(
         "pyfield.ready.then((f) => f.canvas.getAnimations()[0].effect.getKeyframes())"
     )
-    heard = tab.page.evaluate("heard")
-    assert tab.page.evaluate("workersAtLoad") == 0
+    heard = tab.page.evaluate("until(() => pyfield.progress.phase === 'ready').then(() => heard)")
+    assert tab.page.evaluate("workersAtLoad") <= 1
     assert [frame["opacity"] for frame in fade] == ["0", "1"]
     assert list(dict.fromkeys(step["phase"] for step in heard)) == ["download", "start", "ready"]
     assert [step["loaded"] for step in heard] == sorted(step["loaded"] for step in heard)

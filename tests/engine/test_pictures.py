@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyfield import Field, PyfieldError
-from pyfield.forces.stipple import Picture, stipple
+from pyfield.forces.stipple import Bitmap, stipple
 
 RED, BLUE = (220, 0, 0), (0, 0, 220)
 
@@ -109,7 +109,7 @@ def test_a_black_icon_shows_on_a_black_page():
 @settings(max_examples=30, deadline=None, derandomize=True)
 @given(st.integers(0, 3000), st.integers(0, 3000), st.integers(1, 9000))
 def test_dots_stay_in_the_box_and_under_the_cap(width, height, most):
-    dots = stipple(Picture(flag()), width, height, most)
+    dots = stipple(Bitmap(flag()), width, height, most)
     assert len(dots.x) <= most
     assert (abs(dots.x) <= width / 2 + dots.spacing).all()
     assert (abs(dots.y) <= height / 2 + dots.spacing).all()

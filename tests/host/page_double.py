@@ -1,10 +1,9 @@
-"""Plays the page for a Host, in CPython."""
+"""Plays the worker for a Host, in CPython."""
 
 import ast
 import asyncio
 import json
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 from pyfield.browser.host import Host
 
@@ -19,13 +18,9 @@ async def evaluate(source, namespace, filename):
 
 class PageDouble:
     def __init__(self, markup=None, size=(800, 600, 1), **options):
-        self.host = Host(lambda painter, picture: painter.pictures.append(picture), evaluate)
-        self.painter = SimpleNamespace(name="double", pictures=[], sizes=[])
-        self.painter.resize = lambda *size: self.painter.sizes.append(size)
-        self.painter.paint = lambda bursts, draw: draw([self.painter], None, None)
+        self.host = Host(evaluate)
         self.output = []
         self.opened = self.call("open", options, size=size, options=markup or {})
-        self.host.attach(1, self.painter)
 
     @property
     def field(self):
@@ -33,14 +28,19 @@ class PageDouble:
 
     def call(self, method, *arguments, **update):
         request = {"method": method, "args": arguments, "update": {"field": 1, **update}}
-        return self.host.call(json.dumps(request))
+        return self.host.work(json.dumps([request]))
+
+    def answer(self, steps=0, **update):
+        draw = {"blend": 1, "unlessQuiet": False, "views": [[[None, None]]] * 2}
+        job = {"update": {"field": 1, **update}, "steps": steps, "draw": draw}
+        return self.host.work(json.dumps([job]))
 
     def frame(self, **update):
-        reports = self.host.frame(json.dumps([{"field": 1, **update}]))
-        return reports[0] if reports else {}
+        """The report of a frame, which takes one step if it has a time."""
+        return self.answer(int("now" in update), **update)["report"]
 
     def run(self, source):
-        request = json.dumps({"args": [source, "<python>"], "update": {"field": 1}})
+        request = {"field": 1, "source": source, "filename": "<python>"}
         write = lambda *printed: self.output.append(printed)  # noqa: E731
         # In a thread of its own, as Playwright may be running an event loop in this one.
         with ThreadPoolExecutor(1) as thread:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pyfield
-from pyfield.browser.elements import MOST_FEEDBACK_PER_FRAME, corner_radius
+from pyfield.browser.elements import corner_radius
 from tests.host.page_double import PageDouble
 
 
@@ -22,10 +22,13 @@ def bodies(*markups):
 def test_a_frame_maps_boxes_to_bodies_steps_and_paints():
     page = PageDouble(count=0, formation="none", size=(800, 600, 2))
     page.field.add_particles(x=[260], y=[300])
-    report = page.frame(now=0, **bodies({"body": "attract"}))
+    answer = page.answer(1, **bodies({"body": "attract"}))
     assert page.field.particles.x == pytest.approx([260 + 0.5**2 * 0.5 / 2])
-    assert report["needs"] == [(1, 280, False)]
-    assert (page.painter.sizes, len(page.painter.pictures)) == ([(800, 600, 2)], 1)
+    assert answer["report"]["needs"] == [(1, 280, False)]
+    ((packed, calls),) = (picture.values() for picture in answer["pictures"])
+    method, count, _, x_offset, *_ = calls[-1]
+    assert (method, count) == ("points", 1)
+    assert packed.view(np.float32)[x_offset // 4] == page.field.particles.x[0]
     assert page.frame(now=17) == {}
 
 
@@ -41,28 +44,19 @@ def test_bodies_follow_any_series_of_orders_and_survivors_are_kept(orders):
         before = now
 
 
-def test_feedback_sends_only_changes_and_a_crowd_takes_turns():
+def test_feedback_lists_the_bodies_that_ask_for_it():
     page = PageDouble(count=0)
-    crowd = [{"body": "wall", "feedback": ""}] * (MOST_FEEDBACK_PER_FRAME + 20)
-    first, second = page.frame(now=0, **bodies(*crowd)), page.frame(now=17)
-    assert (len(first["feedback"]), len(second["feedback"])) == (MOST_FEEDBACK_PER_FRAME, 20)
-    assert first["feedback"][0][1]["--coherence"] == "1"
-    assert page.frame(now=33) == {}
-    page.frame(order=[1])
-    report = page.frame(now=50, markup=[[1, crowd[0] | {"active": ""}, False]])
-    assert report["feedback"] == [(1, {"--d": "0.036", "--field-density": "0.036"})]
+    markups = {"body": "wall"}, {"body": "wall", "feedback": "", "active": ""}
+    feedback = page.answer(1, **bodies(*markups))["feedback"]
+    values = dict(zip(feedback["names"], feedback["values"], strict=True))
+    assert (feedback["ids"], values["--coherence"]) == ([2], 1)
+    assert values["--d"] == pytest.approx(0.45 * 0.08)
+    assert page.answer(markup=[[2, markups[0], False]])["feedback"]["ids"] == []
 
 
 @pytest.mark.parametrize(("text", "pixels"), [("8px", 8), ("25%", 10), ("3.4e+07px", 20)])
 def test_corner_radii(text, pixels):
     assert corner_radius(text, 40) == pixels
-
-
-def test_a_vast_canvas_gets_fewer_pixels_instead_of_failing():
-    page = PageDouble(count=0, size=(1400, 30_000, 2))
-    page.call("step", 0)
-    ((_, height, ratio),) = page.painter.sizes
-    assert height * ratio <= 8192
 
 
 def test_a_failing_frame_is_a_warning_and_the_next_one_runs():

@@ -4,6 +4,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import zlib from "node:zlib";
+import zopfli from "@gfx/zopfli";
 import { cached, sha256 } from "./cache.js";
 
 /**
@@ -16,6 +17,10 @@ const BEST_QUALITY = Number(process.env.PYFIELD_BROTLI_QUALITY ?? 11);
 
 /** @param {Uint8Array} bytes */
 const gzip = (bytes) => cached("gz", [bytes], () => promisify(zlib.gzip)(bytes, { level: 9 }));
+
+/** Slower, and 7% smaller. @param {Uint8Array} bytes */
+const gzipHard = (bytes) =>
+  cached("zopfli", [bytes], () => zopfli.gzipAsync(Buffer.from(bytes), { numiterations: 3 }));
 
 /** @param {Uint8Array} bytes @param {number} quality */
 function brotli(bytes, quality) {
@@ -59,7 +64,9 @@ export class Folder {
    * @returns {Promise<import("pyfield:build").Asset>}
    */
   async addGzipped(stem, content, part) {
-    const { file, size } = this.addHashed(`${stem}.bin`, await gzip(content), part);
+    // The first frame waits for the core.
+    const packed = await (part === "core" ? gzipHard : gzip)(content);
+    const { file, size } = this.addHashed(`${stem}.bin`, packed, part);
     this.#unpacked.set(file, content);
     return { file, size: content.length, gzipSize: size, sha256: sha256(content) };
   }

@@ -4,4 +4,4 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { bundle, WEB } from "./scripts.js";
 
-await writeFile(process.argv[2], await bundle(join(WEB, "in-place.js"), { worker: null }));
+await writeFile(process.argv[2], await bundle(join(WEB, "in-place.js"), {}));

@@ -41,6 +41,7 @@ const { values } = parseArgs({
   options: {
     wheel: { type: "string" },
     python: { type: "string" },
+    kernels: { type: "string" },
     out: { type: "string" },
   },
 });
@@ -50,7 +51,8 @@ const dropIn = new Folder();
 const wheel = await readFile(options.wheel);
 dropIn.add(basename(options.wheel), wheel, "tools");
 addTypes(dropIn);
-await addScripts(dropIn, await addRuntime(dropIn, wheel, options.python));
+const kernels = await dropIn.addGzipped("kernels", await readFile(options.kernels), "core");
+await addScripts(dropIn, await addRuntime(dropIn, wheel, options.python), kernels.file);
 await dropIn.addCompressedCopies();
 dropIn.addManifest();
 await dropIn.write(join(options.out, "pyfield"));

@@ -1,4 +1,4 @@
-// Bundles the loader, its lazily fetched chunks and the worker.
+// Bundles the loader, its lazily fetched chunks and the workers.
 
 import { readFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
@@ -69,12 +69,20 @@ export async function bundle(entry, facts, options = {}) {
   return /** @type {esbuild.OutputFile[]} */ (result.outputFiles)[0].contents;
 }
 
-/** @param {import("./folder.js").Folder} folder @param {import("pyfield:build").Runtime} runtime */
-export async function addScripts(folder, runtime) {
+/**
+ * @param {import("./folder.js").Folder} folder
+ * @param {import("pyfield:build").Runtime} runtime
+ * @param {string} kernels the name of the precompiled file
+ */
+export async function addScripts(folder, runtime, kernels) {
   const banner = { js: 'postMessage("started");' }; // what spawnWorker waits for
-  const workerCode = await bundle(join(WEB, "worker/main.js"), { runtime }, { banner });
-  const { file, size } = folder.addHashed("worker.js", workerCode);
-  const facts = { worker: { file, size } };
+  /** @param {string} name @param {import("./folder.js").Part} part */
+  const addWorker = async (name, part) => {
+    const code = await bundle(join(WEB, name, "main.js"), { runtime }, { banner });
+    return folder.addHashed(`${name}.js`, code, part);
+  };
+  const [worker, python] = [await addWorker("worker", "core"), await addWorker("python", "python")];
+  const facts = { worker, python, kernels };
   const plugins = [lazyChunks(folder, facts)];
   // Minified whitespace would take with it the comments that tell bundlers to leave import() alone.
   const readable = { plugins, minify: false, minifySyntax: true };

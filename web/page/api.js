@@ -1,6 +1,6 @@
 // The `pyfield` object. It is all that loads with the page; the observer comes later.
 
-import { pageLoaded, pageReady } from "./loading.js";
+import { pageReady } from "./loading.js";
 import { Notices } from "./notices.js";
 
 /**
@@ -23,7 +23,7 @@ import { Notices } from "./notices.js";
  * @param {() => boolean} isWanted whether a script has asked for a field yet
  */
 async function openSite(setup, notices, isWanted) {
-  const early = setup.page || isWanted() ? pageLoaded().then(setup.connect) : null;
+  const early = setup.page || isWanted() ? setup.connect() : null;
   early?.catch(() => {});
   try {
     const [{ Site }] = await Promise.all([import("./site.js"), pageReady()]);

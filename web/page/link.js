@@ -10,6 +10,9 @@
  * @property {() => void} frameDone
  * @property {(field: number) => void} painterLost
  * @property {(cause: string) => void} crashed
+ * @property {() => void} pythonReady
+ * @property {(error: Error) => void} pythonAbsent
+ * @property {(message: string) => void} warning
  *
  * @typedef {object} Pending
  * @property {string} method
@@ -39,6 +42,8 @@ export class Link {
   #listener;
   /** @type {Error | undefined} */
   #closed;
+  /** @type {Error | undefined} why Python will not come; every call that needs it fails with this */
+  #absence;
   /** @type {{ resolve: (value?: unknown) => void, reject: (error: Error) => void }} */
   #boot = { resolve() {}, reject() {} };
   /** Whether a frame is waiting for its reply. */
@@ -52,7 +57,7 @@ export class Link {
    */
   constructor(connecting, listener) {
     this.#listener = listener;
-    /** Resolves when Python is running. */
+    /** Resolves when fields can be opened. */
     this.up = new Promise((resolve, reject) => (this.#boot = { resolve, reject }));
     this.up.catch(() => {});
     connecting.then(
@@ -108,9 +113,8 @@ export class Link {
       /** @type {Call} */
       const request = { method, args: plainArgs, update: takeUpdate() };
       const call = ++this.#calls;
-      const source = isRun ? String(args[0]) : undefined;
       this.#pending.set(call, { method, resolve, reject, onOutput });
-      this.send({ type: "call", call, text: JSON.stringify(request), source, program });
+      this.send({ type: "call", call, text: JSON.stringify(request), program });
     });
   }
 
@@ -137,7 +141,9 @@ export class Link {
       case "result": {
         const call = this.#pending.get(reply.call);
         this.#pending.delete(reply.call);
-        if (reply.error) call?.reject(Object.assign(new Error(reply.error.message), reply.error));
+        if (reply.error?.name === "PythonAbsent" && this.#absence) call?.reject(this.#absence);
+        else if (reply.error)
+          call?.reject(Object.assign(new Error(reply.error.message), reply.error));
         else call?.resolve(reply.result);
         return this.#listener.reports(reply.reports);
       }
@@ -151,7 +157,16 @@ export class Link {
       case "up":
         return this.#boot.resolve();
       case "failed":
-        return this.close(new Error(reply.message));
+        return this.close(this.#absence ?? new Error(reply.message));
+      case "reports":
+        return this.#listener.reports(reply.reports);
+      case "ready":
+        return this.#listener.pythonReady();
+      case "absent":
+        this.#absence = new Error(reply.message);
+        return this.#listener.pythonAbsent(this.#absence);
+      case "warning":
+        return this.#listener.warning(reply.message);
       case "crashed":
         return this.#listener.crashed(reply.message);
       case "lost":

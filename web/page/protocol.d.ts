@@ -1,5 +1,4 @@
-// The messages between the page and the session that holds Python. Requests travel as JSON text,
-// which Python reads without a single proxy; replies come back as plain data.
+// The messages between the page and the session that plays its fields.
 
 import type { Progress } from "../pyfield.js";
 
@@ -24,6 +23,8 @@ export interface Update {
   still?: boolean;
   /** The canvases have changed, so a field that does not advance has to be painted again. */
   repaint?: true;
+  /** It says nothing of the pointer or of scrolling, which stay as they are. */
+  keeps?: boolean;
   /** Every body's id, in document order. Ids left out are removed. */
   order?: number[];
   markup?: [id: number, attributes: Attributes, interactive: boolean][];
@@ -112,21 +113,29 @@ export interface Placement {
 }
 
 export type Request =
-  | { type: "boot"; base: string; renamed: Record<string, string> }
+  | { type: "boot"; kernels: ArrayBuffer | undefined }
+  | { type: "python"; port?: MessagePort; failure?: string }
+  | { type: "expectModule" }
+  | { type: "module"; field: number; module: Module | undefined }
   | { type: "canvas"; field: number; id: number; canvas: Canvas; prefer: Settings["painter"] }
   | { type: "place"; field: number; placements: Placement[] }
   | { type: "atlas"; field: number; atlas: import("../paint/textures.js").Atlas }
   | { type: "close"; field: number }
   | { type: "frame"; text: string }
-  | { type: "call"; call: number; text: string; source?: string; program?: Program };
+  | { type: "call"; call: number; text: string; program?: Program };
 
 /** What goes with a program's source. */
 export interface Program {
   /** What its relative URLs resolve against. */
   base: string;
   globals?: Record<string, unknown>;
-  /** Whether it is the tag's `data-python` file. */
-  isModule?: boolean;
+}
+
+/** The tag's `data-python` file. */
+export interface Module {
+  path: string;
+  url: string;
+  source: string;
 }
 
 export interface Outcome {
@@ -138,7 +147,14 @@ export interface Outcome {
 export type Reply =
   | { type: "progress"; progress: Progress }
   | { type: "up" }
-  | { type: "failed" | "crashed"; message: string }
+  | { type: "failed"; message: string }
+  | { type: "crashed"; message: string }
+  /** Python is wanted, and Python is running. */
+  | { type: "python" | "ready" }
+  /** Python could not be loaded, and the kernels go on without it. */
+  | { type: "absent"; message: string }
+  | { type: "warning"; message: string }
+  | { type: "reports"; reports: Report[] }
   | { type: "lost"; field: number }
   | { type: "frame"; reports: Report[] }
   | { type: "output"; call: number; text: string; stream: "stdout" | "stderr" }

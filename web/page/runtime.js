@@ -1,40 +1,30 @@
-// The one Python runtime of a page: started on first use, and again when it dies or is stopped.
+// The one session of a page: started on first use, and again when it dies or is stopped.
 
 import { Link } from "./link.js";
 
 /**
  * @import { Connect } from "./protocol.js"
- * @typedef {Omit<import("./link.js").Listener, "progress" | "crashed">
+ * @typedef {Pick<import("./link.js").Listener, "reports" | "frameDone" | "painterLost">
  *   & { restarted: () => Promise<unknown>, gaveUp: () => void }} Listener
  */
 
 const MOST_RECOVERIES = 2;
 const RECOVERIES_COUNT_FOR_MS = 120_000;
-const LONGEST_WAIT_FOR_MODULE_MS = 5000;
 
-/** @param {URL} url */
-async function fetchSource(url) {
-  const response = await fetch(url, { signal: AbortSignal.timeout(20_000) });
+/** @param {string} path @param {string} base */
+async function fetchSource(path, base) {
+  const response = await fetch(new URL(path, base), { signal: AbortSignal.timeout(20_000) });
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const source = await response.text();
   // No Python starts so. The host of a single-page app answers like this for a missing file.
   if (/^\s*</.test(source)) throw new Error("the server answered with an HTML page");
-  return { source, url: response.url };
-}
-
-/** @param {Promise<unknown>} work @param {number} ms @returns {Promise<boolean>} */
-function endsWithin(work, ms) {
-  return new Promise((resolve) => {
-    setTimeout(resolve, ms, false);
-    work.then(() => resolve(true));
-  });
+  return { path, source, url: response.url };
 }
 
 export class Runtime {
   /** @type {Link | undefined} */
   #link;
-  /** @type {Promise<void> | undefined} */
-  #module;
+  #hasSentModule = false;
   /** @type {number[]} */
   #recoveries = [];
   #setup;
@@ -61,33 +51,26 @@ export class Runtime {
   }
 
   /**
-   * Run the tag's `python` module, once per session. A fault in it is a warning.
+   * Give the session the tag's `python` module, once. Failing to fetch it is a warning.
    * @param {number} field the id of the field in its scope, or 0
    */
-  runModule(field) {
+  sendModule(field) {
     const { link } = this;
     const { python } = this.#setup;
-    if (!python) return undefined;
+    if (!python || this.#hasSentModule) return;
+    this.#hasSentModule = true;
     const { path, base } = python;
-    /** @param {string} text */
-    const warn = (text) => {
-      if (!link.isClosed) this.#notices.warn(`data-python="${path}" ${text}`);
-    };
-    /** @param {Error} error */
-    const fail = (error) => warn(`failed: ${error.message}`);
-    const run = async () => {
-      const { source, url } = await fetchSource(new URL(path, base));
-      await link.up;
-      link.base = url;
-      const running = link.call("run", [source, path, { isModule: true }], () => ({ field }));
-      if (await endsWithin(running.catch(fail), LONGEST_WAIT_FOR_MODULE_MS)) return;
-      warn(
-        "is still running after five seconds, so the field starts without waiting for it. " +
-          "Start work that never ends with asyncio.create_task().",
-      );
-    };
-    this.#module ??= run().catch(fail);
-    return this.#module;
+    const fetching = fetchSource(path, base).catch(({ message }) => {
+      if (!link.isClosed) this.#notices.warn(`data-python="${path}" failed: ${message}`);
+      return undefined;
+    });
+    Promise.all([fetching, link.up]).then(
+      ([module]) => {
+        link.base = module?.url;
+        link.send({ type: "module", field, module });
+      },
+      () => {},
+    );
   }
 
   /** @param {string} reason what the calls under way are told */
@@ -96,7 +79,7 @@ export class Runtime {
       throw new Error("pyfield: Python runs in the page itself here. Reload the page instead.");
     }
     this.link.close(Object.assign(new Error(`pyfield: ${reason}`), { name: "AbortError" }));
-    this.#module = undefined;
+    this.#hasSentModule = false;
     this.#link = this.#start();
     await Promise.all([this.#link.up, this.#listener.restarted()]);
     this.#notices.emit("restart", { reason });
@@ -125,10 +108,14 @@ export class Runtime {
       ...this.#listener,
       progress: (progress) => this.#notices.advance(progress),
       crashed: (cause) => this.recover(cause),
+      pythonReady: () =>
+        this.#notices.advance({ loaded: this.#notices.progress.total, phase: "ready" }),
+      pythonAbsent: (error) => this.#notices.raise(error),
+      warning: (message) => this.#notices.warn(message),
     });
     this.#early = null;
     link.up.then(
-      () => this.#notices.advance({ loaded: this.#notices.progress.total, phase: "ready" }),
+      () => this.#setup.python && link.send({ type: "expectModule" }),
       (error) => error.name === "AbortError" || this.#notices.raise(error),
     );
     return link;

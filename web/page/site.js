@@ -52,6 +52,9 @@ export class Site {
     } catch (error) {
       notices.warn(/** @type {Error} */ (error).message, this.#page?.tag);
     }
+    if (!/^\s*(eager|lazy|)\s*$/i.test(setup.runtime ?? "")) {
+      notices.warn(`data-runtime="${setup.runtime}": use eager or lazy`, this.#page?.tag);
+    }
     /** Whether Python of the author's runs beside the fields, and may stir one at any time. */
     this.hasProgram = Boolean(setup.python);
     this.runtime = new Runtime(setup, notices, early, {
@@ -101,8 +104,8 @@ export class Site {
 
   async ready() {
     if (!this.#page) {
+      this.sendModule();
       await this.runtime.link.up;
-      await this.runModule();
       return null;
     }
     this.#firstPageView ??= this.#existing(null) ?? this.#add(null, {});
@@ -149,11 +152,9 @@ export class Site {
     return this.runtime.restart("Python was restarted.");
   }
 
-  /** The user's module sees the page's field, so it waits until that exists. */
-  async runModule() {
-    const view = this.views.get(null);
-    await view?.created.catch(() => {});
-    await this.runtime.runModule(view?.id ?? 0);
+  /** The user's module sees the page's field. */
+  sendModule() {
+    this.runtime.sendModule(this.views.get(null)?.id ?? 0);
   }
 
   /**

@@ -44,8 +44,6 @@ export class View {
   };
   /** @type {Activity} */
   activity = { bursting: false, resting: false };
-  /** @type {Promise<unknown>} Python has the field, but not yet its bodies. */
-  created = Promise.resolve();
   /** @type {Promise<void>} */
   #opened = Promise.resolve();
   #hasCanvas = false;
@@ -103,7 +101,7 @@ export class View {
   open() {
     this.suspend();
     const { link } = this.site.runtime;
-    this.created = link.up.then(async () => {
+    const created = link.up.then(async () => {
       // Opening forces a layout, so a crowd of fields takes a task each.
       if (this.site.views.size > FEW_FIELDS) await new Promise((resolve) => setTimeout(resolve));
       this.#refuseIfClosed();
@@ -111,8 +109,8 @@ export class View {
       const strict = this.options.restart(this.styleContext);
       return link.call("open", [strict], () => this.sensor.opening());
     });
-    this.#opened = this.created.then(async () => {
-      await this.site.runModule();
+    this.site.sendModule();
+    this.#opened = created.then(async () => {
       this.site.reconcile();
       await this.motion.load();
       this.#refuseIfClosed();

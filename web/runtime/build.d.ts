@@ -22,6 +22,9 @@ declare module "pyfield:build" {
   }
   /** In the page's bundles. */
   export const worker: Script;
-  /** In the worker's bundle. */
+  export const python: Script;
+  /** The name of the file of precompiled kernels. */
+  export const kernels: string;
+  /** In the bundle of Python's worker. */
   export const runtime: Runtime;
 }

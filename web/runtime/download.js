@@ -2,29 +2,15 @@
 
 import { gunzipSync } from "fflate";
 import * as failures from "./failures.js";
+import { gunzip, isGzipped } from "./gzip.js";
 import { fileUrl } from "./locations.js";
 import { Store } from "./store.js";
 
 /** @typedef {import("pyfield:build").Asset} Asset */
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 
-const GZIP_SIGNATURE = [0x1f, 0x8b, 0x08];
-
-/**
- * A file is gzipped on disk, but one that was sent from its Brotli copy arrives unpacked. Only its
- * first bytes can tell, as Content-Encoding is not readable across origins.
- * @param {Bytes} bytes
- */
-const isGzipped = (bytes) => GZIP_SIGNATURE.every((byte, index) => bytes[index] === byte);
-
 /** The length that a download with this start should reach. @param {Bytes} start @param {Asset} asset */
 const fullLength = (start, asset) => (isGzipped(start) ? asset.gzipSize : asset.size);
-
-/** @param {Bytes} bytes */
-function gunzip(bytes) {
-  const body = /** @type {ReadableStream<Bytes>} */ (new Response(bytes).body);
-  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-}
 
 /** @param {Bytes} bytes @param {Asset} asset */
 async function isIntact(bytes, asset) {

@@ -1,6 +1,5 @@
-// Starts the worker from the drop-in folder, on whichever origin that is.
+// Starts a worker from the drop-in folder, on whichever origin that is.
 
-import { worker as script } from "pyfield:build";
 import { openedAsFile } from "./failures.js";
 import { fileUrl } from "./locations.js";
 import { loadScript } from "./scripts.js";
@@ -16,9 +15,10 @@ function startingUrl(url) {
 
 /**
  * @param {string} base the drop-in folder's absolute URL, ending in "/"
+ * @param {import("pyfield:build").Script} script
  * @returns {Promise<Worker>} rejects with an error that names the cause and the cure
  */
-export async function spawnWorker(base) {
+export async function spawnWorker(base, script) {
   if (base.startsWith("file:")) throw openedAsFile();
   const url = fileUrl(base, script.file);
   const start = startingUrl(url);

@@ -5,12 +5,7 @@ import { createPainter } from "../paint/index.js";
 /**
  * @import { Canvas, Placement } from "../page/protocol.js"
  * @typedef {ReturnType<typeof createPainter>} Painter
- *
- * @callback Draw paints one picture of the field with each of the painters
- * @param {Painter[]} painters
- * @param {number[] | undefined} background red, green and blue, unless it is the field's own
- * @param {boolean | undefined} thrown true for bursts alone, and false for all but bursts
- * @returns {void}
+ * @typedef {import("./engine.js").View} View
  */
 
 /** The id of the canvas that covers the whole field. */
@@ -26,6 +21,8 @@ export class Canvases {
   /** @type {WeakSet<Painter>} */
   #blank = new WeakSet();
   #size = [1, 1, 1];
+  /** @type {import("../paint/textures.js").Atlas | undefined} */
+  #atlas;
 
   /** The main canvas's kind of painter. */
   get name() {
@@ -49,6 +46,13 @@ export class Canvases {
     });
     this.#painters.set(id, painter);
     this.#blank.add(painter);
+    if (this.#atlas) painter.atlas(this.#atlas);
+  }
+
+  /** @param {import("../paint/textures.js").Atlas} atlas */
+  setAtlas(atlas) {
+    this.#atlas = atlas;
+    for (const painter of this.#painters.values()) painter.atlas(atlas);
   }
 
   /** @param {number} id */
@@ -81,29 +85,49 @@ export class Canvases {
   }
 
   /**
-   * Canvases that show the same picture share one call of `draw`.
+   * The different pictures that the canvases show.
    * @param {boolean} hasBursts whether the particles of a burst are in flight
-   * @param {Draw} draw
    */
-  paint(hasBursts, draw) {
-    const apart = hasBursts && this.#placements.some(({ bursts }) => bursts);
-    /** @type {Map<string, Parameters<Draw>>} */
-    const pictures = new Map();
-    for (const placement of this.#placements) {
-      const { id, background, bursts = false, covered } = placement;
-      const painter = this.#painters.get(id);
-      if (!painter) continue;
-      if (covered || (bursts && !hasBursts)) {
-        this.#clear(painter);
-        continue;
+  views(hasBursts) {
+    return [...this.#byView(hasBursts).values()].map(({ view }) => view);
+  }
+
+  /** @param {boolean} hasBursts @param {NonNullable<import("./engine.js").Answer["pictureOf"]>} pictureOf */
+  paint(hasBursts, pictureOf) {
+    const unused = new Set(this.#painters.values());
+    for (const { view, shown } of this.#byView(hasBursts).values()) {
+      const picture = pictureOf(view);
+      for (const [painter, placement] of shown) {
+        unused.delete(painter);
+        // A canvas that was placed while Python drew gets its picture with the next frame.
+        if (!picture) continue;
+        this.#arrange(painter, placement);
+        this.#blank.delete(painter);
+        painter.begin();
+        for (const [method, ...numbers] of picture.calls) {
+          Reflect.apply(painter[method], painter, [picture.memory, ...numbers]);
+        }
+        painter.end();
       }
-      this.#arrange(painter, placement);
-      this.#blank.delete(painter);
-      const key = `${background} ${bursts}`;
-      if (!pictures.has(key)) pictures.set(key, [[], background, apart ? bursts : undefined]);
-      pictures.get(key)?.[0].push(painter);
     }
-    for (const picture of pictures.values()) draw(...picture);
+    for (const painter of unused) this.#clear(painter);
+  }
+
+  /** @param {boolean} hasBursts */
+  #byView(hasBursts) {
+    const apart = hasBursts && this.#placements.some(({ bursts }) => bursts);
+    /** @type {Map<string, { view: View, shown: [Painter, Placement][] }>} */
+    const found = new Map();
+    for (const placement of this.#placements) {
+      const { id, background = null, bursts = false, covered } = placement;
+      const painter = this.#painters.get(id);
+      if (!painter || covered || (bursts && !hasBursts)) continue;
+      /** @type {View} */
+      const view = [background, apart ? bursts : null];
+      if (!found.has(String(view))) found.set(String(view), { view, shown: [] });
+      found.get(String(view))?.shown.push([painter, placement]);
+    }
+    return found;
   }
 
   /** @type {(painter: Painter, placement: Placement) => void} */

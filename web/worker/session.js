@@ -1,94 +1,174 @@
-// Joins the page's messages to Python and to the painters. It runs in the worker, or in the page
-// beside somebody else's Pyodide.
+// Joins the page's messages to its fields. It runs in the worker, or in the page beside somebody
+// else's Pyodide.
 
-import { Canvases } from "./canvases.js";
-import { resolveUrlsAgainst } from "./relative-urls.js";
+import { Handover } from "./handover.js";
+import { Line } from "./line.js";
+import { Player } from "./player.js";
+import { NeedsPython } from "./precompiled/plain.js";
+import { Programs } from "./programs.js";
+import { Python } from "./python.js";
 
 /**
- * @import { Outcome, Reply, Report, Request } from "../page/protocol.js"
- *
- * @typedef {object} Bridge pyfield.browser.bridge.Bridge
- * @property {(text: string) => Report[]} frame
- * @property {(text: string) => Outcome} call
- * @property {(text: string, prepared: Promise<void>, starting: () => void, write: Write,
- *   program?: import("../page/protocol.js").Program) => Promise<Outcome>} run
- * @property {(field: number, canvases: Canvases) => void} attach
- * @property {(field: number) => void} close
- *
- * @typedef {(text: string, stream: "stdout" | "stderr") => void} Write
+ * @import { Call, Outcome, Reply, Report, Request, Update } from "../page/protocol.js"
+ * @import { Machine } from "./precompiled/machine.js"
+ * @typedef {{ player: Player, engine: Handover, line: Line }} Field
  */
 
 // A worker that opens a fifth WebGL context loses its oldest.
 const MOST_WEBGL_CONTEXTS = 4;
+// These say what is running now, so they do not wait out a slow download.
+const READINGS = ["stats", "snapshot"];
 
-/**
- * @param {Bridge} bridge
- * @param {(source: string) => Promise<void>} prepareFor fetches what a user's Python imports
- * @param {(reply: Reply) => void} send
- * @returns {(request: Request) => void}
- */
-export function createSession(bridge, prepareFor, send) {
-  /** @type {Map<number, Canvases>} by field */
-  const fields = new Map();
-  /** @type {Promise<void>} the latest program has run up to its end or its first `await` */
-  let programStarted = Promise.resolve();
-  let line = Promise.resolve();
-  let inLine = 0;
+export class Session {
+  /** @type {Map<number, Field>} */
+  #fields = new Map();
+  #machine;
+  #programs;
+  #send;
 
-  /** @param {Request & { type: "canvas" }} request */
-  function attach({ field, id, canvas, prefer }) {
-    const canvases = fields.get(field) ?? new Canvases();
-    canvases.remove(id);
-    const onGpu = [...fields.values()].reduce((sum, each) => sum + each.webGLContexts, 0);
-    const onLost = () => send({ type: "lost", field });
-    canvases.add(id, canvas, onGpu < MOST_WEBGL_CONTEXTS ? prefer : "canvas2d", onLost);
-    if (!fields.has(field)) bridge.attach(field, canvases);
-    fields.set(field, canvases);
+  /** @param {Machine | undefined} machine @param {(reply: Reply) => void} send */
+  constructor(machine, send) {
+    this.#machine = machine;
+    this.#send = send;
+    this.python = new Python(send);
+    this.#programs = new Programs(this.python, this.#fields, machine?.catalog.sources, send);
   }
 
-  /** @param {Request & { type: "call" }} request */
-  async function answer({ call, text, source, program }) {
-    if (source === undefined) return send({ type: "result", call, ...bridge.call(text) });
-    if (program) resolveUrlsAgainst(program.base);
-    let starting = () => {};
-    programStarted = new Promise((resolve) => (starting = resolve));
-    /** @type {Write} */
-    const write = (text, stream) => send({ type: "output", call, text, stream });
-    const outcome = await bridge.run(text, prepareFor(source), starting, write, program);
-    starting(); // It may have failed before that.
-    send({ type: "result", call, ...outcome });
+  get hasKernels() {
+    return this.#machine !== undefined;
   }
 
   /** @param {Request} request */
-  async function handle(request) {
+  async accept(request) {
     try {
-      if (request.type === "frame") send({ type: "frame", reports: bridge.frame(request.text) });
-      else if (request.type === "call") await answer(request);
-      else if (request.type === "canvas") attach(request);
-      else if (request.type === "place") fields.get(request.field)?.place(request.placements);
-      else if (request.type === "close") {
-        bridge.close(request.field);
-        fields.get(request.field)?.destroy();
-        fields.delete(request.field);
-      }
+      if (request.type === "frame") await this.#frame(JSON.parse(request.text));
+      else if (request.type === "call") await this.#call(request);
+      else if (request.type === "canvas") this.#attach(request);
+      else if (request.type === "close") this.#close(request.field);
+      else if (request.type === "place")
+        this.#fields.get(request.field)?.player.canvases.place(request.placements);
+      else if (request.type === "atlas")
+        this.#fields.get(request.field)?.player.canvases.setAtlas(request.atlas);
+      else if (request.type === "expectModule") this.#programs.expectModule();
+      else if (request.type === "module") this.#programs.takeModule(request.field, request.module);
     } catch (error) {
-      // Python catches its own errors, so one that gets here has broken the interpreter.
-      const lines = String(/** @type {Error} */ (error)?.message ?? error)
-        .trim()
-        .split("\n");
-      send({ type: "crashed", message: lines.at(-1) ?? "" });
+      this.#send({
+        type: "crashed",
+        message: String(/** @type {Error} */ (error)?.message ?? error),
+      });
     }
   }
 
-  // Calls keep their order, so they wait for a program that is still fetching its imports. Frames
-  // go on meanwhile, unless they would overtake the update that a waiting call carries.
-  return (request) => {
-    if (["frame", "place"].includes(request.type) && !inLine) return void handle(request);
-    inLine++;
-    line = line.then(async () => {
-      await programStarted;
-      inLine--;
-      handle(request);
-    });
-  };
+  /** Python is on its way, so whatever was put off can have it. */
+  review() {
+    for (const { engine } of this.#fields.values()) engine.review();
+  }
+
+  /** @param {Update[]} updates */
+  async #frame(updates) {
+    const started = performance.now();
+    const players = updates.map(({ field }) => this.#fields.get(field)?.player);
+    const reports = await Promise.all(players.map((player, i) => player?.frame(updates[i]) ?? []));
+    const cost = performance.now() - started;
+    players.forEach((player, i) => void (updates[i].now === undefined || player?.adapt(cost)));
+    this.#send({ type: "frame", reports: reports.flat() });
+  }
+
+  /** @param {Request & { type: "call" }} request */
+  async #call(request) {
+    /** @type {Required<Call>} */
+    const { method, args, update } = JSON.parse(request.text);
+    if (method === "open") this.#add(update.field);
+    const field = this.#fields.get(update.field);
+    /** @type {Outcome} */
+    let outcome = {
+      error: { name: "PyfieldError", message: "pyfield: this field has been destroyed" },
+      reports: [],
+    };
+    if (method === "run") outcome = await this.#programs.run(request, args.map(String), update);
+    else if (field && method === "open") outcome = await this.#open(field, args, update);
+    else if (field) outcome = await this.#serve(field, method, args, update);
+    if (method === "stats" && outcome.result)
+      Object.assign(outcome.result, { python: this.python.state });
+    this.#send({ type: "result", call: request.call, ...outcome });
+  }
+
+  /** @type {(field: Field, args: unknown[], update: Update) => Promise<Outcome>} */
+  async #open({ player, engine }, args, update) {
+    const [programs, python] = [this.#programs, this.python];
+    const isFresh = await programs.isBakeFresh;
+    const isPythons = !isFresh || (programs.needPython && python.state === "ready");
+    const isEarly = engine.start(isPythons ? undefined : this.#machine, { update, args });
+    if (!isEarly) await python.want();
+    if (!isEarly && python.failure) return { error: python.failure, reports: [] };
+    if (!isEarly) await programs.beforeOpening(update.field);
+    const outcome = await player.call("open", args, update);
+    if (!isEarly) await programs.runModule();
+    else if (programs.needPython) engine.takeOver();
+    if (outcome.error) this.#close(update.field);
+    return outcome;
+  }
+
+  /**
+   * Calls keep their order. One that has to wait gives up its update at once, as frames go on.
+   * @type {(field: Field, method: string, args: unknown[], update: Update) => Promise<Outcome>}
+   */
+  async #serve(field, method, args, update) {
+    const { player, engine } = field;
+    const waits = () => engine.isEarly && (engine.isUnderWay || this.#programs.isWaiting);
+    const isReading = READINGS.includes(method);
+    if (method === "show" || (!engine.isEarly && !field.line.length))
+      return player.call(method, args, update);
+    const told = player.tell(update);
+    const rest = { field: update.field, keeps: true };
+    const attempt = async () => {
+      const reports = await told;
+      if (reports.length) this.#send({ type: "reports", reports });
+      if (waits() && (method === "step" || isReading)) {
+        await Promise.race([
+          engine.takeOver(),
+          ...(isReading && !player.isPaused ? [this.python.whenSlow()] : []),
+        ]);
+      }
+      return player.call(method, args, rest).catch(async (error) => {
+        if (!(error instanceof NeedsPython)) throw error;
+        await engine.takeOver();
+        return this.python.failure
+          ? { error: this.python.failure, reports: [] }
+          : player.call(method, args, rest);
+      });
+    };
+    return field.line.join(attempt);
+  }
+
+  /** @param {number} id */
+  #add(id) {
+    /** @param {boolean} unsettled */
+    const onDone = async (unsettled) =>
+      this.#send({ type: "reports", reports: await player.repaint(unsettled) });
+    const engine = new Handover(this.python, () => this.#programs.runModule(), onDone);
+    const player = new Player(id, (job) => engine.do(job));
+    this.#fields.set(id, { player, engine, line: new Line() });
+  }
+
+  /** @param {number} id */
+  #close(id) {
+    const { player, engine } = this.#fields.get(id) ?? {};
+    this.#fields.delete(id);
+    player?.canvases.destroy();
+    engine?.close();
+    if (this.python.state === "ready") this.python.ask({ close: id });
+  }
+
+  /** @param {Request & { type: "canvas" }} request */
+  #attach({ field, id, canvas, prefer }) {
+    const canvases = this.#fields.get(field)?.player.canvases;
+    canvases?.remove(id);
+    const onGpu = [...this.#fields.values()].reduce(
+      (sum, { player }) => sum + player.canvases.webGLContexts,
+      0,
+    );
+    const onLost = () => this.#send({ type: "lost", field });
+    canvases?.add(id, canvas, onGpu < MOST_WEBGL_CONTEXTS ? prefer : "canvas2d", onLost);
+  }
 }

@@ -1,0 +1,94 @@
+"""Compile a user's own laws into the drop-in folder's precompiled kernels."""
+
+from __future__ import annotations
+
+import dis
+import gzip
+import hashlib
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from types import CodeType
+from typing import NamedTuple
+
+from ..browser import programs
+from ..errors import PyfieldError
+from ..field import Field
+from ..laws.declarations import catalog
+from .precompile import Precompiler
+
+# What a `data-python` file is given by its page, so that only there can it do its work.
+_OF_THE_PAGE = {"field", "mechanics"}
+
+
+class Bake(NamedTuple):
+    name: str
+    content: bytes
+    forces: list[str]
+    # The forces that need Python, and why.
+    left_out: dict[str, str]
+    # Whether the file does nothing but declare things, so that a page need not run it.
+    is_complete: bool
+    sources: list[Path]
+
+
+def bake(path: Path) -> Bake:
+    """Run the file as a page would run it, and compile what it declares."""
+    path = path.resolve()
+    code, siblings = _run(path)
+    files = [[file.relative_to(path.parent).as_posix(), _read(file)] for file in (path, *siblings)]
+    is_complete = _OF_THE_PAGE.isdisjoint(_globals_read(code))
+    precompiler = Precompiler()
+    content = precompiler.file({"files": files, "complete": is_complete})
+    own = [name for name, declaration in catalog().items() if not declaration.built_in]
+    if not own:
+        raise PyfieldError(f"{path.name} declares no force. Put @force above a function in it.")
+    left_out = {name: why for name, why in precompiler.left_out.items() if name in own}
+    return Bake(
+        f"kernels.{hashlib.sha256(content).hexdigest()[:12]}.bin",
+        gzip.compress(content, mtime=0),
+        [name for name in own if name not in left_out],
+        left_out,
+        is_complete,
+        [path, *siblings],
+    )
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise PyfieldError(f"{path} is not UTF-8, which is how a page reads it.") from None
+
+
+def _run(path: Path) -> tuple[CodeType, list[Path]]:
+    """Gives its code, and the files beside it that it imported."""
+    source, before = programs.register(_read(path), path.name), set(sys.modules)
+    namespace = {"__name__": programs.MODULE_NAME}
+    programs.furnish(namespace, Field(count=0))
+    programs.show_as_module(namespace)
+    sys.path.append(str(path.parent))
+    sys.dont_write_bytecode = True
+    try:
+        code = compile(source, path.name, "exec", dont_inherit=True)
+        exec(code, namespace)
+    except (Exception, SystemExit) as error:
+        failure = programs.describe(error)["message"]
+        raise PyfieldError(
+            f"{path.name} cannot be baked, as it fails outside a page: {failure}"
+        ) from None
+    siblings = []
+    for name in sorted(sys.modules.keys() - before):
+        stem = path.parent.joinpath(*name.split("."))
+        file = Path(getattr(sys.modules[name], "__file__", None) or "")
+        if file in (stem.with_suffix(".py"), stem / "__init__.py"):
+            siblings.append(file)
+    return code, siblings
+
+
+def _globals_read(code: CodeType) -> Iterator[str]:
+    for instruction in dis.get_instructions(code):
+        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            yield instruction.argval
+        elif isinstance(instruction.argval, CodeType):
+            yield from _globals_read(instruction.argval)

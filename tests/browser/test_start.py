@@ -1,0 +1,184 @@
+"""The field moves before Python arrives, and Python takes over unseen."""
+
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from pyfield.distribution.manifest import Manifest
+from pyfield.distribution.precompile import starts_at_once
+from pyfield.forces.presets import PRESETS
+from pyfield.forces.sceneries import SCENERIES
+from tests.browser.page_stage import SPIES, box, document, ink, screenshot
+from tests.hosting import Host
+
+PYTHON_FILE = r"/(pyodide|python|numpy|stdlib|engine)\.\w+\.(js|bin)$"
+BODY = f'<p id="a" data-body="attract" data-feedback {box(400, 300)}></p>'
+
+
+def python_requests(tab):
+    return [url for url in tab.requests if re.search(PYTHON_FILE, url)]
+
+
+def js(tab, script, given=None):
+    start = "const field = await pyfield.ready;"
+    return tab.page.evaluate(f"async (given) => {{ {start} {script} }}", given)
+
+
+@pytest.mark.firefox
+@pytest.mark.webkit
+def test_a_lazy_page_moves_and_answers_without_python(open_page):
+    tag = 'data-runtime="lazy" data-pointer data-render="links" data-click="burst"'
+    tab = open_page(document(BODY, tag), init_script=SPIES)
+    stats = js(
+        tab,
+        """await until(async () => (await field.stats()).steps > 60);
+        await field.set({ color: "tomato", shape: "star", count: 200 });
+        await field.burst(100, 100, { count: 20 });
+        await pyfield.confetti({ particleCount: 30 });
+        await until(() => +a.style.getPropertyValue("--d") > 0);
+        return field.stats();""",
+    )
+    assert (stats["python"], stats["particles"] > 200) == ("absent", True)
+    assert ink(screenshot(tab)).mean() > 0.002
+    assert (python_requests(tab), tab.warnings) == ([], [])
+
+
+def test_a_lazy_page_loads_python_for_markup_that_is_not_plain(open_page):
+    bodies = BODY + '<p id="b" data-body="Repel" data-strength="1,5"></p><p data-body="swril"></p>'
+    tab = open_page(document(bodies, 'data-runtime="lazy" data-paused'), init_script=SPIES)
+    early = js(tab, "await until(() => pyfield.progress.phase !== 'waiting'); return spy.frames")
+    assert ink(screenshot(tab)).any(), early
+    tab.step()
+    assert tab.stats()["python"] == "ready"
+    assert [body["forces"] for body in tab.snapshot()["bodies"]] == [["attract"], ["repel"], []]
+    assert any('"swirl"' in warning for warning in tab.warnings)
+
+
+def test_what_runs_goes_on_when_python_fails_to_load(browser, open_page, dist):
+    with Host(dist) as host:
+        host.intercept = lambda asked: "/pyodide." in asked.path and not asked.send_error(404)
+        url = host.add("page.html", document(BODY))
+        tab = open_page(url=url, init_script=SPIES, allow_errors=["404"])
+        failure = js(tab, "return field.runPython('1').catch((error) => error.message)")
+        assert "pyodide" in failure
+        steps = tab.stats()["steps"]
+        js(tab, "await until(async () => (await field.stats()).steps > given + 10)", steps)
+        assert tab.stats()["python"] == "absent"
+        assert len([error for error in tab.errors if error.startswith("pyfield")]) == 1
+
+
+def scene(attributes, **options):
+    first = f'<p id="a" {attributes} data-pair="#b" {box(120, 100, 80, 50)}></p>'
+    second = f'<p id="b" {attributes} data-pair="#a" data-active {box(280, 200)}></p>'
+    return [first + second if attributes else "", {"count": 150, "paused": True, **options}]
+
+
+SCENES = {
+    **{name: scene(f'data-body="{name}"') for name in starts_at_once()},
+    **{f"preset {name}": scene(f'data-preset="{name}"') for name in PRESETS},
+    **{f"scenery {name}": scene("", scenery=name) for name in SCENERIES},
+    "modified": scene('data-body="spotlight resonate attract" data-when="fast" data-shaped'),
+    "options": scene('data-body="sink" data-feedback', formation="accretion", edges="bounce"),
+    "sized": scene('data-body="wall" data-range="90px"', size="2 5", damping=0.9, seed=7),
+    "confetti": scene("", render="trails"),
+}
+OPEN = """window.fields = {};
+  for (const [name, [html, options]] of Object.entries(given)) {
+    const place = document.body.appendChild(document.createElement("div"));
+    place.style = "position: absolute; left: 0; top: 0; width: 400px; height: 300px";
+    place.innerHTML = html.replace(/(id="|#)(a|b)/g, `$1$2${document.body.children.length}`);
+    fields[name] = await pyfield.mount(place, options);
+  }
+  await fields.confetti.burst(200, 150, { count: 30, color: "#f00" });"""
+STEP = """const states = {};
+  for (const [name, field] of Object.entries(fields)) {
+    await field.step(given);
+    const { x, y, vx, vy } = await field.snapshot();
+    states[name] = [[...x], [...y], [...vx], [...vy]];
+  }
+  return states;"""
+
+
+@pytest.fixture(scope="module")
+def runs(open_shared_page):
+    """Each scene before and after a handover, and at the same steps with Python from the start."""
+    tab = open_shared_page(document(tag='data-manual data-runtime="lazy"'))
+    js(tab, OPEN, SCENES)
+    before = js(tab, STEP, 12)
+    assert python_requests(tab) == []
+    js(tab, "await fields.confetti.runPython('None')")
+    after = js(tab, STEP, 12)
+    js(tab, "for (const field of Object.values(fields)) field.destroy();" + OPEN, SCENES)
+    return before, after, js(tab, STEP, 12), js(tab, STEP, 12)
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_a_run_with_a_handover_matches_one_with_python_from_the_start(runs, name):
+    before, after, *expected = (np.array(run[name]) for run in runs)
+    np.testing.assert_allclose(before, expected[0], atol=2e-3)
+    np.testing.assert_allclose(after, expected[1], atol=2e-2)
+
+
+LAW = """from pyfield import force
+from tuning import PUSH
+
+@force
+def breeze(p, body):
+    return PUSH + 0 * p.x, 0 * p.y
+
+@force
+def sorter(p, body):
+    return np.sort(p.x) * 0, 0 * p.y
+"""
+STILL = 'data-runtime="lazy" data-paused data-count="50" data-formation="none"'
+GAIN = """const before = await field.snapshot();
+  await field.step(1);
+  const after = await field.snapshot();
+  return Math.max(...after.vx.map((vx, i) => vx / 0.95 - before.vx[i]));"""
+
+
+@pytest.fixture
+def baked(dist, tmp_path, monkeypatch):
+    (tmp_path / "forces.py").write_text(LAW)
+    (tmp_path / "tuning.py").write_text("PUSH = 0.25\n")
+    monkeypatch.setenv("PYFIELD_DIST", str(dist))
+    command = [sys.executable, "-m", "pyfield", "bundle", "pyfield", "--bake", "forces.py"]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    assert "Baked: breeze." in said
+    assert "sort" in said.partition('"sorter", because')[2]
+    with Host(tmp_path) as host:
+        yield host
+
+
+def breezy(host, tag):
+    body = f'<p data-body="breeze" data-range="5000" {box(400, 300)}></p>'
+    return host.add(f"{len(tag)}.html", document(body, f"{STILL} {tag}"))
+
+
+def test_a_baked_law_runs_with_the_pyodide_files_deleted(open_page, baked, tmp_path):
+    parts = Manifest.read(tmp_path / "pyfield").parts
+    for name in parts["python"] + parts["lazy"]:
+        (tmp_path / "pyfield" / name).unlink()
+    for tag in ("", 'data-python="forces.py"'):
+        tab = open_page(url=breezy(baked, tag))
+        assert js(tab, GAIN) == pytest.approx(0.25, abs=1e-4)
+        assert (python_requests(tab), tab.warnings) == ([], [])
+
+
+def test_a_bake_that_is_older_than_its_source_is_not_used(open_page, baked, tmp_path):
+    (tmp_path / "tuning.py").write_text("PUSH = 0.5\n")
+    tab = open_page(url=breezy(baked, 'data-python="forces.py"'))
+    assert js(tab, GAIN) == pytest.approx(0.5, abs=1e-4)
+    (warning,) = tab.warnings
+    assert "tuning.py has changed since it was baked" in warning
+    changed = Manifest.read(tmp_path / "pyfield").changed_sources(tmp_path / "pyfield")
+    assert changed == [tmp_path / "tuning.py"]
+
+
+def test_python_knows_a_baked_law_when_it_takes_over(open_page, baked):
+    tab = open_page(url=breezy(baked, ""))
+    tab.run_python("None")
+    assert js(tab, GAIN) == pytest.approx(0.25, abs=1e-4)

@@ -1,0 +1,23 @@
+// Python's worker: boots the runtime, then answers the worker that plays the fields.
+
+import { bootRuntime } from "../runtime/boot.js";
+import { addRenamedFiles } from "../runtime/locations.js";
+import { serve } from "./server.js";
+
+/** @param {MessageEvent<{ base: string, renamed: Record<string, string>, port: MessagePort }>} event */
+self.onmessage = async ({ data: { base, renamed, port } }) => {
+  /** @type {(message: import("./messages.js").FromPython, transfer?: Transferable[]) => void} */
+  const send = (message, transfer = []) => port.postMessage(message, transfer);
+  addRenamedFiles(renamed);
+  try {
+    const { bridge, prepareFor } = await bootRuntime({
+      base,
+      onProgress: (progress) => send({ type: "progress", progress }),
+    });
+    const accept = serve(bridge, prepareFor, send);
+    port.onmessage = (event) => accept(event.data);
+    send({ type: "up" });
+  } catch (error) {
+    send({ type: "failed", message: /** @type {Error} */ (error).message });
+  }
+};

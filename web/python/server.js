@@ -1,0 +1,72 @@
+// Passes messages to Python, in order. It runs in Python's worker, or in the page beside somebody
+// else's Pyodide.
+
+import { Line } from "../worker/line.js";
+import { resolveUrlsAgainst } from "./relative-urls.js";
+
+/**
+ * @import { Answered, FromPython, Run, ToPython } from "./messages.js"
+ *
+ * @typedef {object} Bridge pyfield.browser.bridge.Bridge
+ * @property {(text: string, silent: boolean, columns?: object) => Answered["answer"]} work
+ * @property {(run: Run, prepared: Promise<void>, starting: () => void, write: Write)
+ *   => Promise<Answered["answer"]>} run
+ * @property {(field: number) => void} close
+ *
+ * @typedef {(text: string, stream: "stdout" | "stderr") => void} Write
+ */
+
+/**
+ * @param {Bridge} bridge
+ * @param {(source: string) => Promise<void>} prepareFor fetches what a user's Python imports
+ * @param {(message: FromPython, transfer?: Transferable[]) => void} send
+ * @returns {(message: ToPython) => void}
+ */
+export function serve(bridge, prepareFor, send) {
+  const line = new Line();
+
+  /** Python catches its own errors, so one that gets here has broken the interpreter. @param {any} error */
+  function crash(error) {
+    const lines = String(error?.message ?? error)
+      .trim()
+      .split("\n");
+    send({ type: "crashed", message: lines.at(-1) ?? "" });
+  }
+
+  /** @param {number} id @param {Answered["answer"]} [answer] */
+  function reply(id, answer) {
+    send(
+      { type: "answer", id, answer },
+      answer?.pictures?.map(({ bytes }) => bytes.buffer),
+    );
+  }
+
+  /** Resolves when it has run up to its end or its first `await`. @param {number} id @param {Run} run */
+  function start(id, run) {
+    if (run.base) resolveUrlsAgainst(run.base);
+    /** @type {Write} */
+    const write = (text, stream) => send({ type: "output", call: run.call ?? 0, text, stream });
+    return new Promise((resolve) => {
+      const starting = () => resolve(null);
+      const running = Promise.resolve(bridge.run(run, prepareFor(run.source), starting, write));
+      running
+        .then((answer) => reply(id, answer))
+        .catch(crash)
+        .finally(starting);
+    });
+  }
+
+  /** @param {ToPython} message */
+  async function handle({ id, text, silent = false, columns, prepare, run, close }) {
+    if (text) reply(id, bridge.work(text, silent, columns));
+    else if (run) await start(id, run);
+    else if (close) reply(id, void bridge.close(close));
+    // A failure shows when the program asks for the same files.
+    else
+      prepareFor(prepare ?? "")
+        .catch(() => {})
+        .then(() => reply(id));
+  }
+
+  return (message) => void line.join(() => handle(message)).catch(crash);
+}

@@ -1,0 +1,49 @@
+// What a field's player asks of its engine, which is the precompiled kernels or Python.
+
+import type { Failure, Report, Settings, Update } from "../page/protocol.js";
+
+/** The background to draw for, if not the field's; and true for bursts alone, false for the rest. */
+export type View = [background: number[] | null, thrown: boolean | null];
+
+export interface Picture {
+  memory: { buffer: ArrayBuffer };
+  /** A painter's methods, each with its arguments after the memory. */
+  calls: [method: "image" | "segments" | "points" | "sprites", ...numbers: number[]][];
+}
+
+/** Its parts are done in this order. */
+export interface Job {
+  update: Update;
+  /** The share of the automatic count to keep. */
+  density?: number;
+  method?: string;
+  args?: unknown[];
+  steps?: number;
+  /** Stop stepping after this long. */
+  budgetMs?: number;
+  draw?: {
+    blend: number;
+    /** The views that the canvases show without bursts in flight, and with them. */
+    views: [View[], View[]];
+    /** Skip it if the picture would stay as it is. */
+    unlessQuiet: boolean;
+  };
+}
+
+export interface Answer {
+  result?: unknown;
+  error?: Failure;
+  /** The steps taken, and how long they took. */
+  steps: number;
+  stepMs: number;
+  /** The picture would stay as it is, however long the field ran. */
+  quiet: boolean;
+  bursting: boolean;
+  /** Present if it has drawn. */
+  pictureOf?: (view: View) => Picture | undefined;
+  settings: Settings & { adaptive: boolean; speed: number };
+  shapes: string[];
+  /** For each id, a value for each name. */
+  feedback: { names: string[]; ids: number[]; values: ArrayLike<number> };
+  report: Omit<Report, "field">;
+}

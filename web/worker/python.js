@@ -1,0 +1,117 @@
+// The worker's end of the conversation with Python, which has a thread of its own so that its
+// start stops no frame.
+
+/**
+ * @import { Failure, Reply } from "../page/protocol.js"
+ * @import { FromPython, ToPython } from "../python/messages.js"
+ * @import { Answer, Job } from "./engine.js"
+ */
+
+const [STALLED_MS, SLOW_MS] = [2000, 5000];
+
+export class Python {
+  /** @type {"absent" | "loading" | "ready"} */
+  state = "absent";
+  #progress = { isDownloading: true, at: 0 };
+  /** @type {Promise<unknown> | undefined} */
+  #slow;
+  /** @type {Failure | undefined} why it will not come */
+  failure;
+  /** @type {Map<number, (reply: any) => void>} */
+  #pending = new Map();
+  #messages = 0;
+  /** @type {(message: ToPython) => void} */
+  #post = () => {};
+  #settle = () => {};
+  /** Resolves when Python is ready, or has failed. */
+  settled = new Promise((resolve) => (this.#settle = () => resolve(null)));
+  #send;
+
+  /** @param {(reply: Reply) => void} send to the page */
+  constructor(send) {
+    this.#send = send;
+  }
+
+  /** Have the page start it, unless it has. */
+  want() {
+    if (this.state === "absent" && !this.failure) {
+      this.state = "loading";
+      this.#send({ type: "python" });
+    }
+    return this.settled;
+  }
+
+  /** Resolves if its download stalls, or goes on for long. */
+  whenSlow() {
+    const since = performance.now();
+    this.#slow ??= new Promise((resolve) => {
+      const check = () => {
+        const [now, { isDownloading, at }] = [performance.now(), this.#progress];
+        if (!isDownloading) return;
+        if (now - Math.max(at, since) > STALLED_MS || now - since > SLOW_MS) resolve(null);
+        else setTimeout(check, 100);
+      };
+      check();
+    });
+    return this.#slow;
+  }
+
+  /** @param {(message: ToPython) => void} post @returns {(message: FromPython) => void} */
+  connect(post) {
+    this.#post = post;
+    this.state = "loading";
+    return (message) => this.#receive(message);
+  }
+
+  /** @param {string} message */
+  fail(message) {
+    this.state = "absent";
+    this.failure = { name: "PythonAbsent", message };
+    this.#send({ type: "absent", message });
+    this.#settle();
+  }
+
+  /**
+   * @param {Job[]} jobs of one field; the answer is that of the last
+   * @param {Partial<ToPython>} [more]
+   * @returns {Promise<Answer>}
+   */
+  async do(jobs, more) {
+    const { answer } = await this.ask({ text: JSON.stringify(jobs), ...more });
+    const views = jobs.at(-1)?.draw?.views[Number(answer.bursting)]?.map(String) ?? [];
+    /** @param {unknown} view */
+    const pictureOf = (view) => {
+      const { bytes, calls } = answer.pictures[views.indexOf(String(view))] ?? {};
+      return bytes && { memory: { buffer: bytes.buffer }, calls };
+    };
+    return { ...answer, pictureOf: answer.pictures && pictureOf };
+  }
+
+  /** @param {Partial<ToPython>} message @returns {Promise<any>} */
+  ask(message) {
+    const id = ++this.#messages;
+    this.#post({ ...message, id });
+    return new Promise((resolve) => this.#pending.set(id, resolve));
+  }
+
+  /** @param {FromPython} message */
+  #receive(message) {
+    if (message.type === "answer") {
+      this.#pending.get(message.id)?.(message);
+      this.#pending.delete(message.id);
+    } else if (message.type === "up") {
+      this.state = "ready";
+      this.#send({ type: "ready" });
+      this.#settle();
+    } else if (message.type === "failed") {
+      this.fail(message.message);
+    } else {
+      if (message.type === "progress")
+        this.#progress = {
+          isDownloading: message.progress.phase === "download",
+          at: performance.now(),
+        };
+      this.#send(message);
+    }
+  }
+}
