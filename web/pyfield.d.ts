@@ -229,8 +229,12 @@ export const mount: Pyfield["mount"];
 export const confetti: Pyfield["confetti"];
 export const on: Pyfield["on"];
 export const restart: Pyfield["restart"];
-/** Say where the drop-in folder is served, when a bundler has moved this module away from it. */
-export function configure(settings: { base: string }): void;
+export function configure(settings: {
+  /** Where the drop-in folder is served, when a bundler has moved this module away from it. */
+  base?: string;
+  /** With "lazy", Python loads only when something needs it. */
+  runtime?: "eager" | "lazy";
+}): void;
 
 declare const api: Pyfield;
 export default api;

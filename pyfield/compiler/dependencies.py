@@ -173,6 +173,8 @@ class Dependencies:
         for attribute in reference.attributes:
             if isinstance(value, types.ModuleType):
                 library = library_named(value.__name__)
+                if library == "pyfield":
+                    getattr(value, attribute, None)  # Our own names load on first use.
                 is_lazy = attribute not in vars(value) and "__getattr__" in vars(value)
                 if is_lazy or (library and library not in PURE_LIBRARIES):
                     _refuse(f"{name}.{attribute}")

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ..compiler.kernel import Results, Source
+from ..compiler.kernel import Results, Source, is_tracing
 from ..forces.formations import Formation
 from ..laws.columns import AMBIENT
 from ..laws.views import random
@@ -89,6 +89,8 @@ def _keep_cloud(source: Source) -> Results:
     squared, reach = from_x * from_x + from_y * from_y, number("force._reach")
     left = (wraps != 0) & (squared < reach * reach) & (reach < np.inf)
     left = left & (number("field.ambience") > 0)
+    if not is_tracing() and not left.any():
+        return Results()
 
     turning = np.where(from_x * column("vy") > from_y * column("vx"), np.float32(1), np.float32(-1))
     # Each edge's outward normal, and how far out from the body it lies.

@@ -39,6 +39,7 @@ class Rows:
 
     def __init__(self, store: Store, blocks: dict[str, str], rows: slice | Indices) -> None:
         self.store, self._blocks, self._rows = store, blocks, rows
+        self._found: dict[str, Numbers] = {}
         self._read: dict[str, Value] = {}
 
     def column(self, name: str) -> Value:
@@ -59,7 +60,9 @@ class Rows:
 
     def find(self, name: str) -> tuple[Numbers, str]:
         role, _, entry = name.partition(".")
-        return self.store.block(self._blocks.get(role, role)), entry
+        if role not in self._found:
+            self._found[role] = self.store.block(self._blocks.get(role, role))
+        return self._found[role], entry
 
     def whole(self, name: str) -> NDArray[Any]:
         if "." not in name:
@@ -144,7 +147,7 @@ class Interpreter:
         if one.rows == "links":
             return Rows(store, blocks, slice(int(self._field["links"])))
         if one.only:
-            return Rows(store, blocks, np.flatnonzero(store[one.only]))
+            return Rows(store, blocks, np.flatnonzero(store[one.only] != 0))
         if yours(one.kernel):
             # It may hold arrays of its own, which are in order of creation.
             order = store.by_id()

@@ -86,11 +86,13 @@ def _over_mesh(
     corner = left - span * cell, top - span * cell
     sources = Lattice(*corner, cell, rows + 2 * span, columns + 2 * span)
 
-    offsets = np.arange(-span, span + 1) * cell
-    terms, distance = _terms(weights, offsets[None, :], offsets[:, None], radius)
-    # A cell on the rim counts in part, or the mesh's squares would show.
-    share = np.clip((radius - distance) / cell + 0.5, 0, 1) * field.weight
-    stencil = np.stack([(term * share).ravel() for term in terms], axis=1).astype(np.float32)
+    # A function of ours that closes over nothing gives the same stencil at every step.
+    is_fixed = weights.__module__.startswith("pyfield.") and weights.__closure__ is None
+    key = is_fixed and (weights.__code__, radius, cell, field.weight)
+    known, stencil = body.cache.get("stencil", (None, None))
+    if not key or key != known:
+        stencil = _stencil(weights, radius, cell, span) * field.weight
+        body.cache["stencil"] = key, stencil
 
     corners, side, meshes = sources.corners(*neighbours), 2 * span + 1, list[Array]()
     for mesh in (sources.spread(corners, values) for values in amounts):
@@ -98,6 +100,14 @@ def _over_mesh(
         windows: Array = np.ndarray(shape, mesh.dtype, mesh, strides=mesh.strides * 2)
         meshes.extend((windows.reshape(-1, side * side) @ stencil).T)
     return sampled(meshes, Lattice(left, top, cell, rows, columns).corners(*places))
+
+
+def _stencil(weights: Weights, radius: float, cell: float, span: int) -> Array:
+    offsets = np.arange(-span, span + 1) * cell
+    terms, distance = _terms(weights, offsets[None, :], offsets[:, None], radius)
+    # A cell on the rim counts in part, or the mesh's squares would show.
+    share = np.clip((radius - distance) / cell + 0.5, 0, 1)
+    return np.stack([(term * share).ravel() for term in terms], axis=1).astype(np.float32)
 
 
 def _terms(weights: Weights, dx: Array, dy: Array, radius: float) -> tuple[list[Array], Array]:

@@ -26,6 +26,7 @@ def strict_policy(host):
 
 def assert_field_runs(tab):
     before = tab.snapshot()
+    assert tab.run_python("field.count") == 300
     tab.step(5)
     after = tab.snapshot()
     assert len(after["x"]) == 300

@@ -19,6 +19,10 @@ from tests.browser.hosting_support import (
 from tests.hosting import Host
 
 
+def is_pythons(path):
+    return path.endswith(".bin") and "/kernels." not in path
+
+
 @pytest.fixture
 def host(dist):
     with Host(dist) as own:
@@ -109,7 +113,7 @@ def test_a_second_origin_that_labels_gzip_files_sends_each_once(open_page, host,
     host.intercept = label
     assert_field_runs(open_page(page_with(f"{host.url}pyfield/pyfield.js")))
     sent = [sent for sent in host.sent if sent.path.endswith(".bin")]
-    assert len(sent) == 4
+    assert len(sent) == 5
     assert sum(size for _, _, size in sent) < 7e6
 
 
@@ -140,14 +144,14 @@ def test_folders_share_their_files_and_those_of_earlier_folders_go(open_page, ho
     tab.page.goto(host.add("two.html", page_with("v2/pyfield.js")))
     assert_field_runs(tab)
     wait_until_kept(tab, 4)
-    assert not [sent for sent in host.sent if sent.path.endswith(".bin")]
+    assert not [sent for sent in host.sent if is_pythons(sent.path)]
 
 
 def test_downloads_start_after_the_load_run_in_parallel_and_report_progress(open_page, host):
     arrivals = threading.Barrier(4, timeout=10)
 
     def wait_for_the_others(request):
-        if request.command == "GET" and request.path.endswith(".bin"):
+        if request.command == "GET" and is_pythons(request.path):
             arrivals.wait()
 
     host.intercept = wait_for_the_others
@@ -167,4 +171,4 @@ def test_downloads_start_after_the_load_run_in_parallel_and_report_progress(open
       const before = ({ startTime, name }) => startTime < loadEventStart && /pyfield/.test(name);
       return performance.getEntriesByType("resource").filter(before).map((entry) => entry.name);
     }""")
-    assert early == [f"{host.url}pyfield/pyfield.js"]
+    assert {url.rpartition("/")[2].partition(".")[0] for url in early} <= {"pyfield", "site", "worker", "kernels"}

@@ -82,12 +82,15 @@ def stalling(open_faulty, browser_name):
 
 
 def assert_one_error(tab, pattern):
-    message = tab.page.evaluate(OUTCOME)
+    """Where only Python is missing, the field runs on, and a call that needs Python fails."""
+    runs = pattern.startswith((GLUE, WASM, STDLIB, NUMPY))
+    needy = "pyfield.ready.then((field) => field.runPython('1').catch((error) => error.message))"
+    message = tab.page.evaluate(needy if runs else OUTCOME)
     assert re.search(pattern, message or "the field started")
     tab.page.click("a")
     assert tab.page.url.endswith("#clicked")
-    assert tab.page.locator("canvas").count() == 0
-    assert tab.page.locator("h1").evaluate("(heading) => heading.getAttribute('style')") is None
+    assert tab.page.locator("canvas").count() == runs
+    assert runs or tab.page.locator("h1").get_attribute("style") is None
     ours = [error for error in tab.errors if "pyfield: " in error]
     assert len(ours) == 1
     assert message in ours[0]

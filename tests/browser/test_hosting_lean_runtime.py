@@ -127,7 +127,7 @@ def test_a_failed_download_is_named_and_can_be_tried_again(tab, host):
         request.reply(HTTPStatus.SERVICE_UNAVAILABLE, b"", {})
         return True
 
-    tab.pause()
+    tab.run_python("None")
     host.intercept = unavailable
     for source in ("import statistics", "__import__('stat' + 'istics')"):
         with pytest.raises(Error, match=r"stdlib-rest.*503"):

@@ -317,7 +317,7 @@ def test_destroying_one_field_takes_only_its_own_things_away(stage):
 
 def test_a_lost_gl_context_is_replaced_and_the_run_goes_on(stage):
     stage.show(count=2000)
-    worker = stage.page.workers[-1]
+    worker = next(worker for worker in stage.page.workers if "/worker." in worker.url)
     worker.evaluate("""() => {
       const { getContext } = OffscreenCanvas.prototype;
       OffscreenCanvas.prototype.getContext = function (kind, settings) {

@@ -116,7 +116,7 @@ def test_the_manuals_effect_and_the_module_both_use_a_deferred_tags_runtime(tagg
     page.evaluate("pyfield.ready.then(() => {})")
     assert [page.evaluate(PARTICLES, name) for name in ("#live > div", "#field")] == [500, 200]
     assert page.evaluate("async () => (await named.ready).id === (await pyfield.ready).id")
-    assert len(page.workers) == 1
+    assert sum("/worker." in worker.url for worker in page.workers) == 1
     assert tagged.errors == []
 
 

@@ -36,7 +36,7 @@ def test_a_lazy_page_moves_and_answers_without_python(open_page):
         tab,
         """await until(async () => (await field.stats()).steps > 60);
         await field.set({ color: "tomato", shape: "star", count: 200 });
-        await field.burst(100, 100, { count: 20 });
+        await field.burst(100, 100, { count: 20, life: 6000 });
         await pyfield.confetti({ particleCount: 30 });
         await until(() => +a.style.getPropertyValue("--d") > 0);
         return field.stats();""",

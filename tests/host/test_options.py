@@ -19,6 +19,7 @@ def test_markup_is_read_as_people_type_it():
         "painter": "auto",
         "paused": False,
         "click": True,
+        "adaptive": False,
         "pointer": True,
     }
 

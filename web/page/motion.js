@@ -52,6 +52,10 @@ export class MotionSlot {
     this.#stale ||= this.#elements.has(element);
   }
 
+  get hasElements() {
+    return this.#elements.size > 0;
+  }
+
   /** Fetch the module if the markup needs it. */
   async load() {
     if (!this.#elements.size) return;

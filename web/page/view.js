@@ -124,6 +124,8 @@ export class View {
       if (!this.site.isStill) this.layers.fadeIn();
       this.#checkUnseenLater();
       this.site.loop.wake();
+      // Python places moving elements, so they have no first frame without it. This waits for it.
+      if (this.motion.hasElements) await this.callNow("stats", []);
     });
     return this.#opened.catch((error) => {
       if (!this.isClosed) throw error;

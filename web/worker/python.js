@@ -105,7 +105,7 @@ export class Python {
       this.#settle();
     } else if (message.type === "failed") {
       this.fail(message.message);
-    } else {
+    } else if (!this.failure) {
       if (message.type === "progress")
         this.#progress = {
           isDownloading: message.progress.phase === "download",

@@ -24,18 +24,19 @@ export const failureView = (message) => html`<p class="notice bad" role="alert">
 /**
  * Fills `box` with the progress of this page's runtime, or with the cause of its failure.
  * @param {HTMLElement} box
- * @returns {Promise<void>} resolves once it runs, and `box` is then empty
+ * @returns {Promise<void>} resolves once Python runs, and `box` is then empty
  */
 export function showLoading(box) {
-  render(progressView(pyfield.progress), box);
-  const stop = pyfield.on("progress", (progress) => render(progressView(progress), box));
   return new Promise((resolve) => {
-    pyfield.ready
-      .finally(stop)
-      .then(() => render(null, box))
-      .then(
-        () => resolve(),
-        (error) => render(failureView(error.message), box),
-      );
+    /** @param {import("../../pyfield.js").Progress} progress */
+    const show = (progress) => {
+      render(progress.phase === "ready" ? null : progressView(progress), box);
+      if (progress.phase === "ready") resolve(stop());
+    };
+    const stop = pyfield.on("progress", show);
+    pyfield.on("error", (error) => render(failureView(error.message), box));
+    // Reading it starts the download, and the listener has its error.
+    pyfield.ready.catch(() => {});
+    show(pyfield.progress);
   });
 }
