@@ -43,6 +43,7 @@ class FieldHost:
         self._pointer: Body | None = None
         self._pointer_markup: dict[str, object] = {}
         self._chapter_problems: list[tuple[int, str]] = []
+        self._drawn_shapes: tuple[str, ...] = ()
         self._has_own_particles = self._still = False
         self.receive({key: value for key, value in update.items() if key != "options"})
 
@@ -63,10 +64,11 @@ class FieldHost:
             taken += some
         answer |= {"steps": taken, "stepMs": (perf_counter() - started) * 1000}
         if (draw := job.get("draw")) and not (draw["unlessQuiet"] and self._is_quiet()):
-            answer["pictures"] = [
-                pack(field.draw(draw["blend"], background and tuple(background), thrown))
-                for background, thrown in draw["views"][field.thrown > 0]
-            ]
+            answer["pictures"] = packed = []
+            for background, thrown in draw["views"][field.thrown > 0]:
+                picture = field.draw(draw["blend"], background and tuple(background), thrown)
+                packed.append(pack(picture))
+                self._drawn_shapes = picture.shapes
         return answer
 
     def receive(self, update: Mapping[str, Any]) -> None:
@@ -129,7 +131,8 @@ class FieldHost:
             "quiet": self._is_quiet(),
             "bursting": field.thrown > 0,
             "settings": self.options.settings() | {"speed": field.options.speed},
-            "shapes": field.shapes,
+            # While a chapter dissolves, the picture has the old shapes too.
+            "shapes": self._drawn_shapes if field.is_easing else field.shapes,
             "feedback": elements.feedback(),
             "report": {key: value for key, value in report.items() if value},
         }

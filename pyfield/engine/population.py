@@ -137,7 +137,7 @@ FIT = (
     each(_choose_leavers),
     action("rank", "_rank"),
     each(_place),
-    _REMOVE,
+    _REMOVE._replace(phase=""),
 )
 RESEED = (once(seeded), each(_scatter), action("reset", "_renewed"))
 RESIZE = (each(_resize),)

@@ -10,7 +10,11 @@ export function stepMs({ width, height, count, radius, likes, warm, steps }) {
   const [x, y] = [width, height].map((side) => floats().map(() => side * Math.random()));
   const [vx, vy, sortedX, sortedY] = [floats(), floats(), floats(), floats()];
   const species = new Uint8Array(count).map(() => likes.length * Math.random());
-  const [sortedSpecies, cellOf, order] = [new Uint8Array(count), new Int32Array(count), new Int32Array(count)];
+  const [sortedSpecies, cellOf, order] = [
+    new Uint8Array(count),
+    new Int32Array(count),
+    new Int32Array(count),
+  ];
   const [table, kinds] = [Float32Array.from(likes.flat()), likes.length];
   const [columns, rows] = [width, height].map((side) => Math.floor(side / radius) + 1);
   const starts = new Int32Array(columns * rows + 1);

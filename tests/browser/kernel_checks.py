@@ -79,7 +79,7 @@ def run_tests(source, archive):
         step(field, steps)
         in_numpy.update(n for n, found in field.kernel_report().items() if found["path"] == "numpy")
 
-    options = ["--assert=plain", "--capture=sys", "--tb=short", "-p", "no:faulthandler"]
+    options = ["-q", "--assert=plain", "--capture=sys", "--tb=short", "-p", "no:faulthandler"]
     with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stdout(output):
         patch.setattr(Field, "step", watched)
         status = pytest.main(["/tmp/test_here.py", *options, "-p", "no:cacheprovider"])

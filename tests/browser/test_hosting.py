@@ -171,4 +171,9 @@ def test_downloads_start_after_the_load_run_in_parallel_and_report_progress(open
       const before = ({ startTime, name }) => startTime < loadEventStart && /pyfield/.test(name);
       return performance.getEntriesByType("resource").filter(before).map((entry) => entry.name);
     }""")
-    assert {url.rpartition("/")[2].partition(".")[0] for url in early} <= {"pyfield", "site", "worker", "kernels"}
+    assert {url.rpartition("/")[2].partition(".")[0] for url in early} <= {
+        "pyfield",
+        "site",
+        "worker",
+        "kernels",
+    }

@@ -27,10 +27,11 @@ def test_confetti_needs_no_field_crosses_a_dialog_and_resolves_when_it_has_gone(
     dialog = f'<dialog id="card" {box(0, 0, WIDTH, HEIGHT, "margin:0;border:0")}></dialog>'
     stage.show(dialog, "html { --brand: red }", mount=False)
     stage.js("""card.showModal();
-      const still = { startVelocity: 3, gravity: 0, spread: 360, ticks: 150 };
+      const still = { startVelocity: 3, gravity: 0, spread: 360, ticks: 240 };
       window.flight = pyfield.confetti({ ...still, colors: ["var(--brand)"] });
       await until(() => document.querySelector("canvas:popover-open"));
       await afterFrames(10);""")
+    assert stage.frames_sent_in(300) <= 3  # The worker plays it alone.
     assert count_of(stage.pixels()[250:450, 400:600], 0) > 300
     stage.js("await flight; await afterFrames(3)")
     assert count_of(stage.pixels(), 0) == 0

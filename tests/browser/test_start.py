@@ -31,12 +31,15 @@ def js(tab, script, given=None):
 @pytest.mark.webkit
 def test_a_lazy_page_moves_and_answers_without_python(open_page):
     tag = 'data-runtime="lazy" data-pointer data-render="links" data-click="burst"'
-    tab = open_page(document(BODY, tag), init_script=SPIES)
+    tab = open_page(
+        document(BODY + '<button data-confetti="20">Go</button>', tag), init_script=SPIES
+    )
     stats = js(
         tab,
         """await until(async () => (await field.stats()).steps > 60);
         await field.set({ color: "tomato", shape: "star", count: 200 });
         await field.burst(100, 100, { count: 20, life: 6000 });
+        document.querySelector("button").click();
         await pyfield.confetti({ particleCount: 30 });
         await until(() => +a.style.getPropertyValue("--d") > 0);
         return field.stats();""",
@@ -83,6 +86,8 @@ SCENES = {
     "modified": scene('data-body="spotlight resonate attract" data-when="fast" data-shaped'),
     "options": scene('data-body="sink" data-feedback', formation="accretion", edges="bounce"),
     "sized": scene('data-body="wall" data-range="90px"', size="2 5", damping=0.9, seed=7),
+    **dict.fromkeys(("thinned", "grown"), scene('data-body="swirl"')),
+    "narrowed": scene('data-body="swirl"', count=None),
     "confetti": scene("", render="trails"),
 }
 OPEN = """window.fields = {};
@@ -92,7 +97,10 @@ OPEN = """window.fields = {};
     place.innerHTML = html.replace(/(id="|#)(a|b)/g, `$1$2${document.body.children.length}`);
     fields[name] = await pyfield.mount(place, options);
   }
-  await fields.confetti.burst(200, 150, { count: 30, color: "#f00" });"""
+  await fields.confetti.burst(200, 150, { count: 30, color: "#f00" });
+  await fields.thinned.set({ count: 90, seed: 3, size: "3 6" });
+  await fields.grown.set({ count: 700, formation: "lanes" });
+  fields.narrowed.element.style.width = "250px";"""
 STEP = """const states = {};
   for (const [name, field] of Object.entries(fields)) {
     await field.step(given);

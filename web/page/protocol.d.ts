@@ -21,6 +21,8 @@ export interface Update {
   background?: string;
   /** Reduced motion. */
   still?: boolean;
+  /** The worker is to go on by itself until the bursts end, or another frame comes. */
+  coast?: true;
   /** The canvases have changed, so a field that does not advance has to be painted again. */
   repaint?: true;
   /** It says nothing of the pointer or of scrolling, which stay as they are. */

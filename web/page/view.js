@@ -85,11 +85,16 @@ export class View {
     return this.isLive && this.surface.onScreen && !this.isStopped;
   }
 
+  /** Whether the worker can play the confetti alone, as nothing in the page acts on it. */
+  get coasts() {
+    return this.isForConfetti && this.activity.bursting && !this.bodies.count;
+  }
+
   /** Whether frames go on without anything happening in the page. */
   get wantsFrames() {
     const { hasProgram, runtime } = this.site;
     const sharesPython = hasProgram || !runtime.link.canRestart;
-    return this.isMoving && (!this.activity.resting || sharesPython);
+    return this.isMoving && !this.coasts && (!this.activity.resting || sharesPython);
   }
 
   /** Where `var(--brand)` and `currentColor` in the options are looked up. */
@@ -208,6 +213,7 @@ export class View {
     if (paused && !this.isStopped && this.isLive) this.hold.start();
     this.paused = paused;
     this.#frameDue = 0;
+    if (this.coasts) this.sensor.repaintSoon();
     this.site.pauseButtons.show();
     this.site.loop.wake();
   }
@@ -227,6 +233,7 @@ export class View {
     if (!this.#isDue(now)) return void this.site.loop.wake();
     if (!this.wantsFrames) this.sensor.lookSoon();
     const update = this.sensor.moving(now);
+    if (this.coasts) update.coast = true;
     return this.wantsFrames || hasNews(update) ? update : undefined;
   }
 
@@ -303,6 +310,7 @@ export class View {
 
   /** @param {Activity} activity */
   #follow(activity) {
+    if (this.coasts) this.sensor.repaintSoon(); // Only a frame stops the worker's own.
     this.activity = activity;
     if (!activity.bursting) this.confetti.end();
     if (this.isLive) this.layers.setBursting(activity.bursting);

@@ -1,6 +1,7 @@
 // Joins the page's messages to its fields. It runs in the worker, or in the page beside somebody
 // else's Pyodide.
 
+import { Coasting } from "./coasting.js";
 import { Handover } from "./handover.js";
 import { Line } from "./line.js";
 import { Player } from "./player.js";
@@ -22,6 +23,8 @@ const READINGS = ["stats", "snapshot"];
 export class Session {
   /** @type {Map<number, Field>} */
   #fields = new Map();
+  /** @type {Map<number, Coasting>} */
+  #coasting = new Map();
   #machine;
   #programs;
   #send;
@@ -66,12 +69,28 @@ export class Session {
 
   /** @param {Update[]} updates */
   async #frame(updates) {
+    for (const update of updates) this.#coast(update);
     const started = performance.now();
     const players = updates.map(({ field }) => this.#fields.get(field)?.player);
     const reports = await Promise.all(players.map((player, i) => player?.frame(updates[i]) ?? []));
     const cost = performance.now() - started;
     players.forEach((player, i) => void (updates[i].now === undefined || player?.adapt(cost)));
     this.#send({ type: "frame", reports: reports.flat() });
+  }
+
+  /** Any frame from the page takes the clock back, and may hand it over again. @param {Update} update */
+  #coast(update) {
+    const { field, now, coast } = update;
+    this.#coasting.get(field)?.stop();
+    this.#coasting.delete(field);
+    delete update.coast;
+    if (!coast || now === undefined) return;
+    const coasting = new Coasting(now, async (time) => {
+      const reports = await this.#fields.get(field)?.player.frame({ field, now: time });
+      if (reports?.length) this.#send({ type: "reports", reports });
+      return reports?.every(({ activity }) => activity?.bursting !== false) ?? false;
+    });
+    this.#coasting.set(field, coasting);
   }
 
   /** @param {Request & { type: "call" }} request */

@@ -150,7 +150,9 @@ export class Field {
     const values = mapValues(numbers, (value, name) =>
       readNumber(value, lookUp(params, usual.numbers.includes(name) && name)),
     );
-    const { x = 0.5, y = 0.5, ...others } = origin.constructor === Object ? origin : needPython();
+    const place =
+      Array.isArray(origin) && origin.length === 2 ? { x: origin[0], y: origin[1] } : origin;
+    const { x = 0.5, y = 0.5, ...others } = place.constructor === Object ? place : needPython();
     if (Object.keys(others).length) needPython();
     const shares = [x, y].map((share) => readNumber(share, { low: -100, high: 100 }));
     const box = colorNumbers("color", colors ? readColors(colors, catalog) : usual.colors);
