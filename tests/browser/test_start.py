@@ -190,3 +190,30 @@ def test_python_knows_a_baked_law_when_it_takes_over(open_page, baked):
     tab = open_page(url=breezy(baked, ""))
     tab.run_python("None")
     assert js(tab, GAIN) == pytest.approx(0.25, abs=1e-4)
+
+
+@pytest.mark.firefox
+@pytest.mark.webkit
+def test_a_calm_page_leaves_the_frames_to_the_worker_and_still_follows_its_elements(open_page):
+    tab = open_page(document(BODY, 'data-runtime="lazy" data-count="300"'), init_script=SPIES)
+    found = js(
+        tab,
+        """const steps = async () => (await field.stats()).steps;
+        const sentIn = async (ms) => {
+          const before = spy.frames;
+          await sleep(ms);
+          return spy.frames - before;
+        };
+        await until(async () => (await sentIn(400)) === 0);
+        const before = await steps();
+        await until(async () => (await steps()) > before + 20);
+        const alone = await sentIn(200);
+        document.querySelector("style").sheet.insertRule("p { translate: 90px }");
+        await until(async () => (await sentIn(100)) > 0);
+        await until(async () => (await sentIn(400)) === 0);
+        field.pause();
+        const paused = await steps();
+        await sleep(200);
+        return [alone, (await steps()) - paused];""",
+    )
+    assert found == [0, 0]

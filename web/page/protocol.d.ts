@@ -21,7 +21,7 @@ export interface Update {
   background?: string;
   /** Reduced motion. */
   still?: boolean;
-  /** The worker is to go on by itself until the bursts end, or another frame comes. */
+  /** The worker is to go on by itself until another frame or a halt comes. */
   coast?: true;
   /** The canvases have changed, so a field that does not advance has to be painted again. */
   repaint?: true;
@@ -122,7 +122,7 @@ export type Request =
   | { type: "canvas"; field: number; id: number; canvas: Canvas; prefer: Settings["painter"] }
   | { type: "place"; field: number; placements: Placement[] }
   | { type: "atlas"; field: number; atlas: import("../paint/textures.js").Atlas }
-  | { type: "close"; field: number }
+  | { type: "close" | "halt"; field: number }
   | { type: "frame"; text: string }
   | { type: "call"; call: number; text: string; program?: Program };
 

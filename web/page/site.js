@@ -89,7 +89,10 @@ export class Site {
       wake();
     });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", wake);
-    document.addEventListener("visibilitychange", wake);
+    document.addEventListener("visibilitychange", () => {
+      this.#each((view) => view.coasting.stop());
+      wake();
+    });
     addEventListener("resize", wake, { passive: true });
     addEventListener("transitionend", () => this.loop.wakeSoon(), { passive: true });
 
@@ -100,6 +103,11 @@ export class Site {
   /** Whether the visitor wants no motion: by a setting, unless they have pressed play since. */
   get isStill() {
     return this.reducedMotion.matches && !this.pauseButtons.played;
+  }
+
+  /** Whether Python that is not ours may stir a field at any time. */
+  get sharesPython() {
+    return this.hasProgram || !this.runtime.link.canRestart;
   }
 
   async ready() {

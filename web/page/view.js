@@ -2,6 +2,7 @@
 
 import { Bodies } from "./bodies.js";
 import { Chapters } from "./chapters.js";
+import { Coasting } from "./coasting.js";
 import { resolveColorOptions } from "./colors.js";
 import { Confetti } from "./confetti.js";
 import { Hold } from "./hold.js";
@@ -73,6 +74,7 @@ export class View {
     this.sensor = new Sensor(this);
     this.layers = new Layers(this);
     this.hold = new Hold(this);
+    this.coasting = new Coasting(this);
     this.sprites = new Sprites(this);
     this.confetti = new Confetti(this);
   }
@@ -85,16 +87,11 @@ export class View {
     return this.isLive && this.surface.onScreen && !this.isStopped;
   }
 
-  /** Whether the worker can play the confetti alone, as nothing in the page acts on it. */
-  get coasts() {
-    return this.isForConfetti && this.activity.bursting && !this.bodies.count;
-  }
-
   /** Whether frames go on without anything happening in the page. */
   get wantsFrames() {
-    const { hasProgram, runtime } = this.site;
-    const sharesPython = hasProgram || !runtime.link.canRestart;
-    return this.isMoving && !this.coasts && (!this.activity.resting || sharesPython);
+    return (
+      this.isMoving && !this.coasting.isOn && (!this.activity.resting || this.site.sharesPython)
+    );
   }
 
   /** Where `var(--brand)` and `currentColor` in the options are looked up. */
@@ -153,6 +150,7 @@ export class View {
   /** Leave the page as it was, while there is no Python to run this field. */
   suspend() {
     this.isLive = false;
+    this.coasting.stop();
     this.activity = { bursting: false, resting: false };
     this.confetti.end();
     this.hold.release();
@@ -190,9 +188,10 @@ export class View {
     this.site.reconcile();
     this.#refuseIfClosed();
     this.site.hasProgram ||= method === "run";
+    if (method === "run") this.coasting.stop();
     const afresh = method === "step" || method === "show";
     const takeUpdate = () => (measure ? this.sensor.thorough(afresh) : this.sensor.structure());
-    if (measure && this.activity.resting) this.site.loop.wake();
+    if (measure && !this.wantsFrames && this.isMoving) this.site.loop.wake();
     return this.site.runtime.link.call(method, args, takeUpdate, onOutput);
   }
 
@@ -213,27 +212,29 @@ export class View {
     if (paused && !this.isStopped && this.isLive) this.hold.start();
     this.paused = paused;
     this.#frameDue = 0;
-    if (this.coasts) this.sensor.repaintSoon();
+    this.coasting.stop();
     this.site.pauseButtons.show();
     this.site.loop.wake();
   }
 
   /** @param {string} type that of an event which a field with no frames would miss */
   stirred(type) {
-    if (this.isStopped ? type === "scroll" : this.activity.resting) this.site.loop.wake();
+    if (this.isStopped ? type === "scroll" : this.isMoving && !this.wantsFrames)
+      this.site.loop.wake();
   }
 
   /** @param {number} now */
   frameUpdate(now) {
     if (!this.isLive) return undefined;
     this.surface.keepInPage();
+    if (!this.isMoving) this.coasting.stop();
     if (this.isStopped) return this.#idleUpdate();
     this.hold.release();
     if (!this.surface.onScreen) return undefined;
     if (!this.#isDue(now)) return void this.site.loop.wake();
-    if (!this.wantsFrames) this.sensor.lookSoon();
+    if (!this.wantsFrames && !this.coasting.isOn) this.sensor.lookSoon();
     const update = this.sensor.moving(now);
-    if (this.coasts) update.coast = true;
+    if (this.coasting.absorbs(update)) return undefined;
     return this.wantsFrames || hasNews(update) ? update : undefined;
   }
 
@@ -310,7 +311,7 @@ export class View {
 
   /** @param {Activity} activity */
   #follow(activity) {
-    if (this.coasts) this.sensor.repaintSoon(); // Only a frame stops the worker's own.
+    this.coasting.stop();
     this.activity = activity;
     if (!activity.bursting) this.confetti.end();
     if (this.isLive) this.layers.setBursting(activity.bursting);

@@ -1,4 +1,4 @@
-// Gives a field frames of the worker's own while its bursts fly, so that the page does no work.
+// Gives a field frames of the worker's own while the page has no news for it.
 
 export class Coasting {
   #stopped = false;

@@ -47,6 +47,7 @@ export class Session {
       if (request.type === "frame") await this.#frame(JSON.parse(request.text));
       else if (request.type === "call") await this.#call(request);
       else if (request.type === "canvas") this.#attach(request);
+      else if (request.type === "halt") this.#coast({ field: request.field });
       else if (request.type === "close") this.#close(request.field);
       else if (request.type === "place")
         this.#fields.get(request.field)?.player.canvases.place(request.placements);
@@ -86,9 +87,11 @@ export class Session {
     delete update.coast;
     if (!coast || now === undefined) return;
     const coasting = new Coasting(now, async (time) => {
-      const reports = await this.#fields.get(field)?.player.frame({ field, now: time });
+      const [player, started] = [this.#fields.get(field)?.player, performance.now()];
+      const reports = await player?.frame({ field, now: time });
+      player?.adapt(performance.now() - started);
       if (reports?.length) this.#send({ type: "reports", reports });
-      return reports?.every(({ activity }) => activity?.bursting !== false) ?? false;
+      return player !== undefined;
     });
     this.#coasting.set(field, coasting);
   }
@@ -174,6 +177,7 @@ export class Session {
   #close(id) {
     const { player, engine } = this.#fields.get(id) ?? {};
     this.#fields.delete(id);
+    this.#coast({ field: id });
     player?.canvases.destroy();
     engine?.close();
     if (this.python.state === "ready") this.python.ask({ close: id });
