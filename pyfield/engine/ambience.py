@@ -103,7 +103,10 @@ def _keep_cloud(source: Source) -> Results:
     x, y = from_x, from_y
     for out_x, out_y, distance in edges * 2:  # twice, for the far side of a corner
         line = distance + (MARGIN - 1)
-        along, beyond = turning * np.sqrt(squared - line * line), x * out_x + y * out_y > line
+        beyond = (x * out_x if out_x else y * out_y) > line
+        if not is_tracing() and not (beyond & left).any():
+            continue
+        along = turning * np.sqrt(squared - line * line)
         x = np.where(beyond, out_x * line - out_y * along, x)
         y = np.where(beyond, out_y * line + out_x * along, y)
     inside = abs(centre_x + x - width / 2) < width / 2 + MARGIN

@@ -71,11 +71,14 @@ def run_stage(first: int, last: int, field: int, table: int) -> None:
         return
     only, box = ints[record + ONLY], field + BOX
     rows_end = 4 * int(floats[ints[record + END_ROW]])
-    for start in range(4 * int(floats[ints[record + FIRST_ROW]]), rows_end, 4 * BLOCK):
-        end, wanted, stale = min(start + 4 * BLOCK, rows_end), 1, 1
+    # Few rows are flagged, so those are taken one vector at a time.
+    size = 4 * BLOCK - (4 * BLOCK - 16) * (only != 0)
+    for start in range(4 * int(floats[ints[record + FIRST_ROW]]), rows_end, size):
+        end, wanted, stale = min(start + size, rows_end), 1, 1
         if only:
-            measure(only, only, start, end, box)
-            wanted = (floats[box] != 0) | (floats[box + 8] != 0)
+            at = only + start
+            # The shift drops the sign, as a flag may be minus zero.
+            wanted = (ints[at] | ints[at + 4] | ints[at + 8] | ints[at + 12]) << 1 != 0
         for entry in range(first, first + (last - first) * wanted, 4):
             record = ints[entry] & 0xFFFFFFFE
             meets, bounds = ints[record + IS_OPEN], ints[record + BOUNDS]

@@ -19,6 +19,8 @@ from ..laws import (
 
 _CELL_GROWTH = 4
 _PACKS_PER_SPECIES = 3
+# Packs turn slowly, so their course is worked out only this often.
+_STEERING_STEPS = 4
 
 
 def _nearest(x: Array, y: Array, other_x: Array, other_y: Array) -> tuple[Array, Array]:
@@ -57,7 +59,8 @@ def _near_enough(x: Array, y: Array, other_x: Array, other_y: Array) -> tuple[Ar
     formula="v += ±S·n̂ to the nearest of another species: + for species 0, − for the rest",
     use="A chase, for a game or a page about competition.",
     gathers=True,
-    scratch={"quarry_x": 0, "quarry_y": 0, "pack_x": 0, "pack_y": 0},
+    scratch={"quarry_x": 0, "quarry_y": 0},
+    state={"pack_x": 0, "pack_y": 0},
 )
 def hunt(p: ParticleView, body: BodyView) -> Effect:
     """One species chases, and the others flee. A field with one species splits in two."""
@@ -89,7 +92,8 @@ def find_quarry(p: ParticleView, body: BodyView) -> Effect:
 @hunt.stage("before", "arrays", everywhere=True)
 def steer_packs(p: ParticleView, body: BodyView) -> Effect:
     """Alone, each has a quarry on every side and gets nowhere. In a formation they run in packs."""
-    if not (body.ambience and len(near := np.flatnonzero(p.d < body.reach))):
+    is_due = body.ambience and body.field.step % _STEERING_STEPS == 0
+    if not (is_due and len(near := np.flatnonzero(p.d < body.reach))):
         return Effect()
     places, seed = (p.x[near] + 1j * p.y[near]), p.seed[near]
     names = p.species[near] * _PACKS_PER_SPECIES + np.floor(seed * 977 % 1 * _PACKS_PER_SPECIES)

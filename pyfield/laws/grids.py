@@ -35,7 +35,7 @@ class Lattice(NamedTuple):
     def coordinates(self, x: Value, y: Value, inset: int = 0) -> tuple[Value, Value]:
         def along(offset: Value, nodes: Value) -> Value:
             place = offset * (1 / self.cell)
-            return np.minimum(np.where(place > inset, place, inset), nodes - (1.01 + inset))
+            return np.minimum(np.fmax(place, inset), nodes - (1.01 + inset))
 
         return along(x - self.left, self.columns), along(y - self.top, self.rows)
 
