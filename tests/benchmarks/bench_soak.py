@@ -58,10 +58,13 @@ ALLOWED = {
 }
 
 
-def worker_heap(page, devtools):
-    """Playwright has no session for a worker, so this talks to it through the page's."""
+def worker_heaps(page, devtools):
     targets = devtools.send("Target.getTargets")["targetInfos"]
-    target = next(target for target in targets if target["type"] == "worker")
+    return sum(heap_of(page, devtools, one) for one in targets if one["type"] == "worker")
+
+
+def heap_of(page, devtools, target):
+    """Playwright has no session for a worker, so this talks to it through the page's."""
     session = devtools.send("Target.attachToTarget", {"targetId": target["targetId"]})
     replies = []
 
@@ -88,7 +91,7 @@ def census(page, devtools):
     counters = devtools.send("Memory.getDOMCounters")
     return {
         "page heap": devtools.send("Runtime.getHeapUsage")["usedSize"] / 1e3,
-        "worker heap": worker_heap(page, devtools) / 1e3,
+        "worker heap": worker_heaps(page, devtools) / 1e3,
         "WebAssembly memory": memory / 1e3,
         "Python objects": objects,
         "listeners": counters["jsEventListeners"],
