@@ -26,7 +26,6 @@ from .population import SIZES
 from .runner import Runner, run_once
 from .store import DRIVER_NUMBERS, EVENT_WORDS, Numbers, Store
 
-STEPS_PER_SECOND = 60
 # Nobody may be collecting events and problems, so only the newest are kept.
 _BACKLOG = 4096
 # A key lives in float32, beside a fraction.

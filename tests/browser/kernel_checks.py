@@ -68,9 +68,9 @@ def disagreements(texts, tolerance):
 
 def run_tests(source, archive):
     """Also gives the forces that ran in numpy at the end of any step."""
-    zipfile.ZipFile(io.BytesIO(base64.b64decode(archive))).extractall("/tmp/tools")
-    sys.path.append("/tmp/tools")
-    Path("/tmp/test_here.py").write_text(source)
+    zipfile.ZipFile(io.BytesIO(base64.b64decode(archive))).extractall("tools")
+    sys.path.append(str(Path("tools").resolve()))
+    Path("test_here.py").write_text(source)
     import pytest
 
     step, in_numpy, output = Field.step, set(), io.StringIO()
@@ -82,7 +82,7 @@ def run_tests(source, archive):
     options = ["-q", "--assert=plain", "--capture=sys", "--tb=short", "-p", "no:faulthandler"]
     with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stdout(output):
         patch.setattr(Field, "step", watched)
-        status = pytest.main(["/tmp/test_here.py", *options, "-p", "no:cacheprovider"])
+        status = pytest.main(["test_here.py", *options, "-p", "no:cacheprovider"])
     return {"status": int(status), "output": output.getvalue(), "in_numpy": sorted(in_numpy)}
 
 
