@@ -71,7 +71,9 @@ def test(arguments: list[str]) -> int:
         return run(PYTHON, "-m", "pytest", *arguments)
     lint_status = lint([])
     # Whole files go to a worker, as the tests of a file share a booted page.
-    return run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile") or lint_status
+    # Browser tests spend much of their time waiting, so two cores carry three workers.
+    spread = ["--numprocesses=3", "--dist=loadfile", "--no-loadscope-reorder"]
+    return run(PYTHON, "-m", "pytest", *spread) or lint_status
 
 
 def bench(arguments: list[str]) -> int:

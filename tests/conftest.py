@@ -14,6 +14,16 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "webkit: a browser test that also runs in WebKit")
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The files with the slowest tests go first, so that no worker is left alone at the end."""
+    slow = ("installed", "npm", "notebook", "playground", "hosting", "browser")
+    places = {
+        item: [word not in str(item.nodeid).partition("::")[0] for word in slow] for item in items
+    }
+    items.sort(key=places.get)
+
+
 @pytest.fixture(scope="session")
 def dist(tmp_path_factory):
     """A fresh build of the site. Parallel workers each get their own."""

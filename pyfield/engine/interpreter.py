@@ -86,12 +86,14 @@ class _Blocks(Rows):
         self._count = BLOCK * len(chosen) - max(past_the_end, 0)
 
     def _take(self, name: str) -> Value:
-        return self.store.column(name).reshape(-1, BLOCK)[self._rows].ravel()[: self._count]
+        blocks = self.store.column(name).reshape(-1, BLOCK)
+        return blocks.take(self._rows, axis=0, mode="clip").ravel()[: self._count]
 
     def write(self, name: str, value: Value) -> None:
-        padded = np.zeros((-(-self._count // BLOCK), BLOCK), np.float32)
-        padded.ravel()[: self._count] = value
-        self.store.column(name).reshape(-1, BLOCK)[self._rows] = padded
+        if np.size(value) % BLOCK or not np.ndim(value):
+            padded = np.zeros(len(self._rows) * BLOCK, np.float32)  # type: ignore[arg-type]
+            padded[: self._count], value = value, padded
+        self.store.column(name).reshape(-1, BLOCK)[self._rows] = value.reshape(-1, BLOCK)
 
 
 class Pairs(Rows):

@@ -90,7 +90,10 @@ def _place(source: Source) -> Results:
     """Leavers fill the kept ground, then new ground on the right, then below. The rest go."""
     width, height, belong, staying = _shares(source)
     new_width, new_height, target = _field(source, "new_width", "new_height", "target")
-    place, (u, v) = source.column("_rank") + staying, _spot(source)
+    # Between two steps, a second resize must not draw the numbers that placed them at the first.
+    old_width, old_height = _field(source, "width", "height")
+    salt = (new_width - old_width + (new_height - old_height) * 0.37) / 64
+    place, (u, v) = source.column("_rank") + staying, _spot(source, salt)
     kept, right = place <= belong, place <= belong + np.rint(target * (1 - width / new_width))
     x = np.where(right & ~kept, width + u * (new_width - width), u * width)
     y = np.where(
@@ -102,8 +105,8 @@ def _place(source: Source) -> Results:
     return Results({**moved_to(source, leaves, x, y), "_dead": dead}, numbers, {"field.dead": dead})
 
 
-def _spot(source: Source) -> tuple[Value, Value]:
-    return random(source, -2.0), random(source, -3.0)
+def _spot(source: Source, salt: Value = 0.0) -> tuple[Value, Value]:
+    return random(source, salt - 2.0), random(source, salt - 3.0)
 
 
 def moved_to(source: Source, which: Value, x: Value, y: Value) -> dict[str, Value]:

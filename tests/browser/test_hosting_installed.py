@@ -17,6 +17,7 @@ SOURCES = [
     "pyfield",
     "web",
     "LICENSE",
+    "docs",
     "README.md",
     ".gitignore",
     ".npmrc",

@@ -261,9 +261,10 @@ def test_the_primitives_hold_in_kernels_too(python, browser_name):
 def test_an_example_of_the_gallery_is_compiled(python, name):
     source = (ROOT / f"web/playground/stage/laws/{name}.py").read_text("utf-8")
     (path,) = python(f"""
-        exec({source!r}, {{}})
+        exec({source!r}, names := {{}})
+        (law,) = (one for one in names.values() if isinstance(one, pyfield.laws.Declaration))
         shown = pyfield.Field(count=100)
-        shown.add_body(list(pyfield.catalog())[-1])
+        shown.add_body(law.name)
         shown.step()
         list(shown.kernel_report().values())
     """)

@@ -13,9 +13,9 @@ from pyfield.field.attributes import read_settings
 from pyfield.markup.attributes import as_keyword
 from tests.host.node import in_node
 
-WORDS = """0 1 -1 2 0.5 .5 1. 1,5 007 12 90px 45deg 1e3 250000 250001 99999999 50% -0 true false none
-auto #f80 #ff8800 #ff88 rgb(1,2,3) rgb(300,0,0) red star Star A ❄ url(a.png) viridis trails snow
-speed species follow bounce wells above page burst repel repell""".split()  # noqa: SIM905
+WORDS = """0 1 -1 2 0.5 .5 1. 1,5 007 12 90px 45deg 1e3 250000 250001 99999999 50% -0 true false
+none auto #f80 #ff8800 #ff88 rgb(1,2,3) rgb(300,0,0) red star Star A ❄ url(a.png) viridis trails
+snow speed species follow bounce wells above page burst repel repell""".split()  # noqa: SIM905
 READ = """return given.cases.map((one) => {
   try { return { value: READER }; } catch (error) {
     if (error.constructor.name !== "NeedsPython") throw error;

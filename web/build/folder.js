@@ -4,7 +4,6 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import zlib from "node:zlib";
-import zopfli from "@gfx/zopfli";
 import { cached, sha256 } from "./cache.js";
 
 /**
@@ -20,7 +19,10 @@ const gzip = (bytes) => cached("gz", [bytes], () => promisify(zlib.gzip)(bytes, 
 
 /** Slower, and 7% smaller. @param {Uint8Array} bytes */
 const gzipHard = (bytes) =>
-  cached("zopfli", [bytes], () => zopfli.gzipAsync(Buffer.from(bytes), { numiterations: 3 }));
+  cached("zopfli", [bytes], async () => {
+    const { default: zopfli } = await import("@gfx/zopfli");
+    return zopfli.gzipAsync(Buffer.from(bytes), { numiterations: 3 });
+  });
 
 /** @param {Uint8Array} bytes @param {number} quality */
 function brotli(bytes, quality) {

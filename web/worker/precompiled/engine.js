@@ -2,6 +2,7 @@
 // cannot read it leaves out, and keeps for Python.
 
 import { Body, readSettings } from "./body.js";
+import { Elements } from "./elements.js";
 import { Field } from "./field.js";
 import { NeedsPython, needPython, readColor, readNumber, readOption, spelled } from "./plain.js";
 
@@ -10,33 +11,24 @@ import { NeedsPython, needPython, readColor, readNumber, readOption, spelled } f
  * @import { Answer, Job, View } from "../engine.js"
  * @import { Markup } from "./catalog.js"
  * @import { Machine } from "./machine.js"
- *
- * @typedef {object} Element
- * @property {Body} body
- * @property {Record<string, any[]>} rows the latest row of each kind that the page sent for it
  */
 
-const ROWS = /** @type {const} */ (["markup", "styles", "pairs", "boxes"]);
 // Attributes that may stand beside a field's options.
 const NOT_OPTIONS = ["field", "body", "preset"];
-const FARTHEST_REACH = 1e6;
 const STEPS = { low: 0, high: 1e6, whole: true };
 
 export class PrecompiledEngine {
   /** Whether something is left out until Python takes over. */
   isIncomplete = false;
-  /** Whether there is an attribute that Python might have a warning for. */
-  hasUnknown = false;
+  #hasUnknownOption = false;
   /** Whether the particles are anywhere but where Python would start them. */
   hasMoved = false;
   /** @type {Job[]} what Python has to be told, in order, besides the options and bodies */
   #backlog = [];
   /** @type {{ markup: Markup, script: Markup, read: Markup }} */
   #options = { markup: {}, script: {}, read: {} };
-  /** @type {Map<number, Element>} */
-  #elements = new Map();
-  /** @type {Set<number>} */
-  #edited = new Set();
+  /** @type {Elements} */
+  #elements;
   /** @type {Body | undefined} */
   #pointer;
   #pointerMarkup = "{}";
@@ -49,12 +41,17 @@ export class PrecompiledEngine {
     this.catalog = machine.catalog;
     const strict = this.#readStrictly(options);
     this.#latest = { field: update.field, size: update.size ?? [300, 150, 1] };
-    const bodies = () =>
-      [...this.#elements.values()].map(({ body }) => body).concat(this.#pointer ?? []);
+    const bodies = () => this.#elements.bodies.concat(this.#pointer ?? []);
     this.#field = new Field(machine, bodies, this.#size);
+    this.#elements = new Elements(this.#field.world, (read) => this.#orWait(read));
     this.#readMarkup(update.options ?? {});
     this.#setOptions(options, strict);
     this.#receive({ ...update, options: undefined });
+  }
+
+  /** Whether there is an attribute that Python might have a warning for. */
+  get hasUnknown() {
+    return this.#hasUnknownOption || this.#elements.hasUnknown;
   }
 
   /**
@@ -103,13 +100,7 @@ export class PrecompiledEngine {
 
   /** @returns {Job[]} what Python needs after `opening` to have this field's bodies */
   catchingUp() {
-    const elements = [...this.#elements];
-    /** @type {Record<string, unknown>} */
-    const rows = { order: elements.map(([id]) => id) };
-    for (const kind of ROWS) {
-      rows[kind] = elements.flatMap(([id, { rows }]) => (rows[kind] ? [[id, ...rows[kind]]] : []));
-    }
-    rows.hidden = elements.flatMap(([id, { body }]) => (body.visible ? [] : [id]));
+    const rows = this.#elements.asUpdate();
     return [{ update: { ...this.#latest, ...rows } }, ...this.#backlog.splice(0)];
   }
 
@@ -127,7 +118,7 @@ export class PrecompiledEngine {
       size: options.size,
       lastKey: world.lastKey,
       extraShapes,
-      elements: [...this.#elements].map(([id, { body }]) => [id, kept(body)]),
+      elements: [...this.#elements.byId].map(([id, { body }]) => [id, kept(body)]),
       pointer: kept(this.#pointer),
       scenery: scenery.map(kept),
       thrown: forThrown.map(kept),
@@ -152,7 +143,7 @@ export class PrecompiledEngine {
       const names = field.world.atWork.map(({ name }) => name).filter((name) => name[0] !== "$");
       return {
         particles: field.store.count,
-        bodies: this.#elements.size,
+        bodies: this.#elements.byId.size,
         steps: field.store.field.bits().steps,
         kernels: Object.fromEntries(
           names.map((name) => [name, { path: "kernel", reason: "traced" }]),
@@ -174,40 +165,13 @@ export class PrecompiledEngine {
       const values = new Float32Array(store.read(name).buffer);
       return [name, Float32Array.from(order, (row) => values[row])];
     });
-    const bodies = [...this.#elements].map(([id, { body, rows }]) => {
-      const [x, y, width, height] = rows.boxes?.[0] ?? [0, 0, 0, 0];
-      const forces = body.stacks.flat().map(({ name }) => name);
-      return {
-        id,
-        forces,
-        rect: { x, y, width, height },
-        visible: body.visible,
-        engaged: body.engaged,
-      };
-    });
+    const bodies = this.#elements.describe();
     return { ...Object.fromEntries(columns), bodies };
   }
 
   #news() {
-    const { options, world, shapes } = this.#field;
-    const { variables, settings } = this.catalog;
-    const needs = [...this.#edited].map((id) => [
-      id,
-      Math.min(this.#elements.get(id)?.body.reach ?? 0, FARTHEST_REACH),
-      false,
-    ]);
-    this.#edited.clear();
-    /** @type {Map<Body, number>} */
-    const ids = new Map();
-    /** @type {Answer["feedback"] & { values: number[] }} */
-    const feedback = { names: Object.keys(variables), ids: [], values: [] };
-    for (const [id, { body }] of this.#elements) {
-      if (world.events.length) ids.set(body, id);
-      if (!body.sensor) continue;
-      feedback.ids.push(id);
-      for (const name in variables) feedback.values.push(body.sensor.numbers.get(variables[name]));
-    }
-    const events = world.events.splice(0).map(([body, ...event]) => [ids.get(body) ?? 0, ...event]);
+    const { options, shapes } = this.#field;
+    const { settings } = this.catalog;
     return {
       settings: /** @type {Answer["settings"]} */ ({
         ...Object.fromEntries([...settings, "speed"].map((name) => [name, options[name]])),
@@ -215,8 +179,8 @@ export class PrecompiledEngine {
         pointer: Boolean(options.pointer),
       }),
       shapes,
-      feedback,
-      report: /** @type {Answer["report"]} */ ({ needs, events }),
+      feedback: this.#elements.feedback(),
+      report: this.#elements.takeReport(),
     };
   }
 
@@ -257,11 +221,7 @@ export class PrecompiledEngine {
       this.#readMarkup(options ?? {});
       this.#setOptions({}, {});
     }
-    if (order) this.#reorder(order);
-    for (const kind of ROWS) {
-      for (const [number, ...row] of update[kind] ?? []) this.#takeRow(number, kind, row);
-    }
-    for (const number of hidden ?? []) this.#elements.get(number)?.body.show(false, false);
+    this.#elements.update(update);
     if (!keeps) Object.assign(this.#latest, { pointer, scrolling });
     this.#followPointer(this.#latest.pointer);
     if (!keeps && scrolling !== field.world.scrolling)
@@ -307,7 +267,7 @@ export class PrecompiledEngine {
       if (name !== "background" && Object.hasOwn(this.catalog.options, name)) {
         read[name] = this.#orWait(() => readOption(name, value, this.catalog)) ?? null;
       } else if (![...NOT_OPTIONS, ...this.catalog.tagOnly].includes(name)) {
-        this.hasUnknown = true;
+        this.#hasUnknownOption = true;
       }
     }
   }
@@ -333,48 +293,6 @@ export class PrecompiledEngine {
     }
   }
 
-  /** @param {number[]} order */
-  #reorder(order) {
-    const before = this.#elements;
-    this.#elements = new Map();
-    for (const id of order) {
-      const fresh = () => ({
-        body: Object.assign(new Body(this.#field.world), { visible: false }),
-        rows: {},
-      });
-      this.#elements.set(id, before.get(id) ?? fresh());
-    }
-    for (const [id, { body }] of before) if (!this.#elements.has(id)) body.release();
-    this.#field.world.replan();
-  }
-
-  /** @type {(id: number, kind: (typeof ROWS)[number], row: any[]) => void} */
-  #takeRow(id, kind, row) {
-    const element = this.#elements.get(id);
-    if (!element) return;
-    const { body, rows } = element;
-    rows[kind] = row;
-    if (kind === "markup") {
-      const settings = this.#orWait(() => readSettings(row[0], this.catalog, row[1]));
-      this.hasUnknown ||= Boolean(settings?.hasUnknown);
-      body.take(settings ?? readSettings({}, this.catalog));
-      this.#edited.add(id);
-    } else if (kind === "pairs") {
-      body.pair = this.#elements.get(row[0])?.body;
-      // Python has the warning for a name that names no body.
-      this.hasUnknown ||= !body.pair;
-      body.world.replan();
-    } else {
-      const [red, green, blue] = kind === "styles" ? readColor(row[0]) : [];
-      if (kind === "styles") body.box.set({ own_red: red, own_green: green, own_blue: blue });
-      const [rect, touched, lines, origin] = rows.boxes ?? [[0, 0, 0, 0]];
-      const side = Math.min(rect[2], rect[3]);
-      const radii = rows.styles?.[1].map((/** @type {string} */ text) => cornerRadius(text, side));
-      body.place(rect, radii, lines, origin);
-      if (kind === "boxes") body.show(true, touched && body.settings.hot);
-    }
-  }
-
   /** @param {Update["pointer"]} pointer */
   #followPointer(pointer) {
     const { options, world } = this.#field;
@@ -395,10 +313,4 @@ export class PrecompiledEngine {
     if (pointer) this.#pointer?.place([pointer[0], pointer[1], 0, 0]);
     this.#pointer?.show(Boolean(pointer), pointer ? pointer[2] : this.#pointer.engaged);
   }
-}
-
-/** A computed `border-radius` in pixels. @param {string} text @param {number} side */
-function cornerRadius(text, side) {
-  const [first] = text.split(" ");
-  return parseFloat(first) * (first.endsWith("%") ? side / 100 : 1) || 0;
 }
