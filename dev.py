@@ -71,8 +71,7 @@ def test(arguments: list[str]) -> int:
         return run(PYTHON, "-m", "pytest", *arguments)
     lint_status = lint([])
     # Whole files go to a worker, as the tests of a file share a booted page.
-    # Browser tests spend much of their time waiting, so two cores carry three workers.
-    spread = ["--numprocesses=3", "--dist=loadfile", "--no-loadscope-reorder"]
+    spread = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
     return run(PYTHON, "-m", "pytest", *spread) or lint_status
 
 

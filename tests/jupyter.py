@@ -7,7 +7,7 @@ import secrets
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import nbformat
 
@@ -61,6 +61,10 @@ def jupyter_lab(folder, dist):
         yield f"{url}lab/tree/{{}}?reset&token={token}"
     finally:
         server.terminate()
+        # It can wait for ever on a kernel. Kernels end by themselves once it has gone.
+        with suppress(subprocess.TimeoutExpired):
+            server.wait(5)
+        server.kill()
         server.wait()
 
 

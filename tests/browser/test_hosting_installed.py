@@ -49,7 +49,7 @@ def git_url(folder):
 
 @pytest.mark.timeout(400)
 @pytest.mark.usefixtures("dist")  # fills the build's cache
-@pytest.mark.parametrize("source", [built_wheel, git_url])
+@pytest.mark.parametrize("source", [built_wheel, pytest.param(git_url, marks=pytest.mark.slow)])
 def test_bundle_and_serve(open_page, tmp_path, monkeypatch, source):
     monkeypatch.setenv("PYFIELD_BROTLI_QUALITY", "4")
     monkeypatch.delenv("PYFIELD_DIST", raising=False)

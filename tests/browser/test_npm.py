@@ -59,6 +59,7 @@ def assert_runs(tab):
     assert tab.warnings == []
 
 
+@pytest.mark.slow
 def test_a_vite_app_in_development(app, open_page):
     with serving(app, "vite", *LOOPBACK) as url:
         tab = open_page(url=url, allow_errors=["404"])  # Vite has no icon to give.

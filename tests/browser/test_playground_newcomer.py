@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pytest
 
 from tests.browser.playground_support import DESKTOP, Stage, distances, plain_host, soon
 
@@ -19,6 +20,7 @@ def assert_on_the_hoop(reaches):
     assert np.mean(abs(within_range - 90) < 10) > 0.8
 
 
+@pytest.mark.slow
 def test_a_newcomers_path(open_page, dist, tmp_path):
     (tmp_path / "host/some").mkdir(parents=True)
     (tmp_path / "host/some/path").symlink_to(dist)

@@ -192,7 +192,6 @@ def test_python_knows_a_baked_law_when_it_takes_over(open_page, baked):
     assert js(tab, GAIN) == pytest.approx(0.25, abs=1e-4)
 
 
-@pytest.mark.firefox
 @pytest.mark.webkit
 def test_a_calm_page_leaves_the_frames_to_the_worker_and_still_follows_its_elements(open_page):
     tab = open_page(document(BODY, 'data-runtime="lazy" data-count="300"'), init_script=SPIES)
