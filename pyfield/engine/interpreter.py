@@ -82,16 +82,17 @@ class _Blocks(Rows):
 
     def __init__(self, store: Store, blocks: dict[str, str], chosen: Indices) -> None:
         super().__init__(store, blocks, chosen)
+        self._chosen = chosen
         past_the_end = (chosen[-1] + 1) * BLOCK - store.count if len(chosen) else 0
         self._count = BLOCK * len(chosen) - max(past_the_end, 0)
 
     def _take(self, name: str) -> Value:
         blocks = self.store.column(name).reshape(-1, BLOCK)
-        return blocks.take(self._rows, axis=0, mode="clip").ravel()[: self._count]
+        return blocks.take(self._chosen, axis=0, mode="clip").ravel()[: self._count]
 
     def write(self, name: str, value: Value) -> None:
         if np.size(value) % BLOCK or not np.ndim(value):
-            padded = np.zeros(len(self._rows) * BLOCK, np.float32)  # type: ignore[arg-type]
+            padded = np.zeros(len(self._chosen) * BLOCK, np.float32)
             padded[: self._count], value = value, padded
         self.store.column(name).reshape(-1, BLOCK)[self._rows] = value.reshape(-1, BLOCK)
 
