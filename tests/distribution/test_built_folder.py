@@ -66,7 +66,7 @@ def test_the_wheel_for_micropip_is_small_and_pure(folder):
     names = zipfile.ZipFile(wheel).namelist()
     assert "pyfield/browser/in-place.js" in names
     assert not [name for name in names if re.search(r"\.(so|wasm|bin|pyc)$|/distribution/", name)]
-    assert wheel.stat().st_size < 450_000
+    assert wheel.stat().st_size < 400_000
 
 
 @pytest.mark.parametrize(

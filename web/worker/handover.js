@@ -1,10 +1,10 @@
 // Gives a field's jobs to the precompiled kernels until Python has to take over, and then to Python.
 
-import { PrecompiledEngine } from "./precompiled/engine.js";
 import { NeedsPython } from "./precompiled/plain.js";
 
 /**
  * @import { Answer, Job } from "./engine.js"
+ * @import { PrecompiledEngine } from "./precompiled/engine.js"
  * @import { Machine } from "./precompiled/machine.js"
  * @import { Python } from "./python.js"
  */
@@ -51,7 +51,7 @@ export class Handover {
   /** @param {Machine | undefined} machine @param {Job} job @returns {boolean} whether the kernels have it */
   start(machine, { update, args }) {
     try {
-      if (machine) this.#early = new PrecompiledEngine(machine, update, Object(args?.[0]));
+      this.#early = machine?.openField(update, Object(args?.[0]));
     } catch (error) {
       if (!(error instanceof NeedsPython)) throw error;
     }

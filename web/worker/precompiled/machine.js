@@ -1,6 +1,8 @@
 // The memory that precompiled fields share, and the modules that work on it.
 
-/** @import { Catalog } from "./catalog.js" */
+import { PrecompiledEngine } from "./engine.js";
+
+/** @import { Catalog, Markup } from "./catalog.js" */
 
 const PAGE_BYTES = 65536;
 const SLOTS = ["prepare", "run", "finish"];
@@ -34,6 +36,11 @@ export class Machine {
     this.drive = /** @type {(...addresses: number[]) => void} */ (
       this.#instantiate(this.catalog.driver).drive
     );
+  }
+
+  /** @param {import("../../page/protocol.js").Update} update @param {Markup} options */
+  openField(update, options) {
+    return new PrecompiledEngine(this, update, options);
   }
 
   /** @param {number} module @returns {number} the table slot of its first function */
