@@ -12,9 +12,10 @@ import numpy as np
 
 from ..compiler.emitter import Name
 from ..laws.lifting import LawError
-from .interpreter import Interpreter, Rows, yours
+from .interpreter import Bound, Interpreter, yours
 from .linker import Layout, barriers, dependencies, layout_of
 from .plan import Pass
+from .rows import Names
 from .store import Store, address_of
 
 
@@ -56,11 +57,11 @@ class _Record:
     """A pass with its names turned to addresses. It keeps alive every array that it points at."""
 
     def __init__(self, one: Pass, layout: Layout, store: Store, machine: Machine) -> None:
-        source = Rows(store, dict(one.blocks), slice(0))
+        names = Names(store, one.blocks)
         self._arrays: list[object] = []
 
         def address(name: Name) -> int:
-            array = source.whole(name) if isinstance(name, str) else name.values
+            array = names.whole(name) if isinstance(name, str) else name.values
             self._arrays.append(array)
             return address_of(array)
 
@@ -110,13 +111,13 @@ class Runner:
         self._outdated = False
         reusable = earlier._records if earlier and earlier._version == store.version else {}
         self._records: dict[Pass, _Record] = {}
-        self._parts: list[Pass | _Batch] = []
+        self._parts: list[Bound | _Batch] = []
         for compiled, run in groupby(self.passes, lambda one: self._bind(one, reusable)):
             group = list(run)
             if compiled:
                 self._parts.append(_Batch(group, [self._records[one] for one in group], store))
             else:
-                self._parts += group
+                self._parts += map(self._interpreter.bind, group)
 
     @property
     def is_outdated(self) -> bool:
@@ -133,16 +134,16 @@ class Runner:
                 self._run_part(part, on_error)
         self._interpreter.forget_positions()
 
-    def _run_part(self, part: Pass | _Batch, on_error: Callable[[LawError], None]) -> None:
-        if isinstance(part, Pass):
+    def _run_part(self, part: Bound | _Batch, on_error: Callable[[LawError], None]) -> None:
+        if isinstance(part, Bound):
             try:
                 self._interpreter.run(part)
             except LawError as error:
                 on_error(error)
-        elif any(function.change() for function in part.yours):
+        elif part.yours and any(function.change() for function in part.yours):
             self._outdated = True
             for one in part.passes:
-                self._run_part(one, on_error)
+                self._run_part(self._interpreter.bind(one), on_error)
         elif self._machine:
             self._machine.drive(*part.arguments, 1)
             self._interpreter.forget_positions()
@@ -159,10 +160,8 @@ class Runner:
         if isinstance(layout, Layout):
             try:
                 layout = _Record(one, layout, self._store, self._machine)
-            except (
-                LookupError,
-                ValueError,
-            ) as error:  # numpy will meet it too, and say whose it is
+            except (LookupError, ValueError) as error:
+                # Numpy will meet it too, and say whose it is.
                 layout = str(error)
         if isinstance(layout, str):
             self.why_numpy[one] = layout

@@ -14,8 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 from ..engine import population
 from ..engine.bodies import ForceSettings
 from ..engine.integrator import shift
-from ..engine.interpreter import Rows
 from ..engine.plan import Pass, action, each, once
+from ..engine.rows import Names, Rows
 from ..engine.runner import run_once
 from ..engine.world import BodyEvent, World
 from ..errors import Problem, PyfieldError
@@ -318,7 +318,10 @@ class Field:
         if life is not None:
             values |= {"origin": np.array(EMITTED), "expires": self.steps + values.pop("life")}
             numbers["mortals"] += count
-        for name, value in {"size": population.first_size(Rows(store, {}, new)), **values}.items():
+        for name, value in {
+            "size": population.first_size(Rows(Names(store), new)),
+            **values,
+        }.items():
             store.column(name)[new] = value
         return store["id"][new].astype(np.int64)
 

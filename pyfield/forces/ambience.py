@@ -46,15 +46,15 @@ def _plus(p: ParticleView, effect: Effect, inward: Value, around: Value = None) 
     return effect._replace(push=(push_x, push_y))
 
 
-def _halo(p: ParticleView, effect: Effect, pull: Value, orbit: Value = 0.0) -> Effect:
-    """End the pull at a distance that is each particle's own, and turn the cloud."""
-    change = pull * (p.approach - 1)
-    return _plus(p, effect, change, pull * orbit - _HALO_ORBIT * change)
+def _halo(effect: Effect, approach: Value, orbit: Value = 0.0) -> Effect:
+    """End a pull toward the body at a distance that is each particle's own, and turn the cloud."""
+    (x, y), around = _push(effect), (orbit + _HALO_ORBIT) - _HALO_ORBIT * approach
+    return effect._replace(push=(approach * x - around * y, approach * y + around * x))
 
 
 @attract.ambience
 def cloud(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
-    return _halo(p, effect, _inward(p, effect), body.orbit)
+    return _halo(effect, p.approach, body.orbit)
 
 
 @gravity.ambience
@@ -64,14 +64,14 @@ def wide_cloud(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
 
 @charge.ambience
 def cloud_of_one_sign(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
-    return _halo(p, effect, np.maximum(_inward(p, effect), 0))
+    return _halo(effect, np.where(_inward(p, effect) > 0, p.approach, 1))
 
 
 @memory.ambience
 def glowing_cloud(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
     worn = abs(p.sample(WEAR))
     glow = body.ambience * 0.8 * worn / (worn + 8)
-    return _halo(p, effect, _inward(p, effect))._replace(heat=glow)
+    return _halo(effect, p.approach)._replace(heat=glow)
 
 
 @swirl.ambience

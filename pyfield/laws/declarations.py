@@ -178,6 +178,8 @@ class Declaration:
             **(body_state or {})
         }
         self.body_state = {name: read_number(value) for name, value in kept.items()}
+        # All that `body` has as numbers of this force.
+        self.numbers = {*STANDARD, *self.params, *self.body_state, "hx", "hy"}
         self.events, self.grids, self.needs = dict(events or {}), tuple(grids), frozenset(needs)
         for name in self.body_state.keys() & {*self.params, *STANDARD}:
             raise PyfieldError(f"{quote(name)} is a parameter, so the body cannot keep it too")

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import reduce
 from typing import Any
 
@@ -46,14 +45,16 @@ class LawError(Exception):
         return f'File "{code.co_filename}", line {line}: {what}'
 
 
-@contextmanager
-def blamed(culprit: Any, function: Any) -> Iterator[None]:
-    try:
-        yield
-    except NotTraceable:
-        raise
-    except (Exception, SystemExit) as error:
-        raise LawError(culprit, function, error) from error
+class blamed:  # noqa: N801 - it is used like a function, and a generator would slow every pass
+    def __init__(self, culprit: Any, function: Any) -> None:
+        self._who = culprit, function
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, (Exception, SystemExit)) and not isinstance(error, NotTraceable):
+            raise LawError(*self._who, error) from error
 
 
 def derived(
@@ -263,14 +264,12 @@ def _applied(
         heat = sound(effect.heat, 0, 0, 1)
         changed["heat"] = np.where(_all_of(mask, heat > column("heat")), heat, column("heat"))
 
-    sums = {name: value for name, value in effect.tally.items() if name in declaration.body_state}
-    sums |= effect.sums
-    for name in sums.keys() - declaration.body_state.keys():
-        raise NameError(f'the body has no sum "{name}"; declare it in sums=')
-    sums = {
-        f"force.{name}": _pick(mask, sound(value, 0, -1e30, 1e30), 0)
-        for name, value in sums.items()
-    }
+    sums = {}
+    for name, value in {**effect.tally, **effect.sums}.items():
+        if name in declaration.body_state:
+            sums[f"force.{name}"] = _pick(mask, sound(value, 0, -1e30, 1e30), 0)
+        elif name in effect.sums:
+            raise NameError(f'the body has no sum "{name}"; declare it in sums=')
     deposits = {}
     for grid, amount in effect.deposit.items():
         node = lattice_of(source, grid).nearest(source.column("x"), source.column("y"))
@@ -289,8 +288,11 @@ def _named(names: Any, values: Any, what: str) -> Any:
 
 
 def _all_of(*masks: Value) -> Value:
-    given = [mask for mask in masks if mask is not None]
-    return reduce(np.logical_and, given) if given else None
+    both = None
+    for mask in masks:
+        if mask is not None:
+            both = mask if both is None else np.logical_and(both, mask)
+    return both
 
 
 def _pick(mask: Value, yes: Value, no: Value) -> Value:

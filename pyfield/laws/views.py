@@ -18,7 +18,6 @@ from .columns import undeclared
 from .declarations import Stage, Traced, registry
 from .effect import Pair, unpack
 from .grids import Grid, Lattice, blended
-from .params import STANDARD
 
 # A particle slows over this many pixels as it nears its place in a halo.
 _HALO_SOFTNESS = 24.0
@@ -134,7 +133,7 @@ class ParticleView(ColumnView):
     @cached_property
     def _to_centre(self) -> Pair:
         source, found = self._source, "_found_" if self._variant.grouped else ""
-        x, y = (source.number(self._centre + axis) - source.column(found + axis) for axis in "xy")
+        x, y = [source.number(self._centre + axis) - source.column(found + axis) for axis in "xy"]
         return x, y
 
     @cached_property
@@ -203,7 +202,7 @@ class ParticleView(ColumnView):
         ambience, seed = self._source.number("field.ambience"), self._source.column("seed")
         size = ambience * self._source.number("force._halo") / _HALO_SOFTNESS
         place = seed * (seed * (0.24 * size) + 0.2 * size) + (0.1 * size + ambience - 1)
-        return np.minimum(np.maximum(self._distance * (1 / _HALO_SOFTNESS) - place, -1), 1)
+        return np.clip(self._distance * (1 / _HALO_SOFTNESS) - place, -1, 1)
 
     def random(self) -> Value:
         """Uniform in [0, 1), new at each call and step, and the same for the same seed."""
@@ -301,16 +300,10 @@ class BodyView:
     def __init__(
         self, source: Source, stage: Stage, variant: Variant, blocks: Pair = ("box", "force")
     ) -> None:
-        declaration = stage.declaration
-        vars(self).update(variant.texts, engaged=variant.engaged, _stage=stage, _variant=variant)
-        vars(self).update(_source=source, _box_name=blocks[0], _force_name=blocks[1])
-        vars(self)["_numbers"] = {
-            *STANDARD,
-            *declaration.params,
-            *declaration.body_state,
-            "hx",
-            "hy",
-        }
+        own = vars(self)
+        own.update(variant.texts, engaged=variant.engaged, _stage=stage, _variant=variant)
+        own.update(_source=source, _numbers=stage.declaration.numbers)
+        own["_box_name"], own["_force_name"] = blocks
 
     def __getattr__(self, written: str) -> Value:
         # Attributes have no case, so neither have parameters.

@@ -11,9 +11,9 @@ import numpy as np
 
 from ..compiler.emitter import Symbols
 from ..compiler.symbols import trace
-from ..engine.interpreter import Rows
 from ..engine.plan import Pass, action, each, once
 from ..engine.population import first_size
+from ..engine.rows import Names, Rows
 from ..engine.runner import Runner
 from ..engine.world import World
 from ..forces.pictures import picture
@@ -168,7 +168,7 @@ class Artist:
                 store["appeared"][:] = np.where(hidden, np.inf, appeared)
                 store["size"][:] = size
                 if any(styling.sizing[name] != present.sizing[name] for name in _SIZING[:3]):
-                    sizes = first_size(Rows(store, {}, slice(store.count)))
+                    sizes = first_size(Rows(Names(store), slice(store.count)))
                     store["size"][:] = np.where(ambient, sizes, size)
                 sketch = draw()
                 pictures.append(faded(sketch.picture, share))
@@ -247,7 +247,7 @@ class Artist:
                     arrays: Any = (store.column(n)[rows] if isinstance(n, str) else n for n in mark)
                     _add(sketch, type(mark)(*arrays))
             else:
-                self._draw_in_numpy(sketch, look, Rows(store, {}, rows))
+                self._draw_in_numpy(sketch, look, Rows(Names(store), rows))
         return None
 
     def _compile(self, looks: Sequence[Look], first: list[Pass]) -> tuple[Runner, set[Look]]:

@@ -1,0 +1,95 @@
+"""Sources that give a kernel some of a store's rows as numpy arrays, and take its results."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..compiler.graph import Value
+from ..compiler.kernel import OTHER
+from .store import BLOCK, Numbers, Store
+
+Indices = NDArray[np.intp]
+
+
+class Names(dict[str, NDArray[Any]]):
+    """What each "role.entry" of a pass stands for: its block, from that number on."""
+
+    def __init__(self, store: Store, blocks: Iterable[tuple[str, str]] = ()) -> None:
+        self.store, self._blocks = store, dict(blocks)
+
+    def __missing__(self, name: str) -> NDArray[Any]:
+        block, entry = self.find(name)
+        found = self[name] = block.view(entry)
+        return found
+
+    def find(self, name: str) -> tuple[Numbers, str]:
+        role, _, entry = name.partition(".")
+        return self.store.block(self._blocks.get(role, role)), entry
+
+    def whole(self, name: str) -> NDArray[Any]:
+        return self[name] if "." in name else self.store.column(name)
+
+
+class Rows:
+    def __init__(self, names: Names, rows: slice | Indices) -> None:
+        self.names, self.store, self._rows = names, names.store, rows
+        self._read: dict[str, Value] = {}
+
+    def column(self, name: str) -> Value:
+        if name not in self._read:
+            self._read[name] = self._take(name)
+        return self._read[name]
+
+    def number(self, name: str) -> Value:
+        return self.names[name][0]
+
+    def lookup(self, name: str, index: Value) -> Value:
+        return self.names.whole(name).take(np.asarray(index).astype(np.intp), mode="clip")
+
+    def python(self, name: str) -> Any:
+        block, entry = self.names.find(name)
+        return block.objects[entry]
+
+    def write(self, name: str, value: Value) -> None:
+        self.store.column(name)[self._rows] = value
+
+    def _take(self, name: str) -> Value:
+        return self.store.column(name)[self._rows]
+
+
+class Blocks(Rows):
+    """Whole blocks of rows, which are quicker to copy than single ones."""
+
+    def __init__(self, names: Names, chosen: Indices) -> None:
+        super().__init__(names, chosen)
+        self._chosen = chosen
+        past_the_end = (chosen.item(-1) + 1) * BLOCK - self.store.count if len(chosen) else 0
+        self._count = BLOCK * len(chosen) - max(past_the_end, 0)
+        self._copies: dict[str, NDArray[Any]] = {}
+
+    def _take(self, name: str) -> Value:
+        blocks = self.store.column(name).reshape(-1, BLOCK)
+        copy = self._copies[name] = blocks.take(self._chosen, axis=0, mode="clip")
+        return copy.ravel()[: self._count]
+
+    def write(self, name: str, value: Value) -> None:
+        self.column(name)[:] = value
+        self.store.column(name).reshape(-1, BLOCK)[self._chosen] = self._copies[name]
+
+
+class Pairs(Rows):
+    def __init__(self, names: Names, own: Indices, other: Indices) -> None:
+        super().__init__(names, own)
+        self._other = other
+
+    def _take(self, name: str) -> Value:
+        rows = self._other if name.startswith(OTHER) else self._rows
+        return self.store.column(name.removeprefix(OTHER))[rows]
+
+    def write(self, name: str, value: Value) -> None:
+        rows = self._other if name.startswith(OTHER) else self._rows
+        self.store.column(name.removeprefix(OTHER))[rows] = value
