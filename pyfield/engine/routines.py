@@ -32,6 +32,8 @@ ROW, SEEDS, XS, YS = 12, 12, 24, 36
 GOLDEN = 0x9E3779B9
 # In a crowd, a particle meets at most this many others beside it, and as many below it.
 EXACT_UP_TO, MOST_CONTACTS, MOST_LINKED = 130, 8, 16
+# For sums over pairs, a cell is cut into upright strips, so that runs end nearer the radius.
+MOST_STRIPS = 8
 
 
 def drive(first: int, last: int, field: int, table: int, steps: int) -> None:
@@ -264,21 +266,28 @@ def search(record: int, field: int, size: int) -> None:
         limit = 4 * MOST_CONTACTS
         if size <= 4 * EXACT_UP_TO:
             side, limit = 1e30, size
-    columns, rows = int(width / side) + 3, int(height / side) + 3
+    rows, strips = int(height / side) + 3, 1
+    if ints[record + ACTION] == PAIRS:
+        strips = min(max(int(room / (rows * (width / side + 3))), 1), MOST_STRIPS)
+    last = int(width * strips / side)
+    columns = last + 1 + 2 * strips
     for at in range(0, size, 4):
-        column = min(max(int((floats[xs + at] - left) / side), 0), columns - 3) + 1
-        row = min(max(int((floats[ys + at] - top) / side), 0), rows - 3) + 1
+        column, row = (
+            int((floats[xs + at] - left) * strips / side),
+            int((floats[ys + at] - top) / side),
+        )
+        column, row = min(max(column, 0), last) + strips, min(max(row, 0), rows - 3) + 1
         ints[ints[record + CELL_OF] + at] = 4 * (row * columns + column) * (floats[near + at] > 0)
     count_sort(record, size, rows * columns)
     floats[field + BOX] = radius * radius
     if ints[record + ACTION] == PAIRS:
-        sum_pairs(record, field + RUNS, 4 * members, 4 * columns)
+        sum_pairs(record, field + RUNS, 4 * members, 4 * columns, 4 * strips)
     else:
         visit_pairs(record, field, 4 * members, 4 * columns, limit)
 
 
-def sum_pairs(record: int, runs: int, size: int, width: int) -> None:
-    """In cell order, the three cells around a particle in each row are one run."""
+def sum_pairs(record: int, runs: int, size: int, width: int, reach: int) -> None:
+    """In cell order, the strips within reach of a particle in each of three rows are one run."""
     order, ends, names = ints[record + ORDER], ints[record + CELLS], record + HEADER_BYTES
     for name in range(names, names + 8 * ints[record + EXTRA], 8):
         gather(ints[name], order, size, ints[name + 4])
@@ -287,7 +296,7 @@ def sum_pairs(record: int, runs: int, size: int, width: int) -> None:
         cell = ends + ints[ints[record + CELL_OF] + at] - width
         ints[runs] = place
         for run in range(runs, runs + 24, 8):
-            ints[run + 4], ints[run + 8] = ints[max(cell - 8, ends)], ints[cell + 4]
+            ints[run + 4], ints[run + 8] = ints[max(cell - reach - 4, ends)], ints[cell + reach]
             cell += width
         call(ints[record + SLOT] + 1, record, at, runs)
 

@@ -67,7 +67,9 @@ def test_sorting_scrambles_neither_state_nor_arrays_of_ones_own(count):
     assert field.particles.first_x == approx(x, abs=1e-3)
 
 
-@pytest.mark.parametrize(("count", "radius"), [(0, 40), (1, 40), (7, 2000), (1500, 40), (300, 0)])
+@pytest.mark.parametrize(
+    ("count", "radius"), [(0, 40), (1, 40), (7, 2000), (1500, 40), (300, 0), (900, 11), (500, 170)]
+)
 def test_a_pair_law_is_the_sum_over_all_within_its_radius(count, radius):
     matrix = np.array([[1, -2, 0.5], [3, 0.25, -1], [0, 2, 1]])
     rules = Table(matrix)
