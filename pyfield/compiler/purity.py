@@ -7,6 +7,7 @@ changes, and whatever cannot be watched keeps the law from being compiled.
 
 from __future__ import annotations
 
+import gc
 import sys
 import types
 from collections.abc import Callable
@@ -57,12 +58,16 @@ class Inputs:
                 raise NotTraceable(self.reason)
 
     def _call(self, *args: Any) -> Any:
-        debugger = sys.gettrace()
+        debugger, collects = sys.gettrace(), gc.isenabled()
+        # A collection runs finalizers and callbacks, which would be taken for the law's own calls.
+        gc.disable()
         sys.settrace(self._check_call)
         try:
             return self._function(*args)
         finally:
             sys.settrace(debugger)
+            if collects:
+                gc.enable()
 
     def _check_call(self, frame: types.FrameType, _event: str, _argument: object) -> None:
         """Stops code that the search could not foresee, such as a force taken from the catalog."""

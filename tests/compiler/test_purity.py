@@ -1,5 +1,6 @@
 """Watching a law's inputs, in this version of Python, whose bytecode is not Pyodide's."""
 
+import gc
 import sys
 from types import SimpleNamespace
 
@@ -52,6 +53,16 @@ def test_a_change_counts_even_after_it_is_taken_back():
 def test_data_too_large_to_watch_is_a_reason(data):
     reason = Inputs(declared(law("data[0]", f"data = {data}"))["law"]).reason
     assert reason == 'it reads "data", which is too large to watch'
+
+
+def test_a_garbage_collection_is_not_taken_for_one_of_the_laws_calls():
+    inputs = Inputs(lambda: len([[] for _ in range(5000)]))
+    gc.callbacks.append(lambda phase, info: None)
+    try:
+        assert inputs.trace() == 5000
+    finally:
+        gc.callbacks.pop()
+    assert gc.isenabled()
 
 
 def test_a_laws_own_error_comes_through_and_the_debugger_stays():
