@@ -203,13 +203,17 @@ def test_a_calm_page_leaves_the_frames_to_the_worker_and_still_follows_its_eleme
           await sleep(ms);
           return spy.frames - before;
         };
-        await until(async () => (await sentIn(400)) === 0);
-        const before = await steps();
-        await until(async () => (await steps()) > before + 20);
+        // A busy browser also sends nothing for a while, but then nothing moves either.
+        const playsAlone = async () => {
+          const [frames, before] = [spy.frames, await steps()];
+          await until(async () => (await steps()) > before + 20);
+          return spy.frames === frames;
+        };
+        await until(playsAlone);
         const alone = await sentIn(200);
         document.querySelector("style").sheet.insertRule("p { translate: 90px }");
         await until(async () => (await sentIn(100)) > 0);
-        await until(async () => (await sentIn(400)) === 0);
+        await until(playsAlone);
         field.pause();
         const paused = await steps();
         await sleep(200);
