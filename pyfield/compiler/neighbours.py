@@ -20,9 +20,19 @@ def near_pairs(x: Array, y: Array, radius: float, limit: int | None = None) -> t
     With `limit`, a point looks at no more than that many others beside it and as many below it,
     so that a clump cannot make the cost quadratic.
     """
+    order, i, j, _ = near_offsets(x, y, radius, limit)
+    return order[i], order[j]
+
+
+def near_offsets(
+    x: Array, y: Array, radius: float, limit: int | None = None
+) -> tuple[Array, Array, Array, Array]:
+    """An order of the points, `near_pairs` as places in that order, and each pair's offset from
+    `i` to `j` as a complex number."""
     count = len(x)
     if count < 2:
-        return np.zeros(0, np.intp), np.zeros(0, np.intp)
+        none = np.zeros(0, np.intp)
+        return np.arange(count), none, none, np.zeros(0, np.complex64)
     column, row = _cells(x, radius), _cells(y, radius)
     width = int(column.max()) + 3
     cell = row * width + column + 1
@@ -40,11 +50,19 @@ def near_pairs(x: Array, y: Array, radius: float, limit: int | None = None) -> t
         beside_count, below_count = np.minimum(beside_count, limit), np.minimum(below_count, limit)
     counts = np.concatenate((beside_count, below_count))
     starts = np.concatenate((beside, below)) - (counts.cumsum() - counts)
-    i = np.concatenate((order, order)).repeat(counts)
-    j = order[starts.repeat(counts) + np.arange(len(i))]
-    dx, dy = x[j] - x[i], y[j] - y[i]
-    near = np.flatnonzero(dx * dx + dy * dy < radius * radius)
-    return i[near], j[near]
+    points = as_complex(x, y)[order]
+    i = np.concatenate((rank, rank)).repeat(counts)
+    j = starts.repeat(counts) + np.arange(len(i))
+    offsets = points[j] - points[i]
+    near = (offsets.real**2 + offsets.imag**2 < radius * radius).nonzero()[0]
+    return order, i[near], j[near], offsets[near]
+
+
+def as_complex(x: Array, y: Array) -> Array:
+    """Picking from one array costs half as much as picking from two."""
+    points = np.empty(len(x), np.result_type(x, np.complex64))
+    points.real, points.imag = x, y
+    return points
 
 
 def near_pairs_between(

@@ -81,36 +81,36 @@ def _resupply(source: Source) -> Results:
 
 def _keep_cloud(source: Source) -> Results:
     """What circles out over an edge comes back where its circle does, and not on the far side."""
-    number, column, wraps = source.number, source.column, source.column("_wraps")
-    centre_x, centre_y = number("box.origin_x"), number("box.origin_y")
-    width, height, down = number("field.width"), number("field.height"), np.rint(wraps / 3)
+    number, column = source.number, source.column
+    centre_x, centre_y, reach = map(number, ("box.origin_x", "box.origin_y", "force._reach"))
+    width, height = number("field.width"), number("field.height")
+    # Each edge's outward normal, and how far out from the body particles turn back at it.
+    edges = [
+        (1, 0, width - centre_x + (MARGIN - 1)),
+        (0, 1, height - centre_y + (MARGIN - 1)),
+        (-1, 0, centre_x + (MARGIN - 1)),
+        (0, -1, centre_y + (MARGIN - 1)),
+    ]
+    if not is_tracing() and not (edges := [edge for edge in edges if edge[2] < reach]):
+        return Results()
+    wraps = column("_wraps")
+    down = np.rint(wraps / 3)
     from_x = column("x") + (wraps - 3 * down) * (width + 2 * MARGIN) - centre_x
     from_y = column("y") + down * (height + 2 * MARGIN) - centre_y
-    squared, reach = from_x * from_x + from_y * from_y, number("force._reach")
-    left = (wraps != 0) & (squared < reach * reach) & (reach < np.inf)
-    left = left & (number("field.ambience") > 0)
+    squared, circles = from_x * from_x + from_y * from_y, number("field.ambience") > 0
+    left = (wraps != 0) & (squared < reach * reach) & (circles & (reach < np.inf))
     if not is_tracing() and not left.any():
         return Results()
 
     turning = np.where(from_x * column("vy") > from_y * column("vx"), np.float32(1), np.float32(-1))
-    # Each edge's outward normal, and how far out from the body it lies.
-    edges = (
-        (1, 0, width - centre_x),
-        (0, 1, height - centre_y),
-        (-1, 0, centre_x),
-        (0, -1, centre_y),
-    )
     x, y = from_x, from_y
-    for out_x, out_y, distance in edges * 2:  # twice, for the far side of a corner
-        line = distance + (MARGIN - 1)
+    for out_x, out_y, line in edges * min(len(edges), 2):  # twice, for the far side of a corner
         beyond = (x * out_x if out_x else y * out_y) > line
-        if not is_tracing() and not (beyond & left).any():
-            continue
         along = turning * np.sqrt(squared - line * line)
-        x = np.where(beyond, out_x * line - out_y * along, x)
-        y = np.where(beyond, out_y * line + out_x * along, y)
-    inside = abs(centre_x + x - width / 2) < width / 2 + MARGIN
-    back = left & inside & (abs(centre_y + y - height / 2) < height / 2 + MARGIN)
+        x = np.where(beyond, out_x * line if out_x else -out_y * along, x)
+        y = np.where(beyond, out_y * line if out_y else out_x * along, y)
+    inside = abs(x + (centre_x - width / 2)) < width / 2 + MARGIN
+    back = left & inside & (abs(y + (centre_y - height / 2)) < height / 2 + MARGIN)
 
     cos, sin = (from_x * x + from_y * y) / squared, (from_x * y - from_y * x) / squared
     # One whose whole circle is out of sight is renewed.

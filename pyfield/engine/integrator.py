@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from ..compiler.graph import Value
-from ..compiler.kernel import Results, Source
+from ..compiler.kernel import Results, Source, is_tracing
 from ..compiler.noise import noise
-from ..laws.effect import Pair, wave
+from ..laws.effect import Pair
 from ..limits import MAX_COORDINATE
 
 EDGES = ("wrap", "bounce", "none")
@@ -15,6 +15,7 @@ DAMPING, COOLING, MARGIN = 0.95, 0.972, 10.0
 DRIFT, WANDER, SPREAD, PULL = 0.02, 0.013, 0.0006, 0.06
 # Farther from home than this, the pull stops growing, so that it cannot pass the speed limit.
 _FARTHEST_HOME = 900.0
+_CREST = 1 / 16
 _AXES = (("x", "field.width"), ("y", "field.height"))
 
 
@@ -23,15 +24,19 @@ def move(source: Source, edges: str, terms: tuple[str, ...], has_held: bool) -> 
     "unbounded" if the field has that column."""
     vx, vy, heat = map(source.column, ("vx", "vy", "heat"))
     squared, limit = vx * vx + vy * vy, source.number("field.max_speed")
-    # Decaying for ever would reach the denormal numbers, which are many times slower. A
-    # velocity that is not finite stops here too, before it can reach the position.
-    moving = (squared > 1e-12) & (squared < np.inf)
+    # Decaying for ever would reach the denormal numbers, which are many times slower.
+    moving = squared > 1e-12
     if has_held:
         moving = moving & (source.column("holder") == 0)
-    cap = limit / np.maximum(np.sqrt(squared), limit)
-    columns, wraps = dict[str, Value](), []
+    # Mostly nothing is too fast, and numpy can tell in one pass.
+    if is_tracing() or not squared.max(initial=0) <= limit * limit:
+        # A velocity that is not finite stops here, before it can reach the position.
+        moving, cap = moving & (squared < np.inf), limit / np.maximum(np.sqrt(squared), limit)
+        vx, vy = vx * cap, vy * cap
+    columns: dict[str, Value] = {}
+    wraps = []
     for (axis, side), speed in zip(_AXES, (vx, vy), strict=True):
-        size, speed = source.number(side), np.where(moving, speed * cap, 0)
+        size, speed = source.number(side), np.where(moving, speed, 0)
         position = ahead = source.column(axis) + speed
         if edges == "wrap":
             position, turns = wrapped(position, size)
@@ -57,7 +62,9 @@ def move(source: Source, edges: str, terms: tuple[str, ...], has_held: bool) -> 
         if name in terms:
             dvx, dvy = term(source, columns["x"], columns["y"])
             columns |= {"vx": columns["vx"] + dvx, "vy": columns["vy"] + dvy}
-    return Results({**columns, "heat": np.where(heat > 1e-6, heat * COOLING, 0)})
+    if is_tracing() or heat.any():
+        columns["heat"] = np.where(heat > 1e-6, heat * COOLING, 0)
+    return Results(columns)
 
 
 def wrapped(position: Value, size: Value) -> Pair:
@@ -78,23 +85,28 @@ def shift(source: Source) -> Results:
 
 
 def _finite(position: Value) -> Value:
-    # A user may have written NaN into the arrays.
+    # A user may have written NaN into the arrays. In numpy, one sum shows that none has.
+    if not is_tracing() and abs(position.sum()) < np.inf:
+        return position
     return np.where(abs(position) < np.inf, position, 0)
 
 
 def _wander(source: Source, x: Value, y: Value) -> Pair:
     """Shear waves that repeat with the field: with no divergence, they cannot bunch particles."""
     t, (width, height) = source.number("field.step") / 60, (source.number(s) for _, s in _AXES)
-    size = WANDER * source.number("field.wander")
+    size = WANDER * source.number("field.wander") / _CREST
     across, down = x * (1 / (width + 2 * MARGIN)), y * (1 / (height + 2 * MARGIN))
-    slant = wave(across + down - t * 0.017) * (
-        0.7 * size / np.sqrt(width * width + height * height)
-    )
-    own = source.column("seed")
-    drift = DRIFT * source.number("field.drift")
-    dvx = wave(down + t * 0.013) * (0.6 * size) + wave(own * 31 + t * 0.03) * (0.6 * size)
-    dvy = wave(across + t * 0.011) * (0.6 * size) + wave(own * 57 + t * 0.023) * (0.6 * size)
-    return dvx + slant * width + drift, dvy - slant * height
+    slant, own = _arches(across + down - t * 0.017), source.column("seed")
+    tilt, drift = 7 / 6 / np.sqrt(width * width + height * height), source.number("field.drift")
+    dvx = _arches(down + t * 0.013) + _arches(own * 31 + t * 0.03) + slant * (tilt * width)
+    dvy = _arches(across + t * 0.011) + _arches(own * 57 + t * 0.023) - slant * (tilt * height)
+    return dvx * (0.6 * size) + DRIFT * drift, dvy * (0.6 * size)
+
+
+def _arches(turns: Value) -> Value:
+    """`wave` times `_CREST`. Scaling a sum of them once saves numpy a pass for each."""
+    phase = turns - np.rint(turns)
+    return phase * (0.5 - abs(phase))
 
 
 def _spread(source: Source, x: Value, y: Value) -> Pair:

@@ -49,17 +49,25 @@ class Interpreter:
     def __init__(self, store: Store) -> None:
         self._store, self._field = store, store.field
         self._boxes: NDArray[Any] | None = None
+        self._flagged: dict[str, Indices] = {}
 
     def bind(self, one: Pass) -> Bound:
         return Bound(one, Names(self._store, one.blocks), bool(yours(one.kernel)), [])
 
-    def forget_positions(self) -> None:
+    def _forget_positions(self) -> None:
         self._boxes = None
+
+    def forget(self) -> None:
+        """Something else may have changed the columns."""
+        self._boxes, self._flagged = None, {}
 
     def run(self, bound: Bound) -> None:
         one, names = bound.one, bound.names
         if one.when and not names[one.when][0]:
             return
+        if one.only not in self._flagged:
+            # Passes in a row with one flag share its rows, as they can raise no other row's.
+            self._flagged = {}
         if one.action == "each":
             self._each(bound)
         else:
@@ -82,7 +90,7 @@ class Interpreter:
             source.write(name, value)
         _store_numbers(numbers, deposits, names)
         if "x" in columns or "y" in columns:
-            self.forget_positions()
+            self._forget_positions()
 
     def _rows_of(self, bound: Bound) -> Rows:
         store, (one, names, is_yours, _) = self._store, bound
@@ -91,7 +99,9 @@ class Interpreter:
         if one.rows == "links":
             return Rows(names, slice(int(self._field["links"])))
         if one.only:
-            return Rows(names, (store[one.only] != 0).nonzero()[0])
+            if not self._flagged:
+                self._flagged[one.only] = (store[one.only] != 0).nonzero()[0]
+            return Rows(names, self._flagged[one.only])
         # Your law may hold arrays of its own, which are in order of creation.
         if is_yours and (order := store.by_id()) is not None:
             return Rows(names, order)
@@ -159,7 +169,7 @@ class Interpreter:
             source = Pairs(names, own, other)
             for name, value in one.kernel(source).columns.items():
                 source.write(name, value)
-        self.forget_positions()
+        self._forget_positions()
 
     def _links(self, one: Pass, source: Rows) -> None:
         ends = [end[:MOST_LINKS] for end in self._near(MOST_LINKED)]
@@ -180,7 +190,7 @@ class Interpreter:
         store.kept["seed"][first:end] = ((ids * np.uint32(GOLDEN) + phase) >> 8) / 2**24
         created += end - first
         field.update({"first_new": first, "count": end})
-        self.forget_positions()
+        self._forget_positions()
 
     def _remove(self, one: Pass, source: Rows) -> None:
         flags = source.column(str(one.arguments[0]))
@@ -190,7 +200,7 @@ class Interpreter:
             array[gap : gap + len(kept)] = array[kept]
         self._field["count"] = gap + len(kept)
         source.names.whole(one.when)[0] = 0
-        self.forget_positions()
+        self._forget_positions()
 
     def _reset(self, one: Pass, source: Rows) -> None:
         rows = np.flatnonzero(source.column(str(one.arguments[0])))
@@ -205,7 +215,7 @@ class Interpreter:
     def _sort(self, _: Pass, source: Rows) -> None:
         self._store.reorder(np.argsort(source.column("_near").astype(np.uint16), kind="stable"))
         self._field["sorted"] += 1
-        self.forget_positions()
+        self._forget_positions()
 
     def _event(self, one: Pass, source: Rows) -> None:
         log, index, *numbers = one.arguments

@@ -132,7 +132,7 @@ class Runner:
         with np.errstate(all="ignore"):
             for part in self._parts * steps:
                 self._run_part(part, on_error)
-        self._interpreter.forget_positions()
+        self._interpreter.forget()
 
     def _run_part(self, part: Bound | _Batch, on_error: Callable[[LawError], None]) -> None:
         if isinstance(part, Bound):
@@ -146,7 +146,7 @@ class Runner:
                 self._run_part(self._interpreter.bind(one), on_error)
         elif self._machine:
             self._machine.drive(*part.arguments, 1)
-            self._interpreter.forget_positions()
+            self._interpreter.forget()
 
     def _bind(self, one: Pass, reusable: dict[Pass, _Record]) -> bool:
         if self._machine is None:

@@ -11,46 +11,43 @@ from ..laws import (
     Array,
     BodyView,
     Effect,
-    Lattice,
     ParticleView,
+    as_complex,
     force,
     particles_near,
 )
 
-_CELL_GROWTH = 4
+_CELL_GROWTH, _NOWHERE = 4, 1e15
 _PACKS_PER_SPECIES = 3
 # Packs turn slowly, so their course is worked out only this often.
 _STEERING_STEPS = 4
 
 
-def _nearest(x: Array, y: Array, other_x: Array, other_y: Array) -> tuple[Array, Array]:
+def _nearest(places: Array, others: Array) -> Array:
     """The offset to the nearest candidate. Candidates are shared, or a row for each seeker."""
-    dx, dy = other_x - x[:, None], other_y - y[:, None]
-    best = (dx * dx + dy * dy).argmin(axis=1) + dx.shape[1] * np.arange(len(x))
-    return dx.ravel()[best], dy.ravel()[best]
+    offsets = others - places[:, None]
+    best = (offsets.real**2 + offsets.imag**2).argmin(axis=1)
+    return np.asarray(offsets.ravel()[best + np.arange(0, offsets.size, offsets.shape[1])])
 
 
-def _near_enough(x: Array, y: Array, other_x: Array, other_y: Array) -> tuple[Array, Array]:
-    """Keep one candidate per cell and try the nine cells around; widen for those who find none."""
-    left, top = min(x.min(), other_x.min()), min(y.min(), other_y.min())
-    width, height = max(x.max(), other_x.max()) - left, max(y.max(), other_y.max()) - top
-    cell = max(math.sqrt(width * height / len(other_x)), max(width, height) / 300, 1)
-    dx, dy = np.zeros_like(x), np.zeros_like(y)
-    lost = np.arange(len(x))
-    nowhere = np.float32(1e15)
-    while len(lost):
-        columns = int(width / cell) + 5
-        lattice = Lattice(left - cell, top - cell, cell, int(height / cell) + 5, columns)
-        kept_x, kept_y = np.full((2, lattice.rows * columns), nowhere)
-        nodes = lattice.nearest(other_x, other_y).astype(np.intp)
-        kept_x[nodes], kept_y[nodes] = other_x, other_y
-        nine = np.add.outer((-columns, 0, columns), (-1, 0, 1)).ravel()
-        tried = lattice.nearest(x[lost], y[lost]).astype(np.intp)[:, None] + nine
-        candidates = kept_x.take(tried, mode="clip"), kept_y.take(tried, mode="clip")
-        dx[lost], dy[lost] = _nearest(x[lost], y[lost], *candidates)
-        lost = lost[dx[lost] > nowhere / 2]
-        cell *= _CELL_GROWTH
-    return dx, dy
+def _near_enough(places: Array, others: Array, size: complex, cell: float) -> Array:
+    """Keep one candidate per cell and try the nine cells around; widen for those who find none.
+
+    All places lie between 0 and `size`.
+    """
+    columns, rows = int(size.real / cell) + 4, int(size.imag / cell) + 4
+
+    def cells(points: Array) -> Array:
+        whole = (points.view(np.float32) * (1 / cell)).astype(np.intp)
+        return np.asarray(whole[1::2] * columns + whole[::2])
+
+    kept: Array = np.full(rows * columns, _NOWHERE, np.complex64)
+    kept[columns + 1 :][cells(others)] = others
+    nine = [row * columns + column for row in range(3) for column in range(3)]
+    offsets = _nearest(places, kept[np.add.outer(cells(places), nine)])
+    if len(lost := (offsets.real > _NOWHERE / 2).nonzero()[0]):
+        offsets[lost] = _near_enough(places[lost], others, size, cell * _CELL_GROWTH)
+    return offsets
 
 
 @force(
@@ -69,45 +66,64 @@ def hunt(p: ParticleView, body: BodyView) -> Effect:
 
 
 @hunt.stage("before", "arrays", everywhere=True)
-def find_quarry(p: ParticleView, body: BodyView) -> Effect:
-    x, y, species, state = p.x, p.y, p.species, {}
-    if len(x) > 1 and not body.cache:
+def look_around(p: ParticleView, body: BodyView) -> Effect:
+    species, state = p.species, {}
+    if len(species) > 1 and not body.cache:
         body.cache["has_looked"] = True
         if species.min() == species.max():
             other = 0 if species[0] else 1
             species = state["species"] = np.where(p.column("id") % 2 == 1, other, species)
-    near, around = particles_near(p, body), particles_near(p, body, body.range)
-    find = _nearest if len(x) <= EXACT_UP_TO else _near_enough
-    toward = np.zeros((2, len(x)), np.float32)
-    for kind in np.flatnonzero(np.bincount(species[near].clip(0, 255).astype(np.intp))):
-        seekers, others = near[species[near] == kind], around[species[around] != kind]
-        if len(others):
-            dx, dy = find(x[seekers], y[seekers], x[others], y[others])
-            distance = np.sqrt(dx * dx + dy * dy)
-            scale = (distance < body.range) / np.maximum(distance, 1e-6)
-            toward[0, seekers], toward[1, seekers] = dx * scale, dy * scale
-    return Effect(state={**state, "quarry_x": toward[0], "quarry_y": toward[1]})
-
-
-@hunt.stage("before", "arrays", everywhere=True)
-def steer_packs(p: ParticleView, body: BodyView) -> Effect:
-    """Alone, each has a quarry on every side and gets nowhere. In a formation they run in packs."""
+    points, near = as_complex(p.x, p.y), particles_near(p, body)
+    around = particles_near(p, body, body.range)
+    found = {"quarry": (near, _quarry(points, species, near, around, body))}
     is_due = body.ambience and body.field.step % _STEERING_STEPS == 0
-    if not (is_due and len(near := np.flatnonzero(p.d < body.reach))):
-        return Effect()
-    places, seed = (p.x[near] + 1j * p.y[near]), p.seed[near]
-    names = p.species[near] * _PACKS_PER_SPECIES + np.floor(seed * 977 % 1 * _PACKS_PER_SPECIES)
-    names, pack, sizes = np.unique(names, return_inverse=True, return_counts=True)
-    centres = (np.bincount(pack, places.real) + 1j * np.bincount(pack, places.imag)) / sizes
-    field = body.field
-    arena = min(body.reach, field.width / 2, field.height / 2)
-    headings = _headings((centres - complex(body.x, body.y)) / arena, names // _PACKS_PER_SPECIES)
+    if is_due and len(inside := (p.d < body.reach).nonzero()[0]):
+        found["pack"] = inside, _steering(points[inside], species[inside], p.seed[inside], body)
+    for name, (which, vectors) in found.items():
+        whole = np.zeros(len(points), np.complex64)
+        whole[which] = vectors
+        state |= {f"{name}_x": whole.real, f"{name}_y": whole.imag}
+    return Effect(state=state)
+
+
+def _quarry(points: Array, species: Array, near: Array, around: Array, body: BodyView) -> Array:
+    """For those `near`, the direction to the nearest of another species, or 0."""
+    toward, is_crowd = np.zeros(len(near), np.complex64), len(points) > EXACT_UP_TO
+    if not len(near):
+        return toward
+    places, own, candidates, theirs = points[near], species[near], points[around], species[around]
+    if is_crowd:
+        corner = complex(candidates.real.min(), candidates.imag.min())
+        places, candidates = places - corner, candidates - corner
+        size = complex(candidates.real.max(), candidates.imag.max())
+    for kind in np.bincount(own.clip(0, 255).astype(np.intp)).nonzero()[0].tolist():
+        seekers, others = (own == kind).nonzero()[0], candidates[(theirs != kind).nonzero()[0]]
+        if len(others) and is_crowd:
+            cell = max(math.sqrt(size.real * size.imag / len(others)), abs(size) / 300, 1)
+            toward[seekers] = _near_enough(places[seekers], others, size, cell)
+        elif len(others):
+            toward[seekers] = _nearest(places[seekers], others)
+    distance = np.sqrt(toward.real**2 + toward.imag**2)
+    return np.asarray(toward * ((distance < body.range) / np.maximum(distance, 1e-6)))
+
+
+def _steering(places: Array, species: Array, seed: Array, body: BodyView) -> Array:
+    """Alone, each has a quarry on every side and gets nowhere. In a formation they run in packs."""
+    field, places = body.field, places - complex(body.x, body.y)
+    arena = float(min(body.reach, field.width / 2, field.height / 2))
+    pack = species.clip(0, 255).astype(np.intp) * _PACKS_PER_SPECIES
+    pack += (seed * (977 * _PACKS_PER_SPECIES)).astype(np.intp) % _PACKS_PER_SPECIES
+    sizes = np.bincount(pack)
+    names = sizes.nonzero()[0]
+    centres = as_complex(np.bincount(pack, places.real), np.bincount(pack, places.imag))
+    centres /= np.maximum(sizes, 1)
+    headings = np.zeros(len(sizes), np.complex64)
+    headings[names] = 1.5 * _headings(centres[names] / arena, names // _PACKS_PER_SPECIES)
     # Each keeps a place of its own in the pack, or the pack would shrink to a dot.
-    own = 0.17 * arena * np.sqrt(seed) * np.exp(1j * (seed * 4001 + 0.01 * field.step))
-    gap = (centres[pack] + own - places) / (0.2 * arena)
-    steering, pull = np.zeros(len(p.x), np.complex64), gap / np.maximum(abs(gap) / 2.5, 1)
-    steering[near] = 1.5 * headings[pack] + pull
-    return Effect(state={"pack_x": steering.real, "pack_y": steering.imag})
+    angle, away = seed * 4001 + 0.01 * field.step, 0.17 * arena * np.sqrt(seed)
+    gap = centres[pack] + as_complex(away * np.cos(angle), away * np.sin(angle)) - places
+    distance = np.sqrt(gap.real**2 + gap.imag**2)
+    return np.asarray(headings[pack] + gap * (2.5 / np.maximum(distance, 0.5 * arena)))
 
 
 def _headings(centres: Array, species: Array) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..laws import (
     EXACT_UP_TO,
+    Bilinear,
     BodyView,
     Effect,
     Lattice,
@@ -13,7 +14,7 @@ from ..laws import (
     ParticleView,
     Value,
     force,
-    near_pairs,
+    near_offsets,
     neighbour_sums,
     particles_near,
 )
@@ -119,15 +120,12 @@ def _local_pressure(p: ParticleView, body: BodyView) -> dict[str, Value]:
     usual = len(p.x) / (width * height)
     cell = max(usual**-0.5, 22, max(width, height) / 200)
     lattice = Lattice(-2 * cell, -2 * cell, cell, int(height / cell) + 6, int(width / cell) + 6)
-    corners = lattice.corners(p.x, p.y)
-    density = lattice.spread(corners) / (usual * cell * cell)
+    spots = Bilinear(lattice, p.x, p.y)
+    density = spots.spread() / (usual * cell * cell)
     # A logarithm, or a dot of thousands would go off like a bomb.
     excess = np.log(np.maximum(density / _EVEN_DENSITY, 1))
     down, across = np.gradient(-_STIFFNESS * excess, cell)
-    return {
-        name: sum(slope.take(node.astype(np.intp)) * share for node, share in corners)
-        for name, slope in (("ease_x", across), ("ease_y", down))
-    }
+    return {"ease_x": spots.sample(across), "ease_y": spots.sample(down)}
 
 
 @force(
@@ -165,12 +163,11 @@ def sum_springs(p: ParticleView, body: BodyView) -> Effect:
         )
         return Effect(state={"crowd_x": x, "crowd_y": y})
     near, rest = particles_near(p, body), float(_rest_length(body))
-    x, y = p.x[near], p.y[near]
-    i, j = near_pairs(x, y, _LINK_BREAK * rest, _LINKS_EACH_WAY)
-    dx, dy = x[j] - x[i], y[j] - y[i]
+    order, i, j, offsets = near_offsets(p.x[near], p.y[near], _LINK_BREAK * rest, _LINKS_EACH_WAY)
+    near, dx, dy = near[order], offsets.real, offsets.imag
     length = np.maximum(np.sqrt(dx * dx + dy * dy), 1e-6)
     # Soft under tension, or second neighbours would pull the mesh into dense strands.
-    stretch = np.where(length < rest, 2, 0.3) * (1 / rest - 1 / length)
+    stretch = np.where(length < rest, 2.0, 0.3) * (1 / rest - 1 / length)
     sums = np.zeros((2, len(p.x)), np.float32)
     for row, pull in zip(sums, (dx * stretch, dy * stretch), strict=True):
         row[near] = np.bincount(i, pull, len(near)) - np.bincount(j, pull, len(near))

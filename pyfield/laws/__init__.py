@@ -1,13 +1,14 @@
 """All that a force is written with. The built-in forces import nothing else of the engine."""
 
 from ..compiler.graph import Value
+from ..compiler.neighbours import as_complex, near_offsets
 from ..compiler.noise import Random, noise
 from ..compiler.table import Table
 from .columns import AMBIENT, THROWN
 from .declarations import Declaration, Engaged, catalog, force, unlisted_force
 from .effect import SPEED_LIMIT, Effect, Modulation, Pair, capped, rotated, wave
-from .grids import Array, Grid, Lattice, Nodes
-from .neighbours import EXACT_UP_TO, near_pairs, neighbour_sums, particles_near
+from .grids import Array, Bilinear, Grid, Lattice, Nodes
+from .neighbours import EXACT_UP_TO, neighbour_sums, particles_near
 from .params import STANDARD, Param
 from .views import BodyView, NeighbourView, ParticleView
 
@@ -18,6 +19,7 @@ __all__ = [
     "STANDARD",
     "THROWN",
     "Array",
+    "Bilinear",
     "BodyView",
     "Declaration",
     "Effect",
@@ -33,10 +35,11 @@ __all__ = [
     "Random",
     "Table",
     "Value",
+    "as_complex",
     "capped",
     "catalog",
     "force",
-    "near_pairs",
+    "near_offsets",
     "neighbour_sums",
     "noise",
     "particles_near",

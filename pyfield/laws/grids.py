@@ -61,20 +61,28 @@ class Lattice(NamedTuple):
         totals = np.bincount(nodes.astype(np.intp), amounts, self.rows * self.columns)
         return totals.reshape(self.rows, self.columns)
 
-    def spread(self, corners: Corners, amounts: Value = 1) -> Array:
-        """Share each amount among its four nodes."""
-        totals = sum(self.totals(nodes, share * amounts) for nodes, share in corners)
-        return np.asarray(totals, np.float32)
-
 
 def blended(lookup: Callable[[Value], Value], corners: Corners) -> Value:
     first, second, third, fourth = (lookup(node) * share for node, share in corners)
     return first + second + third + fourth
 
 
-def sampled(arrays: list[Array], corners: Corners) -> list[Array]:
-    whole = [(node.astype(np.intp), share) for node, share in corners]
-    return [blended(array.ravel().take, whole) for array in arrays]
+class Bilinear:
+    """Places on a lattice, for whole arrays: each shares in the four nodes around it."""
+
+    def __init__(self, lattice: Lattice, x: Array, y: Array) -> None:
+        self._shape = lattice.rows, lattice.columns
+        nodes, shares = zip(*lattice.corners(x, y), strict=True)
+        self._nodes, self._shares = np.array(nodes, np.intp), np.array(shares)
+
+    def spread(self, amounts: Array | None = None) -> Array:
+        """The total at each node. Without amounts, each place counts for 1."""
+        shares = self._shares if amounts is None else self._shares * amounts
+        totals = np.bincount(self._nodes.ravel(), shares.ravel(), math.prod(self._shape))
+        return totals.astype(np.float32).reshape(self._shape)
+
+    def sample(self, values: Array) -> Array:
+        return np.asarray(np.einsum("cp,cp->p", values.ravel()[self._nodes], self._shares))
 
 
 class Grid:

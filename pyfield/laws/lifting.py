@@ -190,7 +190,9 @@ def _mask(p: ParticleView, source: Source, stage: Stage, variant: Variant) -> Va
 def _applied(
     effect: Effect, p: ParticleView, source: Source, stage: Stage, variant: Variant
 ) -> Results:
-    declaration, changed, faults = stage.declaration, dict[str, Value](), list[Value]()
+    declaration = stage.declaration
+    changed: dict[str, Value] = {}
+    faults: list[Value] = []
     mask = _all_of(_mask(p, source, stage, variant), effect.where)
 
     def column(name: str) -> Value:

@@ -23,6 +23,7 @@ from .grids import Grid, Lattice, blended
 _HALO_SOFTNESS = 24.0
 # A screen lets this much through where it should let nothing, so that it can be divided out.
 LEAST_GAIN = 2.0**-20
+_OF_FIELD = ("width", "height", "count", "max_speed", "damping", "step")
 
 
 class Variant(NamedTuple):
@@ -288,9 +289,8 @@ class FieldView:
         return unpack(self._source.number("field.background"))
 
     def __getattr__(self, name: str) -> Value:
-        known = ["width", "height", "count", "max_speed", "damping", "step"]
-        if name not in known:
-            raise no_such("the field has", name, [*known, "weight", "background"], "")
+        if name not in _OF_FIELD:
+            raise no_such("the field has", name, [*_OF_FIELD, "weight", "background"], "")
         return self._source.number(f"field.{name}")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..compiler.noise import Random
 from ..laws.effect import wave
-from ..laws.grids import sampled
+from ..laws.grids import Bilinear
 from .looks import DrawnView, StyleView, look
 from .probes import node_places
 from .sketch import Segments
@@ -25,7 +25,7 @@ def streamlines(p: DrawnView, style: StyleView) -> Segments:
     x, y, phase = x[kept], y[kept], phase[kept]
     path = []
     for _ in range(_STREAM_STEPS + 1):
-        vx, vy = sampled(list(flow), lattice.corners(x, y))
+        vx, vy = map(Bilinear(lattice, x, y).sample, flow)
         speed = np.sqrt(vx * vx + vy * vy)
         path.append((x, y, speed))
         stride = _STREAM_STRIDE / (speed + 0.04)

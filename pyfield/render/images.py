@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ..laws.grids import Array, Lattice
+from ..laws.grids import Array, Bilinear, Lattice
 from .looks import DrawnView, StyleView, look
 from .probes import blurred
 
@@ -31,9 +31,9 @@ def _density(p: DrawnView, style: StyleView, cell: float, passes: int, most: flo
     rows, columns = (max(2, round(side / cell)) for side in (height, width))
     # A border of one node takes what is past the edge, so that the edge is no denser for it.
     lattice = Lattice(-0.5, -0.5, 1, rows + 2, columns + 2)
-    corners = lattice.corners(p.x[some] * (columns / width), p.y[some] * (rows / height))
+    spots = Bilinear(lattice, p.x[some] * (columns / width), p.y[some] * (rows / height))
     weight = p.alpha[some] * (rows * columns / max(float(p.alpha[some].sum()), 1))
-    return blurred(lattice.spread(corners, weight)[1:-1, 1:-1], passes)
+    return blurred(spots.spread(weight)[1:-1, 1:-1], passes)
 
 
 def _painted(levels: Array, colors: tuple[Array, ...], alpha: Array) -> Array:
