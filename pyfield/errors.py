@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import Any, NamedTuple
 
 
@@ -11,6 +12,12 @@ class PyfieldError(ValueError):
 
 class LimitError(PyfieldError):
     """A request past one of the stated limits. Nothing was changed."""
+
+
+def warn_of_assignment(owner: str, name: str) -> None:
+    """The assignment still goes ahead, as a program may keep a value of its own by that name."""
+    message = f"assigning to {owner}.{name} changes nothing; call {owner}.set({name}=...)"
+    warnings.warn(message, RuntimeWarning, stacklevel=3)
 
 
 class Problem(NamedTuple):

@@ -165,7 +165,9 @@ class Dependencies:
             cell = (function.__closure__ or ())[function.__code__.co_freevars.index(name)]
             return self._watch_attribute(Attribute.of_cell(cell), name)
         value = self._watch_entry(function.__globals__, name, name)
-        return vars(builtins).get(name) if value is UNSET else value
+        if value is UNSET:
+            value = self._watch_entry(vars(builtins), name, name)
+        return None if value is UNSET else value
 
     def _follow(self, value: Any, reference: Reference) -> None:
         """Of `settings.gain`, only the gain is watched."""

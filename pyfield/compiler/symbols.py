@@ -85,11 +85,12 @@ def _refusal(reason: str) -> Callable[..., NoReturn]:
 class Symbol:
     """A numpy scalar, which never changes. Arrays are a subclass."""
 
-    __slots__ = ("_typed", "ndim")
+    __slots__ = ("_typed", "ndim", "on_write")
 
     def __init__(self, typed: Typed, ndim: int) -> None:
         self._typed = typed
         self.ndim = ndim
+        self.on_write: Callable[[Symbol], None] | None = None
 
     @property  # type: ignore[misc]
     def __class__(self) -> Any:
@@ -230,6 +231,8 @@ def _store(target: Value, result: Symbol, where: Value = True) -> Symbol:
         raise NotTraceable("it writes into an array of its own")
     if not np.can_cast(result.dtype, target.dtype, "same_kind") or _typed(where).dtype != BOOL:
         raise NotTraceable(f"it writes {result.dtype} into an array of {target.dtype}")
+    if target.on_write:
+        target.on_write(target)
     stored = cast(result._typed, target.dtype)
     target._typed = stored if where is True else choose(_typed(where), stored, target._typed)
     return target

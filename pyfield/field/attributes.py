@@ -37,11 +37,15 @@ class BodySettings(NamedTuple):
     pair: str = ""
 
 
+def keywords() -> set[str]:
+    return {*GENERAL, *STANDARD, *(name for force in catalog().values() for name in force.params)}
+
+
 def check_keywords(names: Mapping[str, object]) -> None:
     """Markup has other people's attributes on it, but an unknown keyword is a mistake."""
-    known = {*GENERAL, *STANDARD, *(name for force in catalog().values() for name in force.params)}
+    known = sorted(keywords())
     for name in names:
-        read_choice(name, sorted(known), "attribute", likeness=0.7)
+        read_choice(name, known, "attribute", likeness=0.7)
 
 
 def read_settings(given: Mapping[str, object]) -> tuple[BodySettings, list[Problem]]:

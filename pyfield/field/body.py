@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..engine.bodies import Actor, AppliedForce, ForceSettings, Rect
 from ..engine.world import World
-from ..errors import Problem, PyfieldError
+from ..errors import Problem, PyfieldError, warn_of_assignment
 from ..forces.feedback import VARIABLES, feedback
 from ..forces.marks import MARKS
 from ..forces.morph import morph
@@ -23,7 +23,7 @@ from ..limits import MAX_SPECIES
 from ..markup.attributes import as_keyword
 from ..markup.colors import Color
 from ..markup.values import clean, quote, read_length
-from .attributes import BodySettings, check_keywords, read_settings
+from .attributes import BodySettings, check_keywords, keywords, read_settings
 
 # Browsers lay out nothing farther away than this.
 _FARTHEST = 2.0**26
@@ -66,6 +66,12 @@ class Body(Actor):
 
     def __repr__(self) -> str:
         return f"<Body {' '.join(self.forces) or 'with no force'} at {self._rect}>"
+
+    def __setattr__(self, name: str, value: object) -> None:
+        # Once it is made, a name that it lacks is the caller's own or a mistake.
+        if "_reported" in vars(self) and not hasattr(self, name) and name in keywords():
+            warn_of_assignment("body", name)
+        super().__setattr__(name, value)
 
     def set(self, **attributes: Any) -> None:
         """Change attributes, named as `add_body` names them. None restores a default."""

@@ -18,7 +18,7 @@ from ..engine.plan import Pass, action, each, once
 from ..engine.rows import Names, Rows
 from ..engine.runner import run_once
 from ..engine.world import BodyEvent, World
-from ..errors import Problem, PyfieldError
+from ..errors import Problem, PyfieldError, warn_of_assignment
 from ..forces import bursts
 from ..forces.formations import FORMATIONS
 from ..forces.sceneries import SCENERIES
@@ -31,7 +31,7 @@ from ..markup.values import quote, read_whole
 from ..render import LOOKS, Artist, Picture, Sketch
 from .body import Body, color_numbers, read_rect
 from .chapters import EASING_STEPS, thin_out, with_chapter
-from .options import Options, read_count, read_side
+from .options import OPTIONS, Options, read_count, read_side
 from .particles import Particles, read_columns
 from .report import kernel_report
 from .throwing import Thrower
@@ -102,6 +102,11 @@ class Field:
         return (
             f"<Field {size}, {self.count} particles, {len(self.bodies)} bodies, step {self.steps}>"
         )
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in OPTIONS and not hasattr(Field, name):
+            warn_of_assignment("field", name)
+        super().__setattr__(name, value)
 
     @property
     def width(self) -> float:

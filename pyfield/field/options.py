@@ -158,6 +158,11 @@ class Options:
             raise AttributeError(f"a field has no option {name}")
         return self._values[name]
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in OPTIONS:
+            raise AttributeError(f"options cannot be assigned; call field.set({name}=...)")
+        super().__setattr__(name, value)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Options) and self._values == other._values
 

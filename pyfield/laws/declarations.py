@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
 from functools import cached_property
-from opcode import opmap
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar, overload
 
@@ -31,6 +31,8 @@ color life radius alpha"""
 
 # Released programs may have forces of these names, so yours can replace ours.
 _REPLACEABLE = ("drift", "settle", "fireworks")
+# How many forces are calling one another.
+_depth, _MOST_NESTED = ContextVar("depth", default=0), 24
 
 
 class Engaged(NamedTuple):
@@ -67,12 +69,6 @@ class Traced:
     def leaves_no_trace(self) -> bool:
         """Whether it has run, and changed nothing, so that an extra call does no harm."""
         return self._has_run and not (self._inputs.reason or self.change())
-
-    @cached_property
-    def assigns_items(self) -> bool:
-        code = getattr(self.function, "__code__", None)
-        stores = [opmap[name] for name in ("STORE_SUBSCR", "STORE_SLICE") if name in opmap]
-        return bool(code) and any(store in code.co_code[::2] for store in stores)  # type: ignore[union-attr]
 
     @cached_property
     def _inputs(self) -> Any:
@@ -201,7 +197,14 @@ class Declaration:
 
     def __call__(self, *args: Any) -> Any:
         """One law can build on another by calling it."""
-        result = self.law(*args)
+        # In a browser, Python's own limit comes too late to save the runtime.
+        if _depth.get() > _MOST_NESTED:
+            raise RecursionError(f'the force "{self.name}" calls itself without end')
+        token = _depth.set(_depth.get() + 1)
+        try:
+            result = self.law(*args)
+        finally:
+            _depth.reset(token)
         return self.layer.function(*args, result) if self.layer else result
 
     def stage(

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Mapping
 from functools import reduce
+from operator import length_hint, or_
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..limits import MAX_COORDINATE
 from ..markup.colors import read_color
 from .columns import AMBIENT, CHANNELS, undeclared
 from .declarations import Declaration, Stage, registry
-from .effect import Effect, capped
+from .effect import Effect, Modulation, capped
 from .grids import Grid
 from .params import DEFAULT_RANGE
 from .views import BodyView, NeighbourView, ParticleView, Variant, lattice_of, random
@@ -53,7 +53,7 @@ class blamed:  # noqa: N801 - it is used like a function, and a generator would 
         pass
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        if isinstance(error, (Exception, SystemExit)) and not isinstance(error, NotTraceable):
+        if error is not None and not isinstance(error, (NotTraceable, KeyboardInterrupt)):
             raise LawError(*self._who, error) from error
 
 
@@ -115,8 +115,10 @@ def over_pairs(source: Source, stage: Stage, variant: Variant) -> Results:
     q = NeighbourView(source, stage)
     with blamed(stage.declaration, stage.function):
         effect = as_effect(stage(p, q, body))
-        if any(part is not None for part in (effect.velocity, effect.position, effect.color)):
-            raise TypeError("a sum over pairs gives a push or state, and nothing else")
+        for part, value in effect._asdict().items():
+            if part not in ("push", "state", "where") and value is not Effect._field_defaults[part]:
+                cure = "sum it into state, and use that in a stage"
+                raise TypeError(f"a sum over pairs gives a push or state, and no {part}; {cure}")
         terms = dict(_named(_VELOCITY, effect.push or (0, 0), "push")) | dict(effect.state)
         for name in effect.state.keys() - stage.declaration.columns.keys():
             raise NameError(f'particles have no state "{name}"; declare it in state=')
@@ -169,6 +171,8 @@ def contact(source: Source, stage: Stage, variant: Variant) -> Results:
 def as_effect(result: object) -> Effect:
     if isinstance(result, Effect):
         return result
+    if isinstance(result, Modulation):
+        raise TypeError('a law that returns a Modulation is declared with kind="modifier"')
     if isinstance(result, tuple | list | np.ndarray) and len(result) == 2:
         return Effect(push=(result[0], result[1]))
     found = "nothing" if result is None else "something else"
@@ -203,7 +207,7 @@ def _applied(
         if not declaration.guarded:
             return value
         if not is_tracing():
-            value = np.broadcast_to(np.asarray(value, np.float32), source.column("x").shape)
+            value = _for_each(value, len(source.column("x")))
         finite = abs(value) < np.inf
         faults.append(np.logical_not(finite))
         return np.where(finite, np.clip(value, low, high), instead)
@@ -277,15 +281,24 @@ def _applied(
         node = lattice_of(source, grid).nearest(source.column("x"), source.column("y"))
         deposits[f"{grid.name}.added"] = node, _pick(mask, sound(amount, 0), 0)
     if faults:
-        sums["force._faults"] = _all_of(mask, reduce(operator.or_, faults))
+        sums["force._faults"] = _all_of(mask, reduce(or_, faults))
     return Results(changed, sums=sums, deposits=deposits)
+
+
+def _for_each(value: Value, count: int) -> Value:
+    if np.shape(value) not in ((), (1,), (count,)):
+        given = " by ".join(map(str, np.shape(value)))
+        raise ValueError(
+            f"a law gives one value, or one for each of {count} particles, not {given}"
+        )
+    return np.broadcast_to(np.asarray(value, np.float32), count)
 
 
 def _named(names: Any, values: Any, what: str) -> Any:
     if values is None:
         return ()
-    if len(values) != len(names):
-        raise TypeError(f"{what} has {len(names)} parts, ({', '.join(names)}), not {len(values)}")
+    if (given := length_hint(values, 1)) != len(names):
+        raise TypeError(f"{what} has {len(names)} parts, ({', '.join(names)}), not {given}")
     return zip(names, values, strict=True)
 
 

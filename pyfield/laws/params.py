@@ -77,10 +77,13 @@ def completed(params: Mapping[str, Param | float | None], kind: str) -> Mapping[
     """With those that every force of that kind has, and a `Param` for each plain default."""
     usual = _BY_KIND.get(kind, {})
     found = {name: STANDARD[name] for name in ("strength", "range")} | usual
+    spellings: dict[str, str] = {}
     for written, given in params.items():
         name = written.lower().replace("-", "_")
         if name in _RESERVED.split() or not name.isidentifier():
             raise PyfieldError(f"{quote(written)} is not free to name a parameter")
+        if (first := spellings.setdefault(name, written)) != written:
+            raise PyfieldError(f"{quote(first)} and {quote(written)} are one attribute in a page")
         if given is None:
             if name in STANDARD:
                 found.pop(name, None)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-import sys
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from ..compiler.kernel import OTHER, Source, is_tracing, whole_index
 from ..compiler.noise import noise
 from ..markup.values import nearest
 from .columns import undeclared
+from .copies import own_copy, refuse_write
 from .declarations import Stage, Traced, registry
 from .effect import Pair, unpack
 from .grids import Grid, Lattice, blended
@@ -46,33 +46,6 @@ class Variant(NamedTuple):
         return "|".join(name for name, on in self._asdict().items() if on) or "plain"
 
 
-class _Copy(np.ndarray[Any, Any]):
-    """A law's own copy of a column. Writing to one that no variable holds would go unnoticed."""
-
-    name = ""
-
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        return array[()] if return_scalar else np.asarray(array)
-
-    def __setitem__(self, index: Any, value: Any) -> None:
-        caller = sys._getframe(1)
-        held = any(local is self for local in caller.f_locals.values())
-        if not held and self.name in caller.f_code.co_names:
-            _refuse_write(self.name)
-        super().__setitem__(index, value)
-
-
-def _refuse_write(name: str) -> NoReturn:
-    if name in ("heat", "size", "color"):
-        cure = f"return Effect({name}=...)"
-    elif name in ("x", "y", "vx", "vy"):
-        cure = f"return Effect({'velocity' if 'v' in name else 'position'}=(..., ...))"
-    else:
-        cure = f'return Effect(state={{"{name}": ...}})'
-        cure += "" if name in registry.columns else f', and declare @force(state={{"{name}": 0}})'
-    raise AttributeError(f"a law cannot write to p.{name}; {cure}")
-
-
 def no_such(owner: str, name: str, known: list[str], cure: str) -> AttributeError:
     close = None if is_tracing() else nearest(name, known, 0.75)  # numpy will ask again
     hint = f"did you mean .{close}?" if close else f"there are {', '.join(known)}. {cure}"
@@ -88,24 +61,18 @@ class ColumnView:
     def __init__(self, source: Source, reader: Traced | None = None) -> None:
         vars(self).update(_source=source, _reader=reader, _copies=reader and not reader.built_in)
 
-    def _own(self, value: Value, name: str = "") -> Value:
-        """`w = p.w; w *= 2` in a user's law must not reach the engine's arrays."""
-        if not self._copies:
-            return value
-        if not (name and self._reader.assigns_items) or is_tracing() or not value.ndim:
-            return value.copy()
-        copy = value.copy().view(_Copy)
-        copy.name = name
-        return copy
+    def _own(self, value: Value, name: str) -> Value:
+        return own_copy(value, name) if self._copies else value
 
     def column(self, name: str) -> Value:
         """A column by name. One that nobody has declared starts at 0."""
         registry.columns.setdefault(name, undeclared("yours"))
-        return self._own(self._source.column(self._prefix + name))
+        return self._own(self._source.column(self._prefix + name), name)
 
     @property
     def speed(self) -> Value:
-        return np.sqrt(self.vx * self.vx + self.vy * self.vy)
+        vx, vy = [self._source.column(self._prefix + name) for name in ("vx", "vy")]
+        return self._own(np.sqrt(vx * vx + vy * vy), "speed")
 
     @property
     def held(self) -> Value:
@@ -114,12 +81,15 @@ class ColumnView:
     def __getattr__(self, name: str) -> Value:
         if name in registry.columns and name != "id":
             return self._own(self._source.column(self._prefix + name), name)
-        known = [n for n, column in registry.columns.items() if column.bounds or n == "seed"]
+        known = [
+            n for n, c in registry.columns.items() if c.bounds and not (c.owner and c.built_in)
+        ]
+        known += ["seed"]
         known += [n for n in dir(type(self)) if not n.startswith("_")]
         raise no_such("particles have", name, known, "Declare more in state=")
 
     def __setattr__(self, name: str, value: object) -> None:
-        _refuse_write(name)
+        refuse_write(name)
 
 
 class ParticleView(ColumnView):
@@ -172,16 +142,16 @@ class ParticleView(ColumnView):
 
     # From the particle to the body (to its box, if it is shaped): the offset, its length, which is
     # at least 1, and its direction.
-    dx = property(lambda self: self._own(self._offset[0]))
-    dy = property(lambda self: self._own(self._offset[1]))
-    d = property(lambda self: self._own(self._distance))
-    ux = property(lambda self: self._own(self._direction[0]))
-    uy = property(lambda self: self._own(self._direction[1]))
+    dx = property(lambda self: self._own(self._offset[0], "dx"))
+    dy = property(lambda self: self._own(self._offset[1], "dy"))
+    d = property(lambda self: self._own(self._distance, "d"))
+    ux = property(lambda self: self._own(self._direction[0], "ux"))
+    uy = property(lambda self: self._own(self._direction[1], "uy"))
 
     @property
     def w(self) -> Value:
         """1 at the body, falling to 0 at its range."""
-        return 1 - self._distance * self._source.number("force._inverse_range")
+        return self._own(1 - self._distance * self._source.number("force._inverse_range"), "w")
 
     @property
     def mine(self) -> Value:
@@ -266,18 +236,23 @@ class NeighbourView(ColumnView):
     def _inverse(self) -> Value:
         return 1 / np.maximum(self._distance, 1e-12)
 
-    dx = property(lambda self: self._own(self._offset[0]))
-    dy = property(lambda self: self._own(self._offset[1]))
-    d = property(lambda self: self._own(self._distance))
-    ux = property(lambda self: self._offset[0] * self._inverse)
-    uy = property(lambda self: self._offset[1] * self._inverse)
+    dx = property(lambda self: self._own(self._offset[0], "dx"))
+    dy = property(lambda self: self._own(self._offset[1], "dy"))
+    d = property(lambda self: self._own(self._distance, "d"))
+    ux = property(lambda self: self._own(self._offset[0] * self._inverse, "ux"))
+    uy = property(lambda self: self._own(self._offset[1] * self._inverse, "uy"))
 
 
 class FieldView:
     """`body.field`: `width`, `height`, `count`, `max_speed`, `damping` and `step`."""
 
     def __init__(self, source: Source) -> None:
-        self._source = source
+        vars(self)["_source"] = source
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(
+            f"a law cannot write to body.field.{name}; call field.set() outside it"
+        )
 
     @property
     def weight(self) -> Value:

@@ -119,7 +119,7 @@ class DrawnView(ColumnView):
     @property
     def links(self) -> Value:
         """How many it has, in a look over links."""
-        return self._own(self._source.column("_degree"))
+        return self._own(self._source.column("_degree"), "degree")
 
     def among(self, most: Value) -> Value:
         """A mask of about that many particles at most, and the same ones from frame to frame."""

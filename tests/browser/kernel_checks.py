@@ -66,11 +66,11 @@ def disagreements(texts, tolerance):
     return found
 
 
-def run_tests(source, archive):
+def run_tests(name, source, archive):
     """Also gives the forces that ran in numpy at the end of any step."""
     zipfile.ZipFile(io.BytesIO(base64.b64decode(archive))).extractall("tools")
     sys.path.append(str(Path("tools").resolve()))
-    Path("test_here.py").write_text(source)
+    Path(f"test_{name}.py").write_text(source)
     import pytest
 
     step, in_numpy, output = Field.step, set(), io.StringIO()
@@ -82,7 +82,7 @@ def run_tests(source, archive):
     options = ["-q", "--assert=plain", "--capture=sys", "--tb=short", "-p", "no:faulthandler"]
     with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stdout(output):
         patch.setattr(Field, "step", watched)
-        status = pytest.main(["test_here.py", *options, "-p", "no:cacheprovider"])
+        status = pytest.main([f"test_{name}.py", *options, "-p", "no:cacheprovider"])
     return {"status": int(status), "output": output.getvalue(), "in_numpy": sorted(in_numpy)}
 
 

@@ -247,14 +247,18 @@ def test_without_simd_every_force_runs_in_numpy_and_says_so(python):
     assert speed == pytest.approx(0.95)
 
 
-def test_the_primitives_hold_in_kernels_too(python, browser_name):
+@pytest.mark.parametrize(
+    ("name", "in_numpy"),
+    [("primitives", ["counting", "homing", "plain"]), ("mistakes", ["masked", "mistaken"])],
+)
+def test_these_tests_hold_in_kernels_too(python, browser_name, name, in_numpy):
     """pytest itself is pure Python, so the same tests run here."""
     if browser_name != "chromium":
         pytest.skip("one browser is enough for the seconds that this takes")
-    source = (ROOT / "tests/engine/test_primitives.py").read_text("utf-8")
-    found = python(f"run_tests({source!r}, {pytest_archive()!r})")
+    source = (ROOT / f"tests/engine/test_{name}.py").read_text("utf-8")
+    found = python(f"run_tests({name!r}, {source!r}, {pytest_archive()!r})")
     assert found["status"] == 0, found["output"]
-    assert found["in_numpy"] == ["counting", "homing", "masked", "plain"]
+    assert found["in_numpy"] == in_numpy
 
 
 @pytest.mark.parametrize("name", ["particle-life", "lennard-jones", "wind-field", "embers"])

@@ -1,7 +1,5 @@
 """What a user's force can use. `test_kernels` runs these in the browser too, with kernels."""
 
-import sys
-
 import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
@@ -195,7 +193,7 @@ def test_a_strength_that_is_one_number_stays_one_under_a_modifier():
     field.add_body("half plain", strength=2)
     field.add_particles([400, 410], 300)
     field.step()
-    assert field.particles.vx.tolist() == [1, 1]
+    assert (field.particles.vx.tolist(), field.take_problems()) == ([1, 1], [])
 
 
 @pytest.mark.parametrize(
@@ -239,55 +237,6 @@ def test_colours_can_be_given_and_written():
     assert np.isnan(field.particles.color[3]).all()
     field.particles.color[:] = "lime"
     assert field.draw().points[-1].color.tolist() == [0x00FF00] * 4
-
-
-def heats(p, body):
-    p.heat[:] = 1
-    return 0, 0
-
-
-def invents(p, body):
-    p.phase = 1
-    return 0, 0
-
-
-@pytest.mark.parametrize(
-    ("law", "message"),
-    [
-        (heats, "Effect(heat="),
-        (invents, 'state={"phase": 0}'),
-        (lambda p, body: sys.exit(3), "SystemExit: 3"),
-        (lambda p, body: Effect(state={"mood": 1}), 'no state "mood"'),
-        (lambda p, body: Effect(sums={"all": 1}), 'no sum "all"'),
-        (lambda p, body: Effect(color=(1, 2)), "color has 3 parts"),
-        (lambda p, body: (p.sample(Grid()), 0), "grids="),
-        (lambda p, body: (p.sped, 0), "did you mean .speed"),
-    ],
-)
-@pytest.mark.filterwarnings("ignore:The force")
-def test_a_mistake_names_its_cure_and_stops_only_that_force(law, message):
-    force(name="mistaken")(law)
-    field = empty(damping=1)
-    field.add_body("mistaken stream", strength=2, range=0)
-    field.add_particles(1, 1)
-    field.step(2)
-    (problem,) = field.take_problems()
-    assert message in problem.message
-    assert field.particles.vx[0] == 2
-
-
-def test_a_law_may_write_to_a_copy_that_it_has_named():
-    @force
-    def masked(p, body):
-        push = p.size
-        push[p.x > 400] = 0
-        return push, 0
-
-    field = empty(damping=1)
-    field.add_body("masked")
-    field.add_particles([390, 410], 300, size=2)
-    field.step()
-    assert (field.particles.vx.tolist(), field.particles.size.tolist()) == ([2, 0], [2, 2])
 
 
 def test_a_flow_look_does_not_call_a_law_that_keeps_count():

@@ -1,0 +1,150 @@
+"""A mistake in a law is loud, and stops only that force."""
+
+import sys
+import warnings
+
+import numpy as np
+import pytest
+
+from pyfield import Effect, Field, Grid, Modulation, force
+
+
+def empty(**options):
+    return Field(800, 600, count=0, formation="none", **options)
+
+
+def heats(p, body):
+    p.heat[:] = 1
+    return 0, 0
+
+
+def invents(p, body):
+    p.phase = 1
+    return 0, 0
+
+
+@pytest.mark.parametrize(
+    ("law", "message"),
+    [
+        (heats, "Effect(heat="),
+        (invents, 'state={"phase": 0}'),
+        (lambda p, body: sys.exit(3), "SystemExit: 3"),
+        (lambda p, body: Effect(state={"mood": 1}), 'no state "mood"'),
+        (lambda p, body: Effect(sums={"all": 1}), 'no sum "all"'),
+        (lambda p, body: Effect(color=(1, 2)), "color has 3 parts"),
+        (lambda p, body: (p.sample(Grid()), 0), "grids="),
+        (lambda p, body: (p.sped, 0), "did you mean .speed"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:The force")
+def test_a_mistake_names_its_cure_and_stops_only_that_force(law, message):
+    force(name="mistaken")(law)
+    field = empty(damping=1)
+    field.add_body("mistaken stream", strength=2, range=0)
+    field.add_particles(1, 1)
+    field.step(2)
+    (problem,) = field.take_problems()
+    assert message in problem.message
+    assert field.particles.vx[0] == 2
+
+
+def declared(*lines, keywords="", arguments="p, body"):
+    body = "".join(f"    {line}\n" for line in lines)
+    script = f"@force({keywords})\ndef mistaken({arguments}):\n{body}"
+    exec(
+        compile(script, "mistaken.py", "exec"),
+        {"np": np, "force": force, "Effect": Effect, "Modulation": Modulation},
+    )
+    field = empty(damping=1)
+    field.add_body("mistaken")
+    field.add_particles([390, 410], 300, size=2)
+    with warnings.catch_warnings(action="ignore"):
+        field.step()
+    return field
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["p.vx[p.x > 400] *= -1"], "Effect(velocity="),
+        (["p.heat.fill(1)"], "Effect(heat="),
+        (["np.add(p.x, 1, out=p.x)"], "Effect(position="),
+        (["np.clip(p.vx, -1, 1, out=p.vx)"], "Effect(velocity="),
+        (["np.add.at(p.size, [0], 1)"], "Effect(size="),
+        (["np.copyto(p.mass, 2)"], 'state={"mass"'),
+        (["p.column('heat')[:] = 1"], "Effect(heat="),
+        (["p.d[p.d < 5] = 5"], "d = p.d"),
+        (["p.w[:] = 0"], "w = p.w"),
+        (["heat = p.heat", "heat[p.x > 400] = 1"], "Effect(heat="),
+        (["def warm(all): all.heat[:] = 1", "warm(p)"], "Effect(heat="),
+        (["body.field.damping = 0.5"], "field.set()"),
+        (["mistaken(p, body)"], "calls itself"),
+        (["raise GeneratorExit"], "GeneratorExit"),
+        (["return Modulation(strength=2)"], 'kind="modifier"'),
+        (["return np.ones(3), 0"], "each of 2 particles, not 3"),
+        (["return Effect(color=0xFF0000)"], "color has 3 parts"),
+    ],
+    ids=str,
+)
+def test_what_would_be_lost_is_refused(lines, message):
+    field = declared(*lines, "return 1, 0")
+    (problem,) = field.take_problems()
+    assert message in problem.message
+    assert field.particles.vx.tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("part", ["heat=1", "drag=0.5", "size=3", "sums={'energy': q.d}"])
+def test_a_pair_law_is_told_of_a_part_that_it_cannot_give(part):
+    keywords = "kind='pair', sums=['energy']"
+    field = declared(f"return Effect({part})", keywords=keywords, arguments="p, q, body")
+    assert f"no {part.partition('=')[0]}" in field.take_problems()[0].message
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["parts = [p.size, 0]", "parts[0][1] = 0", "return parts"],
+        ["push = p.size; push[1] = 0; return push, 0"],
+        ["push = p.size", "parts = push, 0", "push[1] = 0", "return parts"],
+        ["def cut(a): a[1] = 0; return a", "return cut(p.size), 0"],
+        ["push, unused = p.size, p.y", "unused -= 1", "push *= p.x < 400", "return push, 0"],
+        ["push = p.size", "np.putmask(push, p.x > 400, 0)", "return (lambda: push)(), 0"],
+        ["push = p.size", "return np.multiply(push, p.x < 400, out=push), 0"],
+    ],
+    ids=str,
+)
+def test_a_copy_that_is_changed_and_used_is_no_mistake(lines):
+    field = declared(*lines)
+    assert field.take_problems() == []
+    assert (field.particles.vx.tolist(), field.particles.size.tolist()) == ([2, 0], [2, 2])
+
+
+def test_an_assignment_that_changes_nothing_says_what_to_call():
+    field = empty()
+    body = field.add_body("attract")
+    with pytest.warns(RuntimeWarning, match=r"field\.set\(damping="):
+        field.damping = 0.5
+    with pytest.warns(RuntimeWarning, match=r"body\.set\(strength="):
+        body.strength = 3
+    with warnings.catch_warnings(action="error"):
+        field.mine, body.mine, body.active = 1, 2, True
+    assert (field.damping, body.strength, field.mine, body.mine) == (0.5, 3, 1, 2)
+
+
+def test_two_parameters_cannot_share_an_attribute():
+    with pytest.raises(ValueError, match='"G" and "g"'):
+        force(name="twice", params={"G": 1, "g": 2})(lambda p, body: (body.G, body.g))
+
+
+def test_a_law_may_write_to_a_copy_that_it_has_named():
+    @force
+    def masked(p, body):
+        push = p.size
+        push[p.x > 400] = 0
+        return push, 0
+
+    field = empty(damping=1)
+    field.add_body("masked")
+    field.add_particles([390, 410], 300, size=2)
+    field.step()
+    assert (field.particles.vx.tolist(), field.particles.size.tolist()) == ([2, 0], [2, 2])
