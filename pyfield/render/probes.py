@@ -19,11 +19,12 @@ _SHARED = [name for name in FIELD_NUMBERS if name not in ("count", "capacity", "
 
 
 def blurred(values: Array, passes: int) -> Array:
-    """Each pass is a 1-2-1 blur along both axes."""
+    """Each pass is a 1-2-1 blur along both axes, which is two sums of neighbours along each."""
+    values = np.pad(values, passes, "symmetric")
     for _ in range(2 * passes):
-        padded = np.concatenate((values[:1], values, values[-1:]))
-        values = ((padded[:-2] + padded[2:] + 2 * values) * 0.25).T
-    return values
+        values = values[1:] + values[:-1]
+        values = values[:, 1:] + values[:, :-1]
+    return values * 16.0**-passes
 
 
 class Flow:

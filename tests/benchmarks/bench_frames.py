@@ -105,6 +105,7 @@ def compare_engines(browser, url):
 def run(browser, url):
     rows = compare_engines(browser, url)
     with opened(browser, url, BODIES + OURS.replace("COUNT", "2000")) as page:
+        run_python(page, "None")  # Python's start is no part of a look's cost.
         for look in LOOKS:
             page.evaluate("async (render) => (await started).set({ render })", look)
             page.wait_for_timeout(2000)
