@@ -14,7 +14,7 @@ from ..compiler.kernel import Kernel
 from ..compiler.neighbours import disjoint_rounds, near_pairs
 from ..errors import LimitError
 from ..laws.declarations import Traced
-from ..laws.lifting import LawError
+from ..laws.lifting import LawError, blamed
 from .plan import Pass
 from .routines import EXACT_UP_TO, GOLDEN, MOST_LINKED
 from .rows import Blocks, Indices, Names, Pairs, Rows
@@ -40,7 +40,8 @@ class Bound(NamedTuple):
 
     one: Pass
     names: Names
-    is_yours: bool
+    # If it runs a function of yours. What that returns may fail only as it is stored.
+    blame: blamed | None
     # What it summed when it last ran, which is 0 in an empty field.
     sums: list[str]
 
@@ -52,7 +53,11 @@ class Interpreter:
         self._flagged: dict[str, Indices] = {}
 
     def bind(self, one: Pass) -> Bound:
-        return Bound(one, Names(self._store, one.blocks), bool(yours(one.kernel)), [])
+        blame = None
+        if one.kernel and (functions := yours(one.kernel)):
+            *_, owner = (part for part in one.kernel.settings if isinstance(part, Traced))
+            blame = blamed(getattr(owner, "declaration", owner), functions[0].function)
+        return Bound(one, Names(self._store, one.blocks), blame, [])
 
     def _forget_positions(self) -> None:
         self._boxes = None
@@ -68,6 +73,19 @@ class Interpreter:
         if one.only not in self._flagged:
             # Passes in a row with one flag share its rows, as they can raise no other row's.
             self._flagged = {}
+        if not bound.blame:
+            self._do(bound)
+            return
+        try:
+            with bound.blame:
+                self._do(bound)
+        finally:
+            # It may have used the field itself.
+            self._store.resume_order()
+            self.forget()
+
+    def _do(self, bound: Bound) -> None:
+        one, names = bound.one, bound.names
         if one.action == "each":
             self._each(bound)
         else:

@@ -103,17 +103,21 @@ def opening_passes(
 
 
 def modifier_passes(
-    declaration: Declaration, variant: Variant, conditional: bool, bounded: bool
+    declaration: Declaration,
+    variant: Variant,
+    conditional: bool,
+    bounded: bool,
+    at_centre: bool = True,
 ) -> list[Pass]:
-    """How a modifier acts on the forces beside it."""
+    """How a modifier acts on the forces beside it. `at_centre` if one of them acts there."""
     stage, bounds = declaration.stages[0], _BOUNDS if bounded else ""
     plain = variant._replace(modulated=False, filtered=False)
     if declaration.scope == "field":
         return [each(modulation.unshield, stage, plain, conditional, bounds=bounds, phase="forces")]
-    return [
-        once(modulation.modify_centre, stage, plain._replace(grouped=False), phase="modifiers"),
-        each(modulation.modify, stage, plain, bounds=bounds, phase="forces"),
-    ]
+    centre = once(modulation.modify_centre, stage, plain._replace(grouped=False), phase="modifiers")
+    # Yours is not called for a particle that does not exist, unless it must be.
+    passes = [centre] if at_centre or stage.built_in else []
+    return [*passes, each(modulation.modify, stage, plain, bounds=bounds, phase="forces")]
 
 
 def shield_pass(declaration: Declaration, variant: Variant, conditional: bool) -> Pass:

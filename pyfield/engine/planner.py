@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from ..laws.declarations import Declaration
-from ..laws.views import Variant
+from ..laws.views import AT_THE_CENTRE, Variant
 from . import passes
 from .ambience import AMBIENCE
 from .bodies import Actor, AppliedForce
@@ -111,10 +111,11 @@ class Planner:
             bounded = all(force.declaration.built_in for force in stack)
             opening = passes.opening_passes(common, body.conditional, screened, bounded)
             yield from assigned([passes.RESET_GAIN] * bool(modifiers) + opening, roles(acting[0]))
+            at_centre = any(s.kind in AT_THE_CENTRE for f in acting for s in f.declaration.stages)
             for force in own_screens * screened + modifiers:
                 variant = variant_of(force, common)
                 found = passes.modifier_passes(
-                    force.declaration, variant, body.conditional, bounded
+                    force.declaration, variant, body.conditional, bounded, at_centre
                 )
                 yield from self._own(force, found)
         names = {declaration.name for declaration in self.declarations}

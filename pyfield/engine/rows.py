@@ -38,6 +38,7 @@ class Rows:
     def __init__(self, names: Names, rows: slice | Indices) -> None:
         self.names, self.store, self._rows = names, names.store, rows
         self._read: dict[str, Value] = {}
+        self._was_shown = self.store.engine_order is not None
 
     def column(self, name: str) -> Value:
         if name not in self._read:
@@ -55,10 +56,17 @@ class Rows:
         return block.objects[entry]
 
     def write(self, name: str, value: Value) -> None:
-        self.store.column(name)[self._rows] = value
+        self.store.column(name)[self._now(name, self._rows)] = value
 
     def _take(self, name: str) -> Value:
-        return self.store.column(name)[self._rows]
+        return self.store.column(name)[self._now(name, self._rows)]
+
+    def _now(self, name: str, rows: slice | Indices) -> slice | Indices:
+        """A law that looks at `field.particles` puts them in order while it runs."""
+        places = self.store.engine_order
+        if places is None or self._was_shown or name not in self.store.kept:
+            return rows
+        return places[rows]
 
 
 class Blocks(Rows):
@@ -86,10 +94,13 @@ class Pairs(Rows):
         super().__init__(names, own)
         self._other = other
 
+    def _now(self, name: str, rows: slice | Indices) -> slice | Indices:
+        return super()._now(
+            name.removeprefix(OTHER), self._other if name.startswith(OTHER) else rows
+        )
+
     def _take(self, name: str) -> Value:
-        rows = self._other if name.startswith(OTHER) else self._rows
-        return self.store.column(name.removeprefix(OTHER))[rows]
+        return self.store.column(name.removeprefix(OTHER))[self._now(name, self._rows)]
 
     def write(self, name: str, value: Value) -> None:
-        rows = self._other if name.startswith(OTHER) else self._rows
-        self.store.column(name.removeprefix(OTHER))[rows] = value
+        self.store.column(name.removeprefix(OTHER))[self._now(name, self._rows)] = value

@@ -140,7 +140,8 @@ class Runner:
                 self._interpreter.run(part)
             except LawError as error:
                 on_error(error)
-        elif part.yours and any(function.change() for function in part.yours):
+        elif self._version != self._store.version or any(f.change() for f in part.yours):
+            # A law that adds particles can move the arrays that the kernels point at.
             self._outdated = True
             for one in part.passes:
                 self._run_part(self._interpreter.bind(one), on_error)

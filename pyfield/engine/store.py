@@ -69,7 +69,7 @@ class Store:
         self.table = np.zeros((MOST_COLUMNS + 1, 3), np.uint32)
         # Goes up when arrays move, and with that every address.
         self.version = 0
-        self._engine_order: NDArray[np.intp] | None = None
+        self.engine_order: NDArray[np.intp] | None = None
         self._by_id: tuple[object, NDArray[np.intp]] | None = None
         for name in ("id", "seed", "x", "y"):
             self.column(name)
@@ -128,7 +128,7 @@ class Store:
 
     def by_id(self) -> NDArray[np.intp] | None:
         """The rows in order of creation, or None if that is how they are."""
-        if not self.field["sorted"] or self._engine_order is not None:
+        if not self.field["sorted"] or self.engine_order is not None:
             return None
         state = self.field["sorted"], self.count, self.field.bits[self.field.index["created"]]
         if self._by_id is None or self._by_id[0] != state:
@@ -139,14 +139,14 @@ class Store:
         """Arrange by id, for a reader. The engine keeps neighbours together instead."""
         if (order := self.by_id()) is not None:
             self.reorder(order)
-            self._engine_order = np.empty_like(order)
-            self._engine_order[order] = np.arange(len(order))
+            self.engine_order = np.empty_like(order)
+            self.engine_order[order] = np.arange(len(order))
 
     def resume_order(self) -> None:
         """Undo `show_in_order`, so that looking at a run does not change it."""
-        if self._engine_order is not None:
-            self.reorder(self._engine_order)
-            self._engine_order = None
+        if self.engine_order is not None:
+            self.reorder(self.engine_order)
+            self.engine_order = None
 
     def _length(self, name: str) -> int:
         each, more = next((n for start, n in LENGTHS.items() if name.startswith(start)), (1, 0))

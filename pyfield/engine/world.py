@@ -62,6 +62,7 @@ class World:
         self.followers: tuple[Pass, ...] = ()
         self.disabled: dict[Any, str] = {}
         self.events: deque[BodyEvent] = deque(maxlen=_BACKLOG)
+        self.is_stepping = False
         self.problems: deque[Problem] = deque(maxlen=_BACKLOG)
         self.grids: dict[Grid, Numbers] = {}
         self.last_key = self._blocks = 0
@@ -164,7 +165,11 @@ class World:
         while steps:
             runner = self.runner
             some = 1 if self._guarded else min(steps, _STEPS_PER_RUN)
-            runner.run(some, self.disable)
+            self.is_stepping = True
+            try:
+                runner.run(some, self.disable)
+            finally:
+                self.is_stepping = False
             steps -= some
             self._collect_events()
             for force in self._guarded:

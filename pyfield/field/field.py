@@ -334,6 +334,8 @@ class Field:
         steps = steps if isinstance(steps, int) else read_whole(steps)
         if steps < 0:
             raise PyfieldError(f"a field cannot step back; steps is {quote(steps)}")
+        if self._world.is_stepping:
+            raise PyfieldError("a law cannot step the field that is running it")
         self._follow_declarations()
         self._thrower.tidy()
         end = self.steps + steps

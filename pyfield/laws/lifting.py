@@ -53,7 +53,7 @@ class blamed:  # noqa: N801 - it is used like a function, and a generator would 
         pass
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        if error is not None and not isinstance(error, (NotTraceable, KeyboardInterrupt)):
+        if error is not None and not isinstance(error, (LawError, NotTraceable, KeyboardInterrupt)):
             raise LawError(*self._who, error) from error
 
 
@@ -95,6 +95,7 @@ def once(source: Source, stage: Stage, variant: Variant) -> Results:
     body = BodyView(source, stage, variant)
     with blamed(stage.declaration, stage.function):
         for name, given in (stage(body) or {}).items():
+            given = one_number(given, f'a stage of the kind "once", for "{name}",')
             value = np.where(abs(given) < np.inf, given, np.float32(0))
             if isinstance(name, Grid):
                 node = lattice_of(source, name).nearest(body.x, body.y)
@@ -206,8 +207,7 @@ def _applied(
         """What is not finite changes nothing, and is counted."""
         if not declaration.guarded:
             return value
-        if not is_tracing():
-            value = _for_each(value, len(source.column("x")))
+        value = for_each(value, source)
         finite = abs(value) < np.inf
         faults.append(np.logical_not(finite))
         return np.where(finite, np.clip(value, low, high), instead)
@@ -285,7 +285,19 @@ def _applied(
     return Results(changed, sums=sums, deposits=deposits)
 
 
-def _for_each(value: Value, count: int) -> Value:
+def one_number(value: Value, what: str) -> Value:
+    if is_tracing() or not np.ndim(value):
+        return value
+    if np.size(value) != 1:
+        raise ValueError(f"{what} gives one number, not {np.size(value)}")
+    return np.ravel(value)[0]
+
+
+def for_each(value: Value, source: Source) -> Value:
+    """In numpy, a value for each particle."""
+    if is_tracing():
+        return value
+    count = len(source.column("x"))
     if np.shape(value) not in ((), (1,), (count,)):
         given = " by ".join(map(str, np.shape(value)))
         raise ValueError(

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from ..compiler.graph import Value
-from ..compiler.kernel import Results, Source, whole_index
+from ..compiler.kernel import Results, Source, is_tracing, whole_index
 from ..limits import MAX_SPECIES
 from .declarations import Stage
 from .effect import Modulation
-from .lifting import blamed
+from .lifting import blamed, for_each, one_number
 from .views import LEAST_GAIN, BodyView, ColumnView, ParticleView, Variant
 
 CONDITIONS: dict[str, Callable[[ColumnView], Value]] = {
@@ -48,7 +48,7 @@ def modify(source: Source, stage: Stage, variant: Variant) -> Results:
 def modify_centre(source: Source, stage: Stage, variant: Variant) -> Results:
     """The same factor for a resting particle at the body, for what acts there, such as a source."""
     strength, _ = _asked(_AtTheBody(source), stage, variant)
-    factor = 1 if strength is None else strength
+    factor = 1 if strength is None else one_number(strength, "a modifier beside a source")
     return Results(numbers={"box.gain": source.number("box.gain") * factor})
 
 
@@ -76,11 +76,12 @@ def _asked(source: Source, stage: Stage, variant: Variant) -> Modulation:
     with blamed(stage.declaration, stage.function):
         views = ParticleView(source, stage, variant), BodyView(source, stage, variant)
         strength, where = Modulation._make(stage(*views))
-        if strength is not None and not stage.built_in:
-            strength = np.where(abs(strength) < np.inf, strength, 0) * np.ones_like(views[0].d)
-        if where is not None and not stage.built_in:
-            where = np.logical_and(where, views[0].d > 0)
-        return Modulation(strength, where)
+        if stage.built_in:
+            return Modulation(strength, where)
+        if strength is not None:
+            strength = for_each(strength, source)
+            strength = np.where(abs(strength) < np.inf, strength, 0)
+        return Modulation(strength, None if where is None else for_each(where, source) != 0)
 
 
 def _meets_conditions(source: Source) -> Value:
@@ -96,4 +97,6 @@ class _AtTheBody:
         self.number, self.lookup, self.python = source.number, source.lookup, source.python
 
     def column(self, name: str) -> Any:
-        return self.number(f"box.origin_{name}" if name in ("x", "y") else "field.zero")
+        value = self.number(f"box.origin_{name}" if name in ("x", "y") else "field.zero")
+        # A law of yours may do what only arrays can.
+        return value if is_tracing() else np.full(1, value)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..compiler.graph import Value
+from ..compiler.graph import NotTraceable, Value
 from ..compiler.kernel import OTHER, Source, is_tracing, whole_index
 from ..compiler.noise import noise
 from ..markup.values import nearest
@@ -23,6 +23,8 @@ from .grids import Grid, Lattice, blended
 _HALO_SOFTNESS = 24.0
 # A screen lets this much through where it should let nothing, so that it can be divided out.
 LEAST_GAIN = 2.0**-20
+# These kinds of stage have one strength: that at their body.
+AT_THE_CENTRE = ("once", "rate", "source")
 _OF_FIELD = ("width", "height", "count", "max_speed", "damping", "step")
 
 
@@ -66,7 +68,9 @@ class ColumnView:
 
     def column(self, name: str) -> Value:
         """A column by name. One that nobody has declared starts at 0."""
-        registry.columns.setdefault(name, undeclared("yours"))
+        column = registry.columns.setdefault(name, undeclared("yours"))
+        if column.dtype != "float32" and is_tracing():
+            raise NotTraceable(f"it reads {name}, which is an integer")
         return self._own(self._source.column(self._prefix + name), name)
 
     @property
@@ -308,7 +312,7 @@ class BodyView:
         return self._source.number(f"{self._box_name}.{name}")
 
     def _gain(self) -> Value:
-        if self._stage.kind in ("once", "rate", "source"):
+        if self._stage.kind in AT_THE_CENTRE:
             return self._box("gain")
         gain = self._source.column("_gain")
         gain = np.where(abs(gain) > LEAST_GAIN, gain, 0)

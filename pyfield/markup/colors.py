@@ -59,10 +59,6 @@ def brightness(color: tuple[Any, Any, Any]) -> Any:
     return 0.299 * red + 0.587 * green + 0.114 * blue
 
 
-def is_dark(color: Color) -> bool:
-    return bool(brightness(color) < 140)
-
-
 def _rounded(*channels: float) -> Color:
     red, green, blue = (round(min(255, max(0, channel))) for channel in channels)
     return red, green, blue

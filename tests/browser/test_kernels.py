@@ -249,7 +249,10 @@ def test_without_simd_every_force_runs_in_numpy_and_says_so(python):
 
 @pytest.mark.parametrize(
     ("name", "in_numpy"),
-    [("primitives", ["counting", "homing", "plain"]), ("mistakes", ["masked", "mistaken"])],
+    [
+        ("primitives", ["counting", "homing", "plain"]),
+        ("mistakes", ["by_index", "masked", "mistaken"]),
+    ],
 )
 def test_these_tests_hold_in_kernels_too(python, browser_name, name, in_numpy):
     """pytest itself is pure Python, so the same tests run here."""

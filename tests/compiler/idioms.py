@@ -155,6 +155,11 @@ IN_NUMPY = {
     "uint8": (law("abs(p.x).astype(np.uint8) / 255"), "uint8"),
     "wrapping around": (law("((p.dx > 0).astype(np.uint8) - 1) / 255"), "wrap"),
     "large integers": (law("(p.x.astype(int) * 1000003 + 1) % 2"), "outgrow"),
+    "ids": (law('p.column("id") * 0.01'), "integer"),
+    "a builtin": (
+        switching("GAIN", "import builtins; builtins.GAIN = 0", "builtins.GAIN = v"),
+        "GAIN",
+    ),
     "bits": (law("p.x.astype(int) & 1"), "integers"),
     "an integer divided by 0": (law("3 // (p.dx > 0).astype(int)"), "may be 0"),
     "float64": (law("(p.w.astype(np.float64) + 1e9) - 1e9"), "float64"),

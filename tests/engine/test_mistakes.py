@@ -49,13 +49,13 @@ def test_a_mistake_names_its_cure_and_stops_only_that_force(law, message):
 
 
 def declared(*lines, keywords="", arguments="p, body"):
+    field = empty(damping=1)
     body = "".join(f"    {line}\n" for line in lines)
     script = f"@force({keywords})\ndef mistaken({arguments}):\n{body}"
     exec(
         compile(script, "mistaken.py", "exec"),
-        {"np": np, "force": force, "Effect": Effect, "Modulation": Modulation},
+        {"field": field, "np": np, "force": force, "Effect": Effect, "Modulation": Modulation},
     )
-    field = empty(damping=1)
     field.add_body("mistaken")
     field.add_particles([390, 410], 300, size=2)
     with warnings.catch_warnings(action="ignore"):
@@ -79,6 +79,7 @@ def declared(*lines, keywords="", arguments="p, body"):
         (["def warm(all): all.heat[:] = 1", "warm(p)"], "Effect(heat="),
         (["body.field.damping = 0.5"], "field.set()"),
         (["mistaken(p, body)"], "calls itself"),
+        (["field.step()"], "cannot step"),
         (["raise GeneratorExit"], "GeneratorExit"),
         (["return Modulation(strength=2)"], 'kind="modifier"'),
         (["return np.ones(3), 0"], "each of 2 particles, not 3"),
@@ -117,6 +118,96 @@ def test_a_copy_that_is_changed_and_used_is_no_mistake(lines):
     field = declared(*lines)
     assert field.take_problems() == []
     assert (field.particles.vx.tolist(), field.particles.size.tolist()) == ([2, 0], [2, 2])
+
+
+def test_a_modifier_is_called_once_a_step_with_every_particle():
+    gains, calls = np.array([0.5, 3]), []
+
+    @force(kind="modifier")
+    def by_index(p, body):
+        calls.append(len(p.x))
+        return Modulation(gains)
+
+    force(name="mistaken")(lambda p, body: (body.strength, 0))
+    field = empty(damping=1)
+    field.add_body("by_index mistaken", strength=1)
+    field.add_particles([390, 410], 300)
+    field.step(2)
+    assert (field.particles.vx.tolist(), calls, field.take_problems()) == ([1, 6], [2, 2], [])
+
+
+def test_a_modifier_beside_a_source_may_do_what_only_arrays_can():
+    @force(kind="modifier")
+    def masked(p, body):
+        factor = np.ones(len(p.x))
+        factor[p.d < 5] = 3
+        return Modulation(factor)
+
+    force(name="mistaken", kind="source")(lambda p, body: Effect(size=2))
+    field = empty()
+    field.add_body("masked mistaken", strength=1)
+    field.step(2)
+    assert (field.count, field.take_problems()) == (6, [])
+
+
+def test_a_law_may_add_particles_to_its_own_field():
+    field = empty(damping=1, edges="none")
+
+    @force(params={"range": 0})
+    def mistaken(p, body):
+        field.add_particles(np.zeros(700), 0)
+        return 1, 0
+
+    field.add_body("mistaken")
+    field.add_particles(0, 0)
+    field.step(3)
+    # Each is pushed in the steps after the one that added it.
+    assert field.particles.x.tolist() == [6] + [3] * 700 + [1] * 700 + [0] * 700
+    assert field.take_problems() == []
+
+
+@pytest.mark.parametrize("count", [4095, 4096])
+def test_a_law_may_read_its_own_fields_particles(count):
+    field, start = empty(damping=0, max_speed=1000), np.arange(count) * 37 % 700
+
+    @force(params={"range": 0})
+    def mistaken(p, body):
+        return 0, field.particles.x / 2 - p.y
+
+    field.add_body("mistaken")
+    field.add_particles(start, 0)
+    field.step(40)
+    assert field.particles.y.tolist() == (start / 2).tolist()
+
+
+WRONG_SHAPES = {
+    "modifier": lambda p, body: Modulation(np.ones((2, 1))),
+    "pair": lambda p, q, body: (q.ux[:, None], 0),
+    "source": lambda p, body: Effect(size=np.ones(7)),
+    "contact": lambda p, q, body: [Effect(velocity=(np.ones((2, 3)), 0))] * 2,
+}
+
+
+@pytest.mark.parametrize("kind", [*WRONG_SHAPES, "once", "rate"])
+@pytest.mark.filterwarnings("ignore:The force")
+def test_a_result_of_the_wrong_shape_stops_only_that_force(kind):
+    def nothing(p, body):
+        return 0, 0
+
+    if kind == "once":
+        declaration = force(name="mistaken", body_state={"mood": 0})(nothing)
+        declaration.stage("end", "once")(lambda body: {"mood": np.ones(3)})
+    elif kind == "rate":
+        force(name="mistaken", kind="source", rate=lambda body: np.ones(3))(nothing)
+    else:
+        force(name="mistaken", kind=kind)(WRONG_SHAPES[kind])
+    field = empty()
+    field.add_body("mistaken stream")
+    field.add_particles([399, 400], 300, size=3)
+    field.step(3)
+    (problem,) = field.take_problems()
+    assert '"mistaken" is turned off' in problem.message
+    assert (field.steps, field.particles.vx[0] > 0) == (3, True)
 
 
 def test_an_assignment_that_changes_nothing_says_what_to_call():
