@@ -99,13 +99,15 @@ def _keep_cloud(source: Source) -> Results:
     from_y = column("y") + down * (height + 2 * MARGIN) - centre_y
     squared, circles = from_x * from_x + from_y * from_y, number("field.ambience") > 0
     left = (wraps != 0) & (squared < reach * reach) & (circles & (reach < np.inf))
-    if not is_tracing() and not left.any():
+    if not is_tracing() and not np.count_nonzero(left):
         return Results()
 
     turning = np.where(from_x * column("vy") > from_y * column("vx"), np.float32(1), np.float32(-1))
     x, y = from_x, from_y
     for out_x, out_y, line in edges * min(len(edges), 2):  # twice, for the far side of a corner
         beyond = (x * out_x if out_x else y * out_y) > line
+        if not is_tracing() and not np.count_nonzero(beyond):
+            continue
         along = turning * np.sqrt(squared - line * line)
         x = np.where(beyond, out_x * line if out_x else -out_y * along, x)
         y = np.where(beyond, out_y * line if out_y else out_x * along, y)

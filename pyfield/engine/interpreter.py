@@ -124,15 +124,17 @@ class Interpreter:
         if is_yours and (order := store.by_id()) is not None:
             return Rows(names, order)
         if one.bounds and not is_yours and store.count >= SKIP_FROM:
-            # A box that holds a NaN fails every comparison, and so is not skipped.
-            apart = self._block_boxes() > (names[one.bounds][:4] * _MIRROR)[:, None]
-            meeting = (~apart.any(axis=0)).nonzero()[0]
-            if len(meeting) < apart.shape[1]:
+            radius = names[one.corner][0]
+            gaps = self._block_boxes() - (names[one.bounds][:4] * _MIRROR - radius)[:, None]
+            across, down = np.maximum(np.maximum(gaps[:2], gaps[2:]), 0) ** 2
+            # A box that holds a NaN fails the comparison, and so is not skipped.
+            meeting = (~(across + down > radius * radius)).nonzero()[0]
+            if len(meeting) < len(across):
                 return Blocks(names, meeting)
         return Rows(names, slice(store.count))
 
     def _block_boxes(self) -> NDArray[Any]:
-        """Rows of -right, -bottom, left and top, so that one comparison tests all four sides."""
+        """Rows of -right, -bottom, left and top, so that one subtraction gives all four gaps."""
         if self._boxes is None:
             starts, axes = np.arange(0, self._store.count, BLOCK), [self._store[c] for c in "xy"]
             far = [-np.maximum.reduceat(axis, starts) for axis in axes]

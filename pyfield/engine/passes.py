@@ -62,7 +62,8 @@ def stage_passes(stage: Stage, variant: Variant) -> Iterator[Pass]:
         yield each(lifting.candidates, stage, variant, **details)
         yield Pass("contacts", Kernel(lifting.contact, (stage, variant)), phase, details["when"])
     elif stage.kind != "modifier":
-        yield each(lifting.each, stage, variant, bounds=bounds, **details)
+        corner = "field.zero" if stage.declaration.boxed else "force._reach"
+        yield each(lifting.each, stage, variant, bounds=bounds, corner=corner, **details)
 
 
 def throw_passes(declaration: Declaration, variant: Variant) -> list[Pass]:

@@ -39,6 +39,8 @@ class Pass(NamedTuple):
     when: str = ""
     # The first of four numbers (left, top, right, bottom), outside which it changes nothing.
     bounds: str = ""
+    # A number by which the corners of the bounds may be rounded off.
+    corner: str = "field.zero"
     # "all" particles, the "new" ones, or "links".
     rows: str = "all"
     # It changes nothing where this column is 0, which is nearly everywhere.

@@ -177,7 +177,7 @@ class ParticleView(ColumnView):
         ambience, seed = self._source.number("field.ambience"), self._source.column("seed")
         size = ambience * self._source.number("force._halo") / _HALO_SOFTNESS
         place = seed * (seed * (0.24 * size) + 0.2 * size) + (0.1 * size + ambience - 1)
-        return np.clip(self._distance * (1 / _HALO_SOFTNESS) - place, -1, 1)
+        return (self._distance * (1 / _HALO_SOFTNESS) - place).clip(-1, 1)
 
     def random(self) -> Value:
         """Uniform in [0, 1), new at each call and step, and the same for the same seed."""
