@@ -25,8 +25,8 @@ def test_an_example_is_short_and_in_the_manual(name):
 
 def test_the_gas_keeps_its_energy():
     gas = example("lennard-jones")
-    sigma, depth, cut = gas["SIGMA"], gas["DEPTH"], 30
-    field = Field(200, 200, count=0, formation="none", damping=1, edges="bounce")
+    sigma, depth, cut = gas["SIGMA"], gas["DEPTH"], gas["gas"].params["radius"].default
+    field = Field(400, 400, count=0, formation="none", damping=1, edges="bounce")
     field.add_body("gas")
     gas["fill"](field)
 
@@ -44,10 +44,11 @@ def test_the_gas_keeps_its_energy():
 
     field.step()
     first, energies = energy(), []
-    for _ in range(10):
-        field.step(1000)
+    # The error peaks within a collision, which a few samples would miss.
+    for _ in range(500):
+        field.step(20)
         energies.append(energy())
-    assert energies == pytest.approx([first] * 10, rel=0.01)
+    assert energies == pytest.approx([first] * 500, rel=0.01)
 
 
 def test_embers_cool_as_they_age():

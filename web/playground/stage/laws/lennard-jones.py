@@ -4,7 +4,9 @@ import numpy as np
 
 from pyfield import force
 
-SIGMA, DEPTH = 12, 0.02
+# Smaller atoms would collide in too few steps
+# to keep their energy.
+SIGMA, DEPTH = 24, 0.02
 
 
 def slope(d):
@@ -14,7 +16,7 @@ def slope(d):
 
 # Less the slope at the radius, so that the force
 # falls to 0 there and energy is kept.
-@force(kind="pair", params={"radius": 30})
+@force(kind="pair", params={"radius": 60})
 def gas(p, q, body):
     pull = slope(q.d) - slope(body.radius)
     return pull * q.ux, pull * q.uy
@@ -23,9 +25,9 @@ def gas(p, q, body):
 def fill(field):
     """Atoms on a lattice, at random speeds."""
     x, y = np.meshgrid(
-        np.arange(10, field.width - 9, 20),
-        np.arange(10, field.height - 9, 20),
+        np.arange(20, field.width - 19, 40),
+        np.arange(20, field.height - 19, 40),
     )
     turn = np.arange(x.size) ** 2 * 2.4
     vx, vy = 0.2 * np.cos(turn), 0.2 * np.sin(turn)
-    field.add_particles(x.ravel(), y.ravel(), vx, vy, size=4)
+    field.add_particles(x.ravel(), y.ravel(), vx, vy, size=8)
