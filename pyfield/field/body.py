@@ -18,6 +18,7 @@ from ..forces.pictures import picture
 from ..forces.stipple import Bitmap, without_ground
 from ..laws.columns import CHANNELS
 from ..laws.effect import pack
+from ..laws.lifting import LawError
 from ..laws.modulation import CONDITIONS
 from ..limits import MAX_SPECIES
 from ..markup.attributes import as_keyword
@@ -290,7 +291,10 @@ class Body(Actor):
             if force:
                 known.remove(force)
             force = force or self.world.new_force(wanted.declaration, self)
-            force.configure(wanted, self.engaged)
+            try:
+                force.configure(wanted, self.engaged)
+            except LawError as error:
+                self.world.disable(error)
             if wanted.declaration is picture:
                 force.numbers.objects["cache"]["picture"] = self.picture
                 force.numbers["changed"] = 1

@@ -159,6 +159,10 @@ class Declaration:
     ) -> None:
         if not callable(law):
             raise PyfieldError(f"@force goes on a function; to name it, use name={quote(law)}")
+        if reach and not callable(reach):
+            raise PyfieldError(f"reach= takes a function, such as lambda values: {reach}")
+        if rate and not callable(rate):
+            raise PyfieldError(f"rate= takes a function, such as lambda body: {rate}")
         self.law = self.__wrapped__ = law
         self.name = (law.__name__ if name is None else name).lower()
         self.kind = read_choice(kind, KINDS, "kind of force")

@@ -66,7 +66,10 @@ def derived(
     rest_range = given["range"] + DEFAULT_RANGE * (1 - bounded)
     factors = declaration.engaged if engaged else (1, 1)
     values = {**given, "range": rest_range * factors[0], "strength": given["strength"] * factors[1]}
-    reach = declaration.reach(values) if declaration.reach else values["range"]
+    reach = values["range"]
+    if declaration.reach:
+        with blamed(declaration, declaration.reach):
+            reach = one_number(declaration.reach(values) * 1.0, "reach=")
     angle = np.radians(given["angle"])
     return {
         "strength": values["strength"],

@@ -210,6 +210,32 @@ def test_a_result_of_the_wrong_shape_stops_only_that_force(kind):
     assert (field.steps, field.particles.vx[0] > 0) == (3, True)
 
 
+@pytest.mark.parametrize(
+    ("reach", "message"),
+    [
+        (lambda values: values["rnage"], "KeyError"),
+        (lambda values: None, "TypeError"),
+        (lambda values: np.ones(2), "reach= gives one number"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:The force")
+def test_a_mistake_in_a_reach_stops_only_that_force(reach, message):
+    force(name="mistaken", reach=reach)(lambda p, body: (5, 0))
+    field = empty(damping=1)
+    field.add_body("mistaken stream", strength=2, range=0)
+    field.add_particles(400, 300)
+    field.step(2)
+    (problem,) = field.take_problems()
+    assert message in problem.message
+    assert field.particles.vx[0] == 2
+
+
+@pytest.mark.parametrize("keyword", ["reach", "rate"])
+def test_a_number_in_place_of_a_function_is_refused_with_its_cure(keyword):
+    with pytest.raises(ValueError, match=f"{keyword}= takes a function, such as lambda .*: 40"):
+        force(name="mistaken", kind="source", **{keyword: 40})(lambda p, body: (0, 0))
+
+
 def test_an_assignment_that_changes_nothing_says_what_to_call():
     field = empty()
     body = field.add_body("attract")
