@@ -60,6 +60,25 @@ def test_a_lazy_page_loads_python_for_markup_that_is_not_plain(open_page):
     assert any('"swirl"' in warning for warning in tab.warnings)
 
 
+@pytest.mark.parametrize(
+    ("on_body", "on_tag", "meant"),
+    [('data-strenght="2"', "", '"strength"'), ("", 'data-rendr="links"', "data-render")],
+)
+def test_a_lazy_page_warns_of_a_misspelt_name(open_page, on_body, on_tag, meant):
+    body = f'<p data-body="attract" {on_body}></p>'
+    tab = open_page(document(body, f'data-runtime="lazy" data-paused {on_tag}'))
+    tab.step()
+    assert [meant in warning for warning in tab.warnings] == [True]
+
+
+def test_other_libraries_attributes_leave_a_lazy_page_without_python(open_page):
+    others = 'data-testid="a" data-bs-toggle="modal" data-target="#b" data-aos="fade" data-v-1f'
+    body = f'<p data-body="attract" {others}></p>'
+    tab = open_page(document(body, 'data-runtime="lazy" data-cfasync="false" data-nscript="x"'))
+    tab.step()
+    assert (tab.stats()["python"], python_requests(tab), tab.warnings) == ("absent", [], [])
+
+
 def test_what_runs_goes_on_when_python_fails_to_load(browser, open_page, dist):
     with Host(dist) as host:
         host.intercept = lambda asked: "/pyodide." in asked.path and not asked.send_error(404)

@@ -3,13 +3,14 @@
 import json
 import random
 import struct
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
-from pyfield.browser.options import ENGINE_OPTIONS, PageOptions
+from pyfield.browser.options import ENGINE_OPTIONS, OPTIONS, TAG_ONLY, PageOptions
 from pyfield.distribution.precompile import Precompiler
-from pyfield.field.attributes import read_settings
+from pyfield.field.attributes import GENERAL, read_settings
 from pyfield.markup.attributes import as_keyword
 from tests.host.node import in_node
 
@@ -75,3 +76,37 @@ def test_bodies(index):
             assert not problems, markup
             for name, value in read["stacks"][0][0]["values"].items():
                 assert settings.stacks[0][0].values[name] == pytest.approx(value), markup
+
+
+def misspellings(names):
+    """Each name with one letter dropped, doubled, changed or swapped with the next."""
+    return sorted(
+        {
+            name[:i] + letters + name[i + 2 :]
+            for name in names
+            for i, (a, b) in enumerate(pairwise(name))
+            for letters in (a, b, a + a + b, "x" + b, b + a)
+        }
+    )
+
+
+def test_a_bodys_attribute_is_misspelt_whenever_python_says_so(index):
+    names = [*GENERAL, *index["standard"], *index["forces"]["sink"]["params"]]
+    cases = [{"body": "sink", name.replace("_", "-"): "1"} for name in misspellings(names)]
+    found = accepted("precompiled/body.js", "readSettings(one, given.index)", cases, index)
+    warned = [
+        (markup, read["isMisspelt"])
+        for markup, read in found
+        if read_settings({as_keyword(k): v for k, v in markup.items()})[1]
+    ]
+    assert len(warned) > 100
+    assert [markup for markup, is_noticed in warned if not is_noticed] == []
+
+
+def test_an_option_is_a_near_miss_whenever_python_says_so(index):
+    known = [*index["options"], *index["tagOnly"]]
+    names = [name for name in misspellings([*OPTIONS, *TAG_ONLY]) if name not in known]
+    warned = [[name, known] for name in names if PageOptions().read_markup({name: "1"})]
+    found = accepted("precompiled/plain.js", "isNearMiss(...one, 0.8)", warned, None)
+    assert len(found) > 300
+    assert [name for (name, _), is_noticed in found if not is_noticed] == []

@@ -2,6 +2,7 @@
 
 import {
   colorNumbers,
+  isNearMiss,
   listOf,
   lookUp,
   needPython,
@@ -9,6 +10,7 @@ import {
   readFlag,
   readNames,
   readNumber,
+  spelled,
 } from "./plain.js";
 import { Block } from "./store.js";
 
@@ -71,11 +73,13 @@ export class AppliedForce {
  */
 export function readSettings(markup, catalog, interactive = false) {
   const unread = new Set(Object.keys(markup));
+  const missing = ["target"];
   /** @template T @param {string} name @param {(value: any) => T} read */
   const one = (name, read) => {
     const attribute = name.replaceAll("_", "-");
     const value = markup[attribute];
     unread.delete(attribute);
+    if (value === undefined && attribute.length > 5) missing.push(attribute);
     if (value === undefined || value === null || (value === "" && read !== readFlag))
       return undefined;
     return read(value);
@@ -123,8 +127,9 @@ export function readSettings(markup, catalog, interactive = false) {
     affects: names("affects").map((text) => readNumber(text, species)),
     colors: one("color", (value) => readColors(value, catalog)) ?? [],
   };
-  // Another library's attribute, or a misspelt one of ours: only Python can tell.
-  return { ...settings, hasUnknown: unread.size > 0 };
+  // Most unread attributes are another library's, and no reason to load Python.
+  const isMisspelt = [...unread].some((name) => isNearMiss(spelled(name, "-"), missing, 0.86));
+  return { ...settings, hasUnknown: unread.size > 0, isMisspelt };
 }
 
 export class Body {

@@ -1,7 +1,7 @@
 // Maps a page's elements, known by number, to bodies, as pyfield/browser/elements.py does.
 
 import { Body, readSettings } from "./body.js";
-import { readColor } from "./plain.js";
+import { needPython, readColor } from "./plain.js";
 
 /**
  * @import { Update } from "../../page/protocol.js"
@@ -119,6 +119,7 @@ export class Elements {
     if (kind === "markup") {
       const settings = this.#orWait(() => readSettings(row[0], catalog, row[1]));
       this.hasUnknown ||= Boolean(settings?.hasUnknown);
+      if (settings?.isMisspelt) this.#orWait(needPython);
       body.take(settings ?? readSettings({}, catalog));
       this.#edited.add(id);
     } else if (kind === "pairs") {

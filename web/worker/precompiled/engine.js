@@ -4,7 +4,15 @@
 import { Body, readSettings } from "./body.js";
 import { Elements } from "./elements.js";
 import { Field } from "./field.js";
-import { NeedsPython, needPython, readColor, readNumber, readOption, spelled } from "./plain.js";
+import {
+  isNearMiss,
+  NeedsPython,
+  needPython,
+  readColor,
+  readNumber,
+  readOption,
+  spelled,
+} from "./plain.js";
 
 /**
  * @import { Update } from "../../page/protocol.js"
@@ -268,6 +276,8 @@ export class PrecompiledEngine {
         read[name] = this.#orWait(() => readOption(name, value, this.catalog)) ?? null;
       } else if (![...NOT_OPTIONS, ...this.catalog.tagOnly].includes(name)) {
         this.#hasUnknownOption = true;
+        const known = [...Object.keys(this.catalog.options), ...this.catalog.tagOnly];
+        this.isIncomplete ||= value !== null && isNearMiss(name, known, 0.8);
       }
     }
   }

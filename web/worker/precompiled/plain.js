@@ -99,6 +99,25 @@ export function readOption(name, value, catalog) {
   return isDrawn && isDefault ? read : needPython();
 }
 
+/**
+ * Whether Python may take a name for a misspelling of a known one. Its measure of likeness,
+ * difflib's, is never above this one, which counts the longest common subsequence.
+ * @param {string} name @param {string[]} known @param {number} likeness
+ */
+export const isNearMiss = (name, known, likeness) =>
+  known.some((other) => {
+    let row = Array(other.length + 1).fill(0);
+    for (const letter of name.slice(0, 60)) {
+      let left = 0;
+      row = row.map((above, i, last) => {
+        left = other[i - 1] === letter ? last[i - 1] + 1 : Math.max(above, left);
+        return left;
+      });
+    }
+    const ratio = (2 * row[other.length]) / (name.length + other.length);
+    return ratio >= likeness && !name.includes(other);
+  });
+
 /** @param {number[]} color */
 export const pack = ([red, green, blue]) => red + 256 * green + 65536 * blue;
 
