@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import subprocess
 
 import numpy as np
@@ -81,6 +82,12 @@ def test_publint_and_arethetypeswrong_accept_it(app):
     (packed,) = app.glob("*.tgz")
     run(app, "publint", "--strict", packed)
     run(app, "attw", "--profile", "esm-only", "--no-definitely-typed", packed)
+
+
+def test_its_readme_links_to_no_file_that_it_lacks(app):
+    readme = (app / "node_modules/pyfield/README.md").read_text()
+    assert re.findall(r"\]\((?!#|https:)[^)]*\)", readme) == []
+    assert "Hosting (`docs/hosting.md`" in readme
 
 
 def test_the_manuals_examples_pass_tsc_and_mistakes_do_not(app):

@@ -85,7 +85,12 @@ for (const name of ["react.js", "react.d.ts", "cli.js", "bundle.js"]) {
   await copyFile(join(WEB, "npm", name), join(out, name));
 }
 await copyFile(join(WEB, "../LICENSE"), join(out, "LICENSE"));
-await copyFile(join(WEB, "../docs/npm.md"), join(out, "README.md"));
+// The package has none of the manual's other pages to link to.
+const manual = await readFile(join(WEB, "../docs/npm.md"), "utf8");
+await writeFile(
+  join(out, "README.md"),
+  manual.replace(/\[([^\]]+)\]\(([\w-]+\.md)[^)]*\)/g, "$1 (`docs/$2` in pyfield's source)"),
+);
 await writeFile(
   join(out, "folder/manifest.json"),
   asJson({ ...manifest, files: names, parts: { ...parts, precompressed: [] } }),
