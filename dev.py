@@ -36,7 +36,8 @@ def set_up_python() -> None:
         return
     print("Installing the Python tools into .venv", flush=True)
     require(sys.executable, "-m", "venv", VENV)
-    require(PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[dev]")
+    # Most of the tools' modules are never imported, so compiling them ahead is wasted.
+    require(PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", "--editable", ".[dev]")
     stamp.write_text(wanted)
 
 

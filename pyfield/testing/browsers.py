@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from playwright.sync_api import Browser, Playwright, sync_playwright
@@ -55,7 +56,8 @@ def find_browser(playwright: Playwright, name: str) -> str | None:
     return None
 
 
-def launch(playwright: Playwright, name: str = "chromium") -> Browser:
+def launch(playwright: Playwright, name: str = "chromium", flags: Sequence[str] = ()) -> Browser:
+    """`flags` go on Chromium's command line."""
     path = find_browser(playwright, name)
     if path is None:
         raise FileNotFoundError(
@@ -64,7 +66,7 @@ def launch(playwright: Playwright, name: str = "chromium") -> Browser:
         )
     if name == "firefox":
         return playwright.firefox.launch(channel="moz-firefox", executable_path=path)
-    return playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+    return playwright.chromium.launch(executable_path=path, args=[*CHROMIUM_FLAGS, *flags])
 
 
 def install_chromium() -> None:

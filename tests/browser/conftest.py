@@ -29,20 +29,27 @@ def launch_once(pyfield_playwright):
     """Each browser stays open for the session, however often the tests change between them."""
     with ExitStack() as browsers:
 
-        def start(name):
-            browser = WebKit() if name == "webkit" else launch(pyfield_playwright, name)
+        def start(name, is_optimized):
+            if name == "webkit":
+                browser = WebKit({} if is_optimized else {"JSC_useOMGJIT": "0"})
+            else:
+                flags = [] if is_optimized else ["--js-flags=--liftoff-only"]
+                browser = launch(pyfield_playwright, name, flags)
             return browsers.enter_context(closing(browser))
 
         yield cache(start)
 
 
-@pytest.fixture(scope="session")
-def browser(pyfield_playwright, launch_once, browser_name):
+@pytest.fixture(scope="module")
+def browser(request, pyfield_playwright, launch_once, browser_name):
+    """Optimizing Pyodide takes seconds in every page, and few of them live to gain by it."""
     if browser_name == "firefox" and not find_browser(pyfield_playwright, "firefox"):
         pytest.skip("Firefox is not installed")
     if browser_name == "webkit" and not find_webkit():
         pytest.skip("WebKitGTK's driver or Xvfb is not installed")
-    return launch_once(browser_name)
+    # Firefox optimizes only what is hot, which costs it nothing.
+    is_optimized = browser_name == "firefox" or request.node.get_closest_marker("optimized")
+    return launch_once(browser_name, bool(is_optimized))
 
 
 @pytest.fixture(scope="session")

@@ -16,7 +16,7 @@ from pyfield import catalog
 from tests.engine import reference
 from tests.hosting import ROOT
 
-pytestmark = [pytest.mark.firefox, pytest.mark.webkit]
+pytestmark = [pytest.mark.firefox, pytest.mark.webkit, pytest.mark.optimized]
 PAGE = '<!doctype html><script src="pyfield/pyfield.js" data-count="0" data-paused></script>'
 REFERENCE = reference.load()
 

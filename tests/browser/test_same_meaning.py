@@ -6,6 +6,8 @@ from tests.compiler.idioms import COMPILED, EXACT, IN_NUMPY
 from tests.compiler.random_laws import random_law
 from tests.hosting import ROOT
 
+pytestmark = pytest.mark.optimized
+
 PAGE = '<!doctype html><script src="pyfield/pyfield.js" data-count="0" data-paused></script>'
 TOLERANCE = 2e-5
 

@@ -169,6 +169,7 @@ class Context:
         self.add_init_script(LISTEN)
         # In this locale, navigator.language is "C", which Intl refuses.
         environment = {"GTK_THEME": f"Adwaita:{color_scheme}", "LC_ALL": "C.UTF-8"}
+        environment |= browser.environment
         session = Session(browser.display, f"127.0.0.1:{self.proxy.server_port}", environment)
         self.cleanup.callback(session.close)
         self.page = Page(self, session)
@@ -193,7 +194,8 @@ class Context:
 class Browser:
     browser_type = SimpleNamespace(name="webkit")
 
-    def __init__(self):
+    def __init__(self, environment):
+        self.environment = environment
         self.cleanup = ExitStack()
         self.display = self.cleanup.enter_context(virtual_screen())
 
