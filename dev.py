@@ -37,7 +37,8 @@ def set_up_python() -> None:
     print("Installing the Python tools into .venv", flush=True)
     require(sys.executable, "-m", "venv", VENV)
     # Most of the tools' modules are never imported, so compiling them ahead is wasted.
-    require(PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", "--editable", ".[dev]")
+    lazily = [] if sys.dont_write_bytecode else ["--no-compile"]
+    require(PYTHON, "-m", "pip", "install", "--quiet", *lazily, "--editable", ".[dev]")
     stamp.write_text(wanted)
 
 

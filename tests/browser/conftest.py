@@ -102,10 +102,12 @@ def page_opener(browser, server):
         return tab
 
     yield open_page
-    found = [complaint for tab, allowed in opened for complaint in complaints(tab, allowed)]
-    for tab, _ in opened:
-        if not tab.page.is_closed():
-            tab.close()
+    # A page that has crashed cannot be asked, and must not stay open beside later tests.
+    with ExitStack() as tabs:
+        for tab, _ in opened:
+            if not tab.page.is_closed():
+                tabs.callback(tab.close)
+        found = [complaint for tab, allowed in opened for complaint in complaints(tab, allowed)]
     assert not found, "\n".join(found)
 
 
