@@ -6,6 +6,7 @@ test [PYTEST ARGS] lint, check types and run the tests; with arguments, only pyt
 lint               lint and check types
 build [--quick]    write the wheel, the npm package, the drop-in folder and the playground to dist/
 bench [NAME...]    run the benchmarks
+setup              only install the Python tools into .venv
 """
 
 import hashlib
@@ -13,6 +14,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -46,6 +48,11 @@ def set_up_browser() -> None:
     require(PYTHON, "-m", "pyfield.testing")
 
 
+def setup(_: list[str]) -> int:
+    """`main` has done it, as for every command."""
+    return 0
+
+
 def build(arguments: list[str]) -> int:
     return run(PYTHON, "build_wheel.py", *arguments)
 
@@ -57,13 +64,15 @@ def play(arguments: list[str]) -> int:
 def lint(_: list[str]) -> int:
     require(PYTHON, "build_wheel.py", "--tools-only")
     npx = shutil.which("npx") or "npx"
-    statuses = [
-        run(PYTHON, "-m", "ruff", "check"),
-        run(PYTHON, "-m", "ruff", "format", "--check"),
-        run(PYTHON, "-m", "mypy"),
-        run(npx, "--no", "--", "biome", "check", "--error-on-warnings"),
-        run(npx, "--no", "--", "tsc"),
-    ]
+    with ThreadPoolExecutor() as beside:
+        mypy = beside.submit(run, PYTHON, "-m", "mypy")
+        statuses = [
+            run(PYTHON, "-m", "ruff", "check"),
+            run(PYTHON, "-m", "ruff", "format", "--check"),
+            run(npx, "--no", "--", "biome", "check", "--error-on-warnings"),
+            run(npx, "--no", "--", "tsc"),
+            mypy.result(),
+        ]
     return int(any(statuses))
 
 
@@ -83,7 +92,7 @@ def bench(arguments: list[str]) -> int:
 
 
 def main() -> int:
-    commands = {command.__name__: command for command in (play, test, lint, build, bench)}
+    commands = {command.__name__: command for command in (play, test, lint, build, bench, setup)}
     name, *arguments = sys.argv[1:] or ["--help"]
     if name not in commands:
         print(__doc__)
