@@ -11,6 +11,8 @@ from pyfield.mechanics.settings import PALETTE
 from tests.browser.page_stage import HEIGHT, WIDTH, Stage, box
 
 SOME = "await until(async () => (await field.stats()).particles > 0); field.pause()"
+# No observer can answer between the two.
+SCROLL_AND_CLICK = "card.scrollIntoView(); button.click()"
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +79,32 @@ def test_a_plain_burst_takes_its_colours_in_turn_without_the_mechanics(stage):
         stage.tab.step(120)
     assert not [url for url in stage.tab.requests if "/motion." in url]
     stage.js(f"button.dataset.burstEvery = 1; field.resume(); {SOME}")
+
+
+def show_below_the_fold(stage, on_button="", **options):
+    html = f"""<div id="card" {box(0, 3000, 400, 300)}>
+      <button id="button" {on_button} {box(180, 130)}></button></div>"""
+    stage.show(html, mount=False)
+    calm = {"count": 0, "formation": "none"}
+    stage.js("window.field = await pyfield.mount(card, given)", calm | options)
+    stage.js("await afterFrames(3)")
+
+
+@pytest.mark.parametrize("count", ["40", "4e1"], ids=["plain", "read by the mechanics"])
+def test_a_button_bursts_before_an_observer_has_seen_its_field(stage, count):
+    show_below_the_fold(stage, f'data-burst="{count}"')
+    stage.js(f"{SCROLL_AND_CLICK}; {SOME}")
+    assert stage.js("return (await field.stats()).particles") == 40
+    assert stage.tab.warnings == []
+
+
+def test_a_field_takes_a_click_before_an_observer_has_seen_it(stage):
+    show_below_the_fold(stage, click="burst")
+    stage.js("await field.runPython('field.add_particles(x=[120], y=[150])')")
+    stage.js(f"{SCROLL_AND_CLICK}; await until(async () => (await field.snapshot()).vx[0])")
+    x = stage.js("await field.step(300); return (await field.snapshot()).x[0]")
+    kick = 6 * (1 - 80 / 160)
+    assert x == pytest.approx(120 - kick / (1 - 0.95), abs=0.1)
 
 
 def test_the_pages_burst_palette_is_pythons():

@@ -78,7 +78,7 @@ export class Pointer {
         .composedPath()
         .map((node) => items.of(node))
         .find((each) => each?.element?.hasAttribute(port.attribute("burst")));
-      if (!item?.element || !port.moving() || this.#clicks.length >= MOST_CLICKS) return;
+      if (!item?.element || !port.takesClicks() || this.#clicks.length >= MOST_CLICKS) return;
       // A click from the keyboard has no position of its own.
       const { left, top, width, height } = item.element.getBoundingClientRect();
       /** @type {Point} */

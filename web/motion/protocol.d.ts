@@ -13,7 +13,7 @@ export interface Frame {
 export interface Port {
   container: Element | null;
   frame(): Frame;
-  moving(): boolean;
+  takesClicks(): boolean;
   reducedMotion(): boolean;
   /** The name of one of our attributes on this page: "move" is "data-move", or has a prefix. */
   attribute(name: string): string;

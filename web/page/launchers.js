@@ -32,7 +32,7 @@ export class Launchers {
   /** @type {(element: Element, event: MouseEvent) => Promise<void>} */
   async #burst(element, event) {
     const [plain, view] = [readPlainBurst(element), this.#site.viewOf(element)];
-    if (!plain || !view?.isMoving) return;
+    if (!plain || !view?.takesClicks) return;
     const fired = this.#fired.get(element) ?? 0;
     this.#fired.set(element, fired + 1);
     const at = centreOf(clickedAt(event, element), view.surface.measure());

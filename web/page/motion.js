@@ -110,7 +110,7 @@ export class MotionSlot {
       this.#attached = attach({
         container: view.container,
         frame: () => view.surface.measure(),
-        moving: () => view.isMoving,
+        takesClicks: () => view.takesClicks,
         reducedMotion: () => view.site.isStill,
         attribute,
         attributesOf,

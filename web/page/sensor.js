@@ -43,8 +43,8 @@ export class Sensor {
 
   /** @param {MouseEvent} event */
   click(event) {
-    const { container, settings, surface, isMoving } = this.#view;
-    if (!settings.click || !isMoving || this.#clicks.length >= MOST_CLICKS) return;
+    const { container, settings, surface } = this.#view;
+    if (!settings.click || !this.#view.takesClicks || this.#clicks.length >= MOST_CLICKS) return;
     const path = event.composedPath();
     if (container && !path.includes(container)) return;
     this.#clicks.push(centreOf(clickedAt(event, path[0]), surface.measure()));

@@ -87,6 +87,11 @@ export class View {
     return this.isLive && this.surface.onScreen && !this.isStopped;
   }
 
+  /** A click can come before the observers have seen a field that has just opened or scrolled in. */
+  get takesClicks() {
+    return this.isLive && !this.isStopped && (this.surface.onScreen || this.surface.isInViewport());
+  }
+
   /** Whether frames go on without anything happening in the page. */
   get wantsFrames() {
     return (
