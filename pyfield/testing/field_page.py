@@ -1,5 +1,6 @@
 """A browser tab holding a page with a field."""
 
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -13,6 +14,11 @@ from pyfield.testing.page_scripts import (
     START_PAUSED,
     THREE_FRAMES,
 )
+
+# Firefox waits this long for a worker to hand over its canvas, then leaves it out of a screenshot.
+# That befalls about one screenshot in 200 of a canvas that is being painted.
+FIREFOX_CANVAS_TIMEOUT_SECONDS = 10
+SCREENSHOT_TRIES = 3
 
 
 class FieldPage:
@@ -77,13 +83,19 @@ class FieldPage:
         """Playwright's screenshot, once what the fields have painted is fully on screen."""
         self.page.evaluate(END_FADES)
         browser = self.page.context.browser
+        name = browser and browser.browser_type.name
         # Chromium shows a worker's picture only at that worker's next frame.
-        if browser and browser.browser_type.name == "chromium":
+        if name == "chromium":
             for worker in self.page.workers:
                 with suppress(Error):  # It may have just been ended.
                     worker.evaluate(THREE_FRAMES)
         self.page.evaluate(THREE_FRAMES)
-        return self.page.screenshot(**options)
+        for _ in range(SCREENSHOT_TRIES):
+            start = time.monotonic()
+            picture = self.page.screenshot(**options)
+            if name != "firefox" or time.monotonic() - start < FIREFOX_CANVAS_TIMEOUT_SECONDS:
+                break
+        return picture
 
     def close(self) -> None:
         self.page.context.close()
