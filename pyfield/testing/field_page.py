@@ -16,7 +16,7 @@ from pyfield.testing.page_scripts import (
 )
 
 # Firefox waits this long for a worker to hand over its canvas, then leaves it out of a screenshot.
-# That befalls about one screenshot in 200 of a canvas that is being painted.
+# That happens now and then to any canvas that is being painted.
 FIREFOX_CANVAS_TIMEOUT_SECONDS = 10
 SCREENSHOT_TRIES = 3
 
