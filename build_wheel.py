@@ -5,21 +5,28 @@ at the top of dist/ also carries the built site, so `pyfield bundle` needs no No
 """
 
 import argparse
-import hashlib
+import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import tomllib
+from collections.abc import Iterable
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent
+# pip loads this file by its path.
+sys.path.insert(0, str(ROOT))
 
 try:
+    from filelock import FileLock
     from hatchling.builders.hooks.plugin.interface import BuildHookInterface
     from hatchling.builders.wheel import WheelBuilder
+
+    from web.build.steps import digest, files_in, forget_unused_files, step
 except ModuleNotFoundError:
     sys.exit(
         "The build tools are not in this Python. `python3 dev.py build` installs and runs them."
@@ -31,6 +38,7 @@ DESKTOP_ONLY = [
     "pyfield/notebook",
     "pyfield/testing",
 ]
+RASTERISER = "web/paint/raster/compiled.js"
 NEEDS_NODE = "Building pyfield needs Node 20.12 or later"
 
 
@@ -49,16 +57,26 @@ def read_pyproject() -> dict[str, Any]:
     return tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 
 
+def lacks_node_tools() -> bool:
+    installed = ROOT / "node_modules" / ".package-lock.json"
+    if not installed.exists():
+        return True
+    have = json.loads(installed.read_bytes())["packages"]
+    wanted = json.loads((ROOT / "package-lock.json").read_bytes())["packages"]
+    return any(
+        have.get(name, {}).get("version") != package["version"]
+        for name, package in wanted.items()
+        if name and (name in have or not package.get("optional"))
+    )
+
+
 def install_node_tools() -> None:
-    version = run("node", "--print", "process.versions.node", capture=True)
-    if tuple(map(int, version.split(".")[:2])) < (20, 12):
-        sys.exit(f"{NEEDS_NODE}, and this is {version}.")
-    stamp = ROOT / "node_modules" / ".lock.sha256"
-    wanted = hashlib.sha256((ROOT / "package-lock.json").read_bytes()).hexdigest()
-    if not stamp.exists() or stamp.read_text() != wanted:
+    node = run("node", "--version", capture=True).removeprefix("v")
+    if tuple(map(int, node.split(".")[:2])) < (20, 12):
+        sys.exit(f"{NEEDS_NODE}, and this is {node}.")
+    if lacks_node_tools():
         print("Installing the JavaScript tools into node_modules", flush=True)
         run("npm", "install", "--no-save", "--include=dev", "--ignore-scripts", "--loglevel=error")
-        stamp.write_text(wanted)
 
 
 def write_wheel(folder: Path, extra_files: dict[str, str], exclude: list[str]) -> Path:
@@ -79,24 +97,89 @@ def write_npm_package(drop_in: Path, folder: Path) -> Path:
         return folder / run("npm", "pack", package, *options, capture=True)
 
 
-def build_site(work: Path) -> dict[str, str]:
-    """Write work/site, and give the built files that the full wheel carries, by their paths."""
+def sources(*names: str, without: Iterable[str] = ()) -> str:
+    """A hash of these files and of the build itself."""
+    build = ("build_wheel.py", "web/build", "package-lock.json", "tsconfig.json")
+    return digest(files_in(*build, *names, without=without))
+
+
+def write_rasteriser() -> None:
+    """The painter imports it, so it goes among the sources."""
+    made = step(
+        "raster",
+        lambda: [sources("web/paint/raster", without=[RASTERISER])],
+        lambda out: run("node", "web/build/raster.js", out / "compiled.js"),
+    )
+    code, path = (made / "compiled.js").read_bytes(), ROOT / RASTERISER
+    with FileLock(made.parent / "lock"):
+        if not path.exists() or path.read_bytes() != code:
+            path.write_bytes(code)
+
+
+def write_kernels(out: Path) -> None:
+    run(sys.executable, "-m", "pyfield.distribution.precompile", out / "kernels")
+    describe = "import json, pyfield; print(json.dumps(pyfield.describe()))"
+    (out / "catalog.json").write_text(run(sys.executable, "-c", describe, capture=True))
+
+
+def write_runtime(out: Path) -> None:
+    with tempfile.TemporaryDirectory(prefix="pyfield-engine-") as work:
+        wheel = write_wheel(Path(work), {}, DESKTOP_ONLY)
+        run("node", "web/build/runtime.js", wheel, sys.executable, out)
+
+
+def write_modules(out: Path) -> None:
+    run("node", "web/build/modules.js", out)
+
+
+def build_site(site: Path) -> dict[str, str]:
+    """Write the site, and give the built files that the full wheel carries, by their paths."""
     install_node_tools()
-    run("node", "web/build/raster.js")
-    in_place = work / "in-place.js"
-    run("node", "web/build/in-place.js", in_place)
-    files = {str(in_place): "pyfield/browser/in-place.js"}
-    engine_wheel = write_wheel(work, files, DESKTOP_ONLY)
-    site = work / "site"
-    options = ["--wheel", str(engine_wheel), "--python", sys.executable, "--out", str(site)]
-    kernels = work / "kernels"
-    run(sys.executable, "-m", "pyfield.distribution.precompile", kernels)
-    run("node", "web/build/main.js", *options, "--kernels", kernels)
+    write_rasteriser()
+    quality = os.environ.get("PYFIELD_BROTLI_QUALITY", "")
+
+    def engine() -> str:
+        about = ("pyproject.toml", "README.md", "LICENSE")
+        return sources("pyfield", *about, without=DESKTOP_ONLY)
+
+    def scripts() -> str:
+        return sources("web", without=["web/playground", "web/examples", "web/npm"])
+
+    kernels = step(
+        "kernels",
+        lambda: [sources("pyfield"), sys.version, version("numpy")],
+        write_kernels,
+    )
+    runtime = step(
+        "runtime",
+        lambda: [engine(), sources("web/runtime/pack.js", "web/runtime/start_up.py"), quality],
+        write_runtime,
+    )
+    modules = step("modules", lambda: [scripts()], write_modules)
+    files = {str(modules / "in-place.js"): "pyfield/browser/in-place.js"}
+
+    def write_drop_in(out: Path) -> None:
+        wheel = write_wheel(out, files, DESKTOP_ONLY)
+        made = ["--runtime", str(runtime / "runtime.json"), "--kernels", str(kernels / "kernels")]
+        run("node", "web/build/main.js", *made, "--wheel", wheel, "--out", out)
+
+    drop_in = step("drop-in", lambda: [scripts(), kernels.name, runtime.name], write_drop_in)
+    catalog = kernels / "catalog.json"
+    playground = step(
+        "playground",
+        lambda: [sources("web", "docs", "README.md", "LICENSE"), catalog.read_text()],
+        lambda out: run("node", "web/build/site.js", catalog, out),
+    )
+    shutil.copytree(playground, site)
+    for part in (runtime, drop_in):
+        shutil.copytree(part / "pyfield", site / "pyfield", dirs_exist_ok=True)
+    forget_unused_files()
+
     for path in site.rglob("*"):
         # A file with a gzip copy travels as that copy alone.
         if path.is_file() and not path.with_name(f"{path.name}.gz").exists():
             files[str(path)] = f"pyfield/distribution/site/{path.relative_to(site).as_posix()}"
-    run("node", "web/build/notebook.js", site / "notebook.js")
+    shutil.copy(modules / "notebook.js", site)
     return files | {str(site / "notebook.js"): "pyfield/notebook/notebook.js"}
 
 
@@ -115,7 +198,7 @@ class SiteHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version != "editable":
             self.work = tempfile.TemporaryDirectory(prefix="pyfield-build-")
-            build_data["force_include"].update(build_site(Path(self.work.name)))
+            build_data["force_include"].update(build_site(Path(self.work.name) / "site"))
 
 
 def main() -> None:
@@ -131,7 +214,7 @@ def main() -> None:
     dist = Path(os.environ.get("PYFIELD_DIST", ROOT / "dist")).resolve()
     with tempfile.TemporaryDirectory(prefix="pyfield-build-") as name:
         site = Path(name) / "site"
-        files = build_site(Path(name))
+        files = build_site(site)
         if not options.quick:
             write_wheel(site, files, exclude=[])
             write_npm_package(site / "pyfield", site)

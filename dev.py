@@ -2,6 +2,7 @@
 """Work on pyfield. Needs Python 3.11 and Node 20.12, and sets up everything else on first use.
 
 play [--port N]    build, then serve the playground on loopback
+check              lint, check types and run the tests that need no browser
 test [PYTEST ARGS] lint, check types and run the tests; with arguments, only pytest
 lint               lint and check types
 build [--quick]    write the wheel, the npm package, the drop-in folder and the playground to dist/
@@ -20,6 +21,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# Whole files go to a worker, as the tests of a file share a booted page.
+SPREAD = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
 
 
 def run(*command: str | Path) -> int:
@@ -76,14 +79,17 @@ def lint(_: list[str]) -> int:
     return int(any(statuses))
 
 
+def check(_: list[str]) -> int:
+    lint_status = lint([])
+    return run(PYTHON, "-m", "pytest", *SPREAD, "--ignore=tests/browser") or lint_status
+
+
 def test(arguments: list[str]) -> int:
     set_up_browser()
     if arguments:
         return run(PYTHON, "-m", "pytest", *arguments)
     lint_status = lint([])
-    # Whole files go to a worker, as the tests of a file share a booted page.
-    spread = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
-    return run(PYTHON, "-m", "pytest", *spread) or lint_status
+    return run(PYTHON, "-m", "pytest", *SPREAD) or lint_status
 
 
 def bench(arguments: list[str]) -> int:
@@ -92,7 +98,7 @@ def bench(arguments: list[str]) -> int:
 
 
 def main() -> int:
-    commands = {command.__name__: command for command in (play, test, lint, build, bench, setup)}
+    commands = {each.__name__: each for each in (play, check, test, lint, build, bench, setup)}
     name, *arguments = sys.argv[1:] or ["--help"]
     if name not in commands:
         print(__doc__)

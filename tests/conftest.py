@@ -26,6 +26,6 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def dist(tmp_path_factory):
-    """A fresh build of the site. Parallel workers each get their own."""
+    """The built site. Parallel workers share the work of building, and each get a copy."""
     chosen = None if "PYTEST_XDIST_WORKER" in os.environ else os.environ.get("PYFIELD_DIST")
     return build(Path(chosen or tmp_path_factory.mktemp("dist")), "--quick")

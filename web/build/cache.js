@@ -2,7 +2,7 @@
 
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, utimes, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 
@@ -30,5 +30,7 @@ export async function cached(name, inputs, make) {
     await writeFile(draft, await make());
     await rename(draft, path);
   }
+  // steps.py removes the files that no build has used for a month.
+  await utimes(path, new Date(), new Date());
   return readFile(path);
 }

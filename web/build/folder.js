@@ -37,14 +37,14 @@ export class Folder {
   /** @type {Map<string, Uint8Array>} */
   files = new Map();
   /** @type {Map<string, Part>} */
-  #parts = new Map();
+  parts = new Map();
   /** What the gzipped files hold. @type {Map<string, Uint8Array>} */
   #unpacked = new Map();
 
   /** @param {string} name @param {string | Uint8Array} content @param {Part} [part] */
   add(name, content, part = "core") {
     this.files.set(name, Buffer.from(content));
-    this.#parts.set(name, part);
+    this.parts.set(name, part);
   }
 
   /**
@@ -78,7 +78,7 @@ export class Folder {
     const scripts = [...this.files].filter(([name]) => SCRIPT.test(name));
     const jobs = [...scripts, ...this.#unpacked].map(async ([name, bytes]) => {
       // No first frame waits for a lazy file, so it is not worth the slowest compression.
-      const quality = Math.min(BEST_QUALITY, this.#parts.get(name) === "lazy" ? 9 : 11);
+      const quality = Math.min(BEST_QUALITY, this.parts.get(name) === "lazy" ? 9 : 11);
       this.add(`${name}.br`, await brotli(bytes, quality), "precompressed");
       if (SCRIPT.test(name)) this.add(`${name}.gz`, await gzip(bytes), "precompressed");
     });
@@ -87,12 +87,12 @@ export class Folder {
 
   /** List the files, for whatever copies the folder or some parts of it. */
   addManifest() {
-    this.#parts.set("manifest.json", "notices");
-    const files = [...this.#parts.keys()].sort();
+    this.parts.set("manifest.json", "notices");
+    const files = [...this.parts.keys()].sort();
     /** @type {Part[]} */
     const names = ["core", "python", "lazy", "tools", "notices", "precompressed"];
     const parts = Object.fromEntries(
-      names.map((part) => [part, files.filter((file) => this.#parts.get(file) === part)]),
+      names.map((part) => [part, files.filter((file) => this.parts.get(file) === part)]),
     );
     const manifest = JSON.stringify({ generator: "pyfield", files, parts }, null, 2);
     this.add("manifest.json", `${manifest}\n`, "notices");

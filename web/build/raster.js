@@ -1,7 +1,6 @@
-// Compiles the pixel painter's rasteriser to web/paint/raster/compiled.js.
+// Compiles the pixel painter's rasteriser, for web/paint/raster/compiled.js: node raster.js OUT
 
-import { randomUUID } from "node:crypto";
-import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cached } from "./cache.js";
@@ -27,7 +26,4 @@ const sources = readdirSync(SOURCE)
   .map((name) => readFileSync(join(SOURCE, name)));
 const compiler = readFileSync(new URL(import.meta.resolve("assemblyscript/package.json")));
 const code = await cached("raster", [...sources, ...FLAGS, compiler], compile);
-// Renaming is atomic, so a build beside this one never reads half the file.
-const draft = join(SOURCE, `compiled.js.${randomUUID()}`);
-writeFileSync(draft, `export const CODE = "${code.toString("base64")}";\n`);
-renameSync(draft, join(SOURCE, "compiled.js"));
+writeFileSync(process.argv[2], `export const CODE = "${code.toString("base64")}";\n`);

@@ -1,10 +1,10 @@
-// The playground and the examples, which surround the drop-in folder.
+// The playground and the examples, which surround the drop-in folder: node site.js CATALOG OUT
 
-import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { basename, join, relative, sep } from "node:path";
 import * as esbuild from "esbuild";
+import { Folder } from "./folder.js";
 import { addFonts } from "./fonts.js";
 import { packageLicenses } from "./licenses.js";
 import { addManual } from "./manual.js";
@@ -23,8 +23,8 @@ async function filesUnder(root) {
     .map((entry) => join(entry.parentPath, entry.name));
 }
 
-/** @param {import("./folder.js").Folder} site */
-export async function addExamples(site) {
+/** @param {Folder} site */
+async function addExamples(site) {
   for (const path of await filesUnder(join(WEB, "examples"))) {
     site.add(urlPath(WEB, path), await readFile(path));
   }
@@ -74,11 +74,9 @@ async function textsIn(folder) {
 
 /**
  * Makes `import ... from "playground:build"` give the catalog and the examples, so that a screen is
- * whole before Python has loaded. @param {string} python @returns {Promise<esbuild.Plugin>}
+ * whole before Python has loaded. @param {string} catalog @returns {Promise<esbuild.Plugin>}
  */
-async function builtIn(python) {
-  const describe = "import json, pyfield; print(json.dumps(pyfield.describe()))";
-  const catalog = execFileSync(python, ["-c", describe], { cwd: join(WEB, "..") });
+async function builtIn(catalog) {
   const modules = `export const catalog = ${catalog};
     export const examples = ${await textsIn(join(WEB, "examples"))};
     export const laws = ${await textsIn(join(PLAYGROUND, "stage/laws"))};`;
@@ -97,9 +95,9 @@ async function builtIn(python) {
 /**
  * A screen is NAME.html at the top of the playground. Its NAME.js and NAME.css are bundled with all
  * that they import. The finished pages are there to be read, so they are copied as they are.
- * @param {import("./folder.js").Folder} site @param {string} python
+ * @param {Folder} site @param {string} catalog
  */
-export async function addPlayground(site, python) {
+async function addPlayground(site, catalog) {
   const names = (await filesUnder(PLAYGROUND)).map((path) => urlPath(PLAYGROUND, path));
   const screens = names.filter((name) => /^[^/]+\.html$/.test(name));
   for (const name of screens) {
@@ -114,7 +112,7 @@ export async function addPlayground(site, python) {
   const inputs = [];
   const { outputFiles = [], metafile } = await esbuild.build({
     ...COMMON,
-    plugins: [bundledAsText(inputs), await builtIn(python)],
+    plugins: [bundledAsText(inputs), await builtIn(catalog)],
     entryPoints: names
       .filter((name) => screens.includes(name.replace(/\.(js|css)$/, ".html")))
       .filter((name) => !screens.includes(name))
@@ -131,3 +129,9 @@ export async function addPlayground(site, python) {
   inputs.push(...Object.keys(metafile?.inputs ?? {}), ...(await addFonts(site)));
   site.add("licenses.txt", await packageLicenses(inputs));
 }
+
+const [catalog, out] = process.argv.slice(2);
+const site = new Folder();
+await addExamples(site);
+await addPlayground(site, await readFile(catalog, "utf8"));
+await site.write(out);
