@@ -1,7 +1,7 @@
 // What `pyfield.mount()` loads in a page that runs its own Pyodide: the same observer and
 // painters, with the session on this thread.
 
-import { createApi } from "./page/api.js";
+import { createApi } from "./page/api/global.js";
 import { serve } from "./python/server.js";
 import { Session } from "./worker/session.js";
 

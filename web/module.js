@@ -1,7 +1,7 @@
 // The ES module. Importing it does nothing, so it is safe in server-side rendering.
 
-import { createApi } from "./page/api.js";
-import { inWorker } from "./page/spawning.js";
+import { createApi } from "./page/api/global.js";
+import { inWorker } from "./page/lifecycle/spawning.js";
 import { addRenamedFiles, renamedFiles } from "./runtime/locations.js";
 import { setChunkFolder } from "./runtime/scripts.js";
 

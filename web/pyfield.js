@@ -1,8 +1,8 @@
 // The script tag. It reads its own options, defines `window.pyfield` and leaves the rest until
 // the page has loaded.
 
-import { createApi } from "./page/api.js";
-import { inWorker } from "./page/spawning.js";
+import { createApi } from "./page/api/global.js";
+import { inWorker } from "./page/lifecycle/spawning.js";
 
 /** @param {string | undefined} text */
 const isOn = (text) => text !== undefined && !/^\s*(false|0|no|off)\s*$/i.test(text);

@@ -446,7 +446,7 @@ def test_another_librarys_data_field_is_not_a_field(stage):
 
 
 def test_the_page_knows_every_option_that_python_does():
-    source = (Path(__file__).parents[2] / "web/page/roles.js").read_text()
+    source = (Path(__file__).parents[2] / "web/page/observe/roles.js").read_text()
     assert set(OPTIONS) <= set(re.search("OPTIONS = `(.*?)`", source, re.S)[1].split())
 
 

@@ -108,7 +108,7 @@ def test_a_field_takes_a_click_before_an_observer_has_seen_it(stage):
 
 
 def test_the_pages_burst_palette_is_pythons():
-    source = (Path(__file__).parents[2] / "web/page/bursts.js").read_text()
+    source = (Path(__file__).parents[2] / "web/page/observe/bursts.js").read_text()
     assert read_colors(re.search('PALETTE = "(.*?)"', source)[1]) == PALETTE
 
 

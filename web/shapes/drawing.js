@@ -1,7 +1,7 @@
 // What an element shows, first as plain data that can be compared, then as pixels.
 
-import { toRgba } from "../page/colors.js";
-import { childrenOf } from "../page/tree.js";
+import { childrenOf } from "../page/dom/tree.js";
+import { toRgba } from "../page/observe/colors.js";
 import { gradientBehind, readRun, writeRun } from "./lettering.js";
 import { standalone, writeLetters } from "./svg.js";
 

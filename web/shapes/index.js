@@ -1,6 +1,6 @@
 // Follows the words or the picture that a morph body forms, and sends their pixels to Python.
 
-import { findNamed, parentOf } from "../page/tree.js";
+import { findNamed, parentOf } from "../page/dom/tree.js";
 import { Concealment } from "./concealment.js";
 import { compose, describe, isOpaque } from "./drawing.js";
 
@@ -29,7 +29,7 @@ export class Subject {
 
   /**
    * @param {Element} element
-   * @param {import("../page/view.js").View} view
+   * @param {import("../page/lifecycle/field.js").View} view
    * @param {string} prefix what our attributes start with
    * @param {(shape: import("../page/protocol.js").Shape) => void} send
    */

@@ -1,7 +1,7 @@
 // Reads where the browser has put each word, and writes them there again on a canvas.
 
-import { toRgba } from "../page/colors.js";
-import { parentOf } from "../page/tree.js";
+import { parentOf } from "../page/dom/tree.js";
+import { toRgba } from "../page/observe/colors.js";
 
 /**
  * @import { Rect } from "../page/protocol.js"

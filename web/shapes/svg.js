@@ -1,6 +1,6 @@
 // An inline SVG as an image of its own. Such an image has no web fonts, so text in one is set apart.
 
-import { findNamed } from "../page/tree.js";
+import { findNamed } from "../page/dom/tree.js";
 import { fontOf } from "./lettering.js";
 
 /**

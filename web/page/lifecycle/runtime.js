@@ -1,0 +1,123 @@
+// The one session of a page: started on first use, and again when it dies or is stopped.
+
+import { Link } from "./link.js";
+
+/**
+ * @import { Connect } from "../protocol.js"
+ * @typedef {Pick<import("./link.js").Listener, "reports" | "frameDone" | "painterLost">
+ *   & { restarted: () => Promise<unknown>, gaveUp: () => void }} Listener
+ */
+
+const MOST_RECOVERIES = 2;
+const RECOVERIES_COUNT_FOR_MS = 120_000;
+
+/** @param {string} path @param {string} base */
+async function fetchSource(path, base) {
+  const response = await fetch(new URL(path, base), { signal: AbortSignal.timeout(20_000) });
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  const source = await response.text();
+  // No Python starts so. The host of a single-page app answers like this for a missing file.
+  if (/^\s*</.test(source)) throw new Error("the server answered with an HTML page");
+  return { path, source, url: response.url };
+}
+
+export class Runtime {
+  /** @type {Link | undefined} */
+  #link;
+  #hasSentModule = false;
+  /** @type {number[]} */
+  #recoveries = [];
+  #setup;
+  #notices;
+  #listener;
+  #early;
+
+  /**
+   * @param {import("../api/global.js").Setup} setup
+   * @param {import("../api/notices.js").Notices} notices
+   * @param {ReturnType<Connect> | null} early a connection that is already under way
+   * @param {Listener} listener
+   */
+  constructor(setup, notices, early, listener) {
+    this.#setup = setup;
+    this.#notices = notices;
+    this.#early = early;
+    this.#listener = listener;
+  }
+
+  get link() {
+    this.#link ??= this.#start();
+    return this.#link;
+  }
+
+  /**
+   * Give the session the tag's `python` module, once. Failing to fetch it is a warning.
+   * @param {number} field the id of the field in its scope, or 0
+   */
+  sendModule(field) {
+    const { link } = this;
+    const { python } = this.#setup;
+    if (!python || this.#hasSentModule) return;
+    this.#hasSentModule = true;
+    const { path, base } = python;
+    const fetching = fetchSource(path, base).catch(({ message }) => {
+      if (!link.isClosed) this.#notices.warn(`data-python="${path}" failed: ${message}`);
+      return undefined;
+    });
+    Promise.all([fetching, link.up]).then(
+      ([module]) => {
+        link.base = module?.url;
+        link.send({ type: "module", field, module });
+      },
+      () => {},
+    );
+  }
+
+  /** @param {string} reason what the calls under way are told */
+  async restart(reason) {
+    if (!this.link.canRestart) {
+      throw new Error("pyfield: Python runs in the page itself here. Reload the page instead.");
+    }
+    this.link.close(Object.assign(new Error(`pyfield: ${reason}`), { name: "AbortError" }));
+    this.#hasSentModule = false;
+    this.#link = this.#start();
+    await Promise.all([this.#link.up, this.#listener.restarted()]);
+    this.#notices.emit("restart", { reason });
+  }
+
+  /** @param {string} cause */
+  recover(cause) {
+    const now = performance.now();
+    this.#recoveries = this.#recoveries.filter((time) => now - time < RECOVERIES_COUNT_FOR_MS);
+    if (this.#recoveries.push(now) <= MOST_RECOVERIES && this.link.canRestart) {
+      this.#notices.warn(`Python stopped (${cause}) and is being restarted.`);
+      this.restart(`Python stopped (${cause}).`).catch(() => {});
+      return;
+    }
+    const error = new Error(
+      `pyfield: Python keeps stopping (${cause}). ` +
+        "Lower the particle count, look for an endless loop in your forces, and reload the page.",
+    );
+    this.link.close(error);
+    this.#notices.raise(error);
+    this.#listener.gaveUp();
+  }
+
+  #start() {
+    const link = new Link(this.#early ?? this.#setup.connect(), {
+      ...this.#listener,
+      progress: (progress) => this.#notices.advance(progress),
+      crashed: (cause) => this.recover(cause),
+      pythonReady: () =>
+        this.#notices.advance({ loaded: this.#notices.progress.total, phase: "ready" }),
+      pythonAbsent: (error) => this.#notices.raise(error),
+      warning: (message) => this.#notices.warn(message),
+    });
+    this.#early = null;
+    link.up.then(
+      () => this.#setup.python && link.send({ type: "expectModule" }),
+      (error) => error.name === "AbortError" || this.#notices.raise(error),
+    );
+    return link;
+  }
+}

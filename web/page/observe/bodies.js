@@ -1,0 +1,232 @@
+// The elements that are one field's bodies, and which of them need reading.
+
+import { isClipped, isShown, isWithin, lineRects, toFieldRect } from "../dom/geometry.js";
+import { findNamed, parentOf } from "../dom/tree.js";
+import { Body } from "./body.js";
+import { Feedback } from "./feedback.js";
+import { FARTHEST, Nearness } from "./nearness.js";
+import { Shapes } from "./shapes.js";
+
+/**
+ * @import { Report, Update } from "../protocol.js"
+ * @import { Frame } from "../canvases/main-canvas.js"
+ */
+
+const MOST_BODIES = 2000;
+// Reading styles is the slow part, so many bodies share it out over several frames.
+const STYLE_BUDGET_MS = { frame: 2, call: 12 };
+const MOST_ORIGINS_AT_ONCE = 100;
+
+export class Bodies {
+  feedback = new Feedback();
+  /** @type {Map<Element, Body>} in document order */
+  #bodies = new Map();
+  /** @type {Map<number, Body>} */
+  #byId = new Map();
+  /** @type {Set<Body>} */
+  #edited = new Set();
+  /** @type {Set<Body>} */
+  #unstyled = new Set();
+  /** @type {Set<Body>} */
+  #paired = new Set();
+  /** @type {Set<Body>} */
+  #placed = new Set();
+  #reordered = false;
+  #lastId = 0;
+  #originsLeft = 0;
+  #nearness = new Nearness((element) => {
+    this.restyle(element);
+    this.#site.loop.wakeSoon();
+  });
+  #shapes;
+  #site;
+
+  /** @param {import("../lifecycle/site.js").Site} site */
+  constructor(site) {
+    this.#site = site;
+    this.#shapes = new Shapes(site);
+  }
+
+  get count() {
+    return this.#bodies.size;
+  }
+
+  /** @param {number} id */
+  elementOf(id) {
+    return this.#byId.get(id)?.element;
+  }
+
+  /** The elements that have a force and are near enough to use it. */
+  acting() {
+    return [...this.#placed].filter((body) => body.acts).map((body) => body.element);
+  }
+
+  /** @param {Element} element */
+  isFar(element) {
+    const body = this.#bodies.get(element);
+    return body !== undefined && !this.#placed.has(body) && !this.#nearness.near.has(element);
+  }
+
+  /** @param {Element} element */
+  acts(element) {
+    return this.#bodies.get(element)?.acts ?? false;
+  }
+
+  /** @param {Element[]} elements in document order */
+  setElements(elements) {
+    const before = this.#bodies;
+    if (elements.length > MOST_BODIES) elements = this.#admit(elements);
+    const order = before.keys();
+    if (elements.length === before.size && elements.every((e) => e === order.next().value)) return;
+    this.#bodies = new Map(elements.map((e) => [e, before.get(e) ?? this.#add(e)]));
+    for (const body of before.values()) if (!this.#bodies.has(body.element)) this.#remove(body);
+    this.#reordered = true;
+  }
+
+  /** @param {Element} element */
+  edited(element) {
+    const body = this.#bodies.get(element);
+    if (body) this.#edited.add(body);
+    this.restyle(element);
+  }
+
+  /** @param {Element} element */
+  restyle(element) {
+    const body = this.#bodies.get(element);
+    if (body) this.#unstyled.add(body);
+  }
+
+  /** @param {Element} element one whose text or children changed, and so the words around it */
+  reworded(element) {
+    for (let node = /** @type {Element | null} */ (element); node; node = parentOf(node)) {
+      this.restyle(node);
+    }
+  }
+
+  restyleAll() {
+    for (const { element } of this.#placed) this.restyle(element);
+  }
+
+  /** @param {NonNullable<Report["needs"]>} needs */
+  supply(needs) {
+    for (const [id, reach, shape] of needs) {
+      const body = this.#byId.get(id);
+      if (!body) continue;
+      const { element } = body;
+      body.acts = reach > 0;
+      this.#nearness.watch(element, reach);
+      this.#shapes.want(id, element, shape);
+    }
+  }
+
+  /** Tell a new Python everything again. */
+  reset() {
+    this.#reordered = true;
+    this.#placed.clear();
+    this.#shapes.reset();
+    for (const body of this.#bodies.values()) {
+      body.forgetSent();
+      this.edited(body.element);
+    }
+  }
+
+  destroy() {
+    this.setElements([]);
+    this.#nearness.destroy();
+  }
+
+  /** @param {Update} update */
+  readMarkup(update) {
+    const changed = this.#reordered || this.#edited.size > 0;
+    if (this.#reordered) update.order = [...this.#bodies.values()].map((body) => body.id);
+    this.#reordered = false;
+    for (const body of this.#edited) {
+      body.readAttributes(update);
+      this.#paired[body.pairName ? "add" : "delete"](body);
+    }
+    this.#edited.clear();
+    for (const body of changed ? this.#paired : []) {
+      const other = findNamed(body.pairName, body.element);
+      body.pairWith(update, (other && this.#bodies.get(other)) ?? null);
+    }
+    update.shapes = this.#shapes.take();
+  }
+
+  /**
+   * @param {Update} update
+   * @param {Frame} frame
+   * @param {boolean} thorough measure every body instead of trusting the observer
+   */
+  read(update, frame, thorough) {
+    const deadline = performance.now() + STYLE_BUDGET_MS[thorough ? "call" : "frame"];
+    for (const body of this.#unstyled) {
+      body.readStyle(update);
+      if (body.themed) this.#edited.add(body);
+      this.#unstyled.delete(body);
+      if (performance.now() > deadline) break;
+    }
+    this.readMarkup(update);
+
+    const { near, assumed } = this.#nearness;
+    const clips = new Map();
+    this.#originsLeft = MOST_ORIGINS_AT_ONCE;
+    for (const element of thorough ? this.#bodies.keys() : near) {
+      const body = this.#bodies.get(element);
+      if (body) this.#readBox(update, body, frame, thorough || assumed.has(element) ? clips : null);
+    }
+    for (const body of thorough ? [] : this.#placed) {
+      if (!near.has(body.element)) this.#hide(update, body);
+    }
+  }
+
+  /**
+   * Bodies that are already running keep their places.
+   * @param {Element[]} elements
+   */
+  #admit(elements) {
+    this.#site.notices.warn("a field takes at most 2,000 bodies; the others are ignored.");
+    let room = MOST_BODIES - elements.filter((element) => this.#bodies.has(element)).length;
+    return elements.filter((element) => this.#bodies.has(element) || room-- > 0);
+  }
+
+  /** @param {Element} element */
+  #add(element) {
+    const body = new Body(++this.#lastId, element);
+    this.#byId.set(body.id, body);
+    this.#edited.add(body);
+    this.#unstyled.add(body);
+    this.#nearness.watch(element, 0);
+    return body;
+  }
+
+  /** @param {Body} body */
+  #remove(body) {
+    this.#byId.delete(body.id);
+    for (const group of [this.#edited, this.#unstyled, this.#paired, this.#placed]) {
+      group.delete(body);
+    }
+    this.#nearness.forget(body.element);
+    this.#shapes.want(body.id, body.element, false);
+    this.feedback.clear(body.element);
+  }
+
+  /** @type {(update: Update, body: Body, frame: Frame, clips: Map<any, any> | null) => void} */
+  #readBox(update, body, frame, clips) {
+    const { element } = body;
+    if (!isShown(element)) return this.#hide(update, body);
+    const box = element.getBoundingClientRect();
+    const rect = toFieldRect(box, frame);
+    if (clips && (!isWithin(rect, frame, FARTHEST) || isClipped(element, box, clips))) {
+      return this.#hide(update, body);
+    }
+    const touched = body.touchable && element.matches(this.#site.input.touchSelector);
+    if (body.hasStaleOrigin(box) && this.#originsLeft-- > 0) body.readOrigin(box);
+    body.place(update, rect, touched, body.inline ? lineRects(element, frame) : null);
+    this.#placed.add(body);
+  }
+
+  /** @type {(update: Update, body: Body) => void} */
+  #hide(update, body) {
+    if (this.#placed.delete(body)) body.hide(update);
+  }
+}

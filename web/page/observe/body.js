@@ -1,0 +1,142 @@
+// One element that is a body: reads it, and adds to an update only what Python does not know.
+
+import { round } from "../dom/geometry.js";
+import { hasThemedColor, resolvedAttributes, toRgba, toText } from "./colors.js";
+import { attribute } from "./markup.js";
+import { namesForces } from "./roles.js";
+import { findOrigin } from "./words.js";
+
+/** @import { Point, Rect, Update } from "../protocol.js" */
+
+const INTERACTIVE =
+  "a[href], button, input, select, textarea, summary, label, [role=button], [role=link]";
+
+/**
+ * @template {"markup" | "pairs" | "styles" | "boxes" | "hidden"} Key
+ * @param {Update} update
+ * @param {Key} key
+ * @param {NonNullable<Update[Key]>[number]} row
+ */
+function addRow(update, key, row) {
+  update[key] ??= [];
+  /** @type {unknown[]} */ (update[key]).push(row);
+}
+
+export class Body {
+  /** Whether hover, focus or a press may engage it. */
+  touchable = false;
+  inline = false;
+  /** Whether a colour attribute depends on the page's styles. */
+  themed = false;
+  pairName = "";
+  /** Whether it has a force, as far as is known. Other libraries have a data-body of their own. */
+  acts = true;
+  /** @type {{ width: number, height: number, shares: Point | null } | undefined} */
+  #origin;
+  /**
+   * @type {{ markup?: string, style?: string, pair?: number | null,
+   *   box?: { rect: Rect, touched: boolean, rest: string } }}
+   */
+  #sent = {};
+
+  /**
+   * @param {number} id
+   * @param {Element} element
+   */
+  constructor(id, element) {
+    this.id = id;
+    this.element = element;
+  }
+
+  forgetSent() {
+    this.#sent = {};
+  }
+
+  /** @param {Update} update */
+  readAttributes(update) {
+    const attributes = resolvedAttributes(this.element);
+    const interactive = this.element.matches(INTERACTIVE);
+    const markup = JSON.stringify([attributes, interactive]);
+    this.touchable = interactive || "hot" in attributes;
+    this.themed = hasThemedColor(this.element);
+    this.pairName = attributes.pair?.trim() ?? "";
+    if (this.#sent.markup === markup) return;
+    this.acts &&= namesForces(this.element);
+    addRow(update, "markup", [this.id, attributes, interactive]);
+    this.#sent.markup = markup;
+    this.#sent.pair = undefined;
+  }
+
+  /** @param {Update} update */
+  readStyle(update) {
+    const style = getComputedStyle(this.element);
+    const fill = toRgba(style.backgroundColor);
+    const color = toText(fill && fill[3] > 0.5 ? fill : (toRgba(style.color) ?? [0, 0, 0]));
+    const radii =
+      style.borderRadius === "0px"
+        ? []
+        : [
+            style.borderTopLeftRadius,
+            style.borderTopRightRadius,
+            style.borderBottomRightRadius,
+            style.borderBottomLeftRadius,
+          ];
+    this.readOrigin(this.element.getBoundingClientRect());
+    this.inline = style.display === "inline";
+    if (this.#sent.style !== color + radii) addRow(update, "styles", [this.id, color, radii]);
+    this.#sent.style = color + radii;
+  }
+
+  /**
+   * @param {Update} update
+   * @param {Body | null} other
+   */
+  pairWith(update, other) {
+    const pair = other?.id ?? null;
+    if (this.#sent.pair !== pair) addRow(update, "pairs", [this.id, pair]);
+    this.#sent.pair = pair;
+  }
+
+  /**
+   * @param {Update} update
+   * @param {Rect} rect
+   * @param {boolean} touched
+   * @param {Rect[] | null} lines
+   */
+  place(update, rect, touched, lines) {
+    const origin = this.#originIn(rect);
+    const [last, rest] = [this.#sent.box, `${lines};${origin}`];
+    const same = last?.touched === touched && last.rest === rest;
+    if (same && rect.every((value, i) => value === last.rect[i])) return;
+    this.#sent.box = { rect, touched, rest };
+    addRow(update, "boxes", [this.id, rect, touched, lines, origin]);
+  }
+
+  /**
+   * Words keep their place in a box that only moves, so they are not measured every frame.
+   * @param {DOMRect} box
+   */
+  hasStaleOrigin({ width, height }) {
+    const known = this.#origin;
+    return !known || Math.hypot(known.width - width, known.height - height) > 0.1;
+  }
+
+  /** @type {(rect: Rect) => Point | null} */
+  #originIn([x, y, width, height]) {
+    const shares = this.#origin?.shares ?? null;
+    return shares && [round(x + shares[0] * width), round(y + shares[1] * height)];
+  }
+
+  /** @param {DOMRect} box */
+  readOrigin(box) {
+    const wanted = this.element.getAttribute(attribute("origin"))?.trim().toLowerCase() ?? "";
+    const shares = findOrigin(this.element, box, wanted);
+    this.#origin = { width: box.width, height: box.height, shares };
+  }
+
+  /** @param {Update} update */
+  hide(update) {
+    this.#sent.box = undefined;
+    addRow(update, "hidden", this.id);
+  }
+}

@@ -1,0 +1,45 @@
+// Which elements are ours. Other libraries use data-field, data-body and data-pause too.
+
+import { ATTRIBUTES } from "../../motion/triggers.js";
+import { attribute, dataAttributes } from "./markup.js";
+
+export const BODY = ["body", "preset"];
+export const MOTION = ATTRIBUTES.map((name) => name.replace("data-", ""));
+
+// A page finds its fields before Python is there to ask. A test holds this to Python's list.
+const OPTIONS = `count seed formation render color inspect kernels pointer pointer-strength
+  pointer-range click layer anchor painter adaptive paused fps size opacity speed shape
+  link-distance link-width color-by colormap scenery damping max-speed edges count-factor
+  dark-color turn glow twinkle warmth color-range`.split(/\s+/);
+
+// JSX writes an attribute that has no value as "true".
+const NO_VALUE = /^\s*(true)?\s*$/i;
+// Sentences, selectors, JSON and HTML are no lists of forces.
+const NOT_NAMES = /[<>{}[\]?!#@/:=]|\.\s/;
+
+/** @type {(element: Element, names: string[]) => boolean} */
+export const hasAny = (element, names) =>
+  names.some((name) => element.hasAttribute(attribute(name)));
+
+/** @type {(element: Element, name: string) => boolean} */
+const isBare = (element, name) => NO_VALUE.test(element.getAttribute(attribute(name)) ?? "absent");
+
+/** @param {Element} element */
+export const namesForces = (element) =>
+  BODY.some((name) => !NOT_NAMES.test(element.getAttribute(attribute(name)) ?? "?"));
+
+/**
+ * Bootstrap's carousel has `data-pause="hover"`.
+ * @param {Element} element
+ */
+export const isPauseButton = (element) => isBare(element, "pause");
+
+/**
+ * Bootstrap Table has `<th data-field="price">`, which has no body inside and no option of ours.
+ * @param {Element} element one with data-field
+ * @param {Set<Element>} holders the elements that have a body or a moving element inside
+ */
+export function isField(element, holders) {
+  if (isBare(element, "field") || attribute("") !== "data-" || holders.has(element)) return true;
+  return Object.keys(dataAttributes(element)).some((name) => OPTIONS.includes(name));
+}
