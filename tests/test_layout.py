@@ -11,7 +11,7 @@ import pyfield
 
 PACKAGE = Path(pyfield.__file__).parent
 HOSTS = ("browser", "notebook", "distribution", "testing")
-ORDER = "errors limits markup compiler formulas laws forces engine render mechanics field".split()  # noqa: SIM905
+ORDER = "errors limits markup compiler formulas laws forces engine render field mechanics".split()  # noqa: SIM905
 SOURCES = {
     ".".join(("pyfield", *path.relative_to(PACKAGE).with_suffix("").parts)): path
     for path in PACKAGE.rglob("*.py")
@@ -43,11 +43,20 @@ def test_a_package_imports_only_from_those_before_it(package):
     assert packages_used_by(package) <= set(ORDER[: ORDER.index(package)])
 
 
+def test_the_mechanics_and_the_notebook_do_not_know_each_other():
+    assert "mechanics" not in packages_used_by("notebook")
+    for module, path in SOURCES.items():
+        if module.startswith("pyfield.mechanics"):
+            assert "import_module" not in path.read_text("utf-8"), module
+
+
 def test_the_catalog_is_written_with_laws_alone():
     assert packages_used_by("forces") <= {"errors", "limits", "markup", "formulas", "laws"}
 
 
-@pytest.mark.parametrize("package", ["compiler", "laws", "forces", "engine", "render", "field"])
+@pytest.mark.parametrize(
+    "package", ["compiler", "formulas", "laws", "forces", "engine", "render", "field", "mechanics"]
+)
 def test_its_modules_form_no_cycle(package):
     graph = {module: set(imports(module)) for module in SOURCES if module.split(".")[1] == package}
     assert set(TopologicalSorter(graph).static_order()) >= graph.keys()

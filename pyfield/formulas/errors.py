@@ -21,5 +21,9 @@ class FormulaError(PyfieldError):
         return f"column {self.column}: {self.reason}"
 
 
+class UnitOrConstantError(FormulaError):
+    """As in `0.5 m`, where `m` is a constant. `column` is that of the unit."""
+
+
 class LetterCaseError(FormulaError):
     """One letter in both cases, as in `t/T`. Whoever writes that means two things by it."""

@@ -12,6 +12,7 @@ from ..compiler.graph import Expression, Value, in_order
 from ..errors import PyfieldError
 from ..markup.values import quote
 from .parser import Parsed, parse
+from .tokens import Language
 from .vocabulary import VARIABLES, operate
 
 NO_CONSTANTS: Mapping[str, float] = {}
@@ -45,12 +46,19 @@ class Formula:
     """Call it with numbers or arrays for `t x y z vx vy vz`. Those left out are 0.
 
     `reading` is the formula as it was read, and `notes` says where that may be a surprise.
+    With `units`, as in a scene, a number may have one.
     """
 
-    def __init__(self, text: str | float, constants: Mapping[str, float] = NO_CONSTANTS) -> None:
+    def __init__(
+        self,
+        text: str | float,
+        constants: Mapping[str, float] = NO_CONSTANTS,
+        *,
+        units: bool = False,
+    ) -> None:
         self.text = text if isinstance(text, str) else str(text).removesuffix(".0")
-        parsed, self.program = _compile(self.text, tuple(constants.items()))
-        self.graph, _, self.reading, self.notes, self.constants = parsed
+        parsed, self.program = _compile(self.text, tuple(constants.items()), units=units)
+        self.graph, _, self.reading, self.notes, self.constants, _ = parsed
         self._warned = False
 
     @property
@@ -72,7 +80,8 @@ class Formula:
         parts: dict[Expression, Expression | None] = {}
         for node in in_order([self.graph]):
             parts[node] = _positional(node, [parts[arg] for arg in node.args])
-        return None if (part := parts[self.graph]) is None else Evaluator(part)
+        part = parts[self.graph]
+        return None if part is None or _is_left_over(part, self.graph) else Evaluator(part)
 
     def __call__(self, **variables: Value) -> Value:
         if unknown := sorted(variables.keys() - set(VARIABLES)):
@@ -102,8 +111,8 @@ class Condition:
     """Comparisons joined by `and` and `or`. It may also read `speed`."""
 
     def __init__(self, text: str, constants: Mapping[str, float] = NO_CONSTANTS) -> None:
-        parsed = parse(text, (*VARIABLES, "speed"), constants, compares=True)
-        logic, comparisons, self.reading, self.notes, self.constants = parsed
+        parsed = parse(text, Language((*VARIABLES, "speed"), constants, {}), compares=True)
+        logic, comparisons, self.reading, self.notes, self.constants, _ = parsed
         self.text = text
         self.relations = [comparison.relation for comparison in comparisons]
         self.margins = [Evaluator(comparison.margin) for comparison in comparisons]
@@ -135,15 +144,22 @@ def formula(text: str | float, constants: Mapping[str, float] = NO_CONSTANTS) ->
     return Formula(text, constants)
 
 
-def evaluate(text: str, constants: Mapping[str, float] = NO_CONSTANTS) -> float:
-    """The value of a formula with no variables, such as `20cos(pi/4)`. It may not be finite."""
-    return float(parse(text, (), constants).graph.value)
+def parse_number(text: str, constants: Mapping[str, float], units: Mapping[str, float]) -> Parsed:
+    """A formula with no variables, such as `20cos(45°) m/s`. Its value may not be finite."""
+    return parse(text, Language((), constants, units))
 
 
 @lru_cache(maxsize=256)
-def _compile(text: str, constants: tuple[tuple[str, float], ...]) -> tuple[Parsed, Evaluator]:
-    parsed = parse(text, VARIABLES, dict(constants))
+def _compile(
+    text: str, constants: tuple[tuple[str, float], ...], *, units: bool
+) -> tuple[Parsed, Evaluator]:
+    parsed = parse(text, Language(VARIABLES, dict(constants), {} if units else None))
     return parsed, Evaluator(parsed.graph)
+
+
+def _is_left_over(part: Expression | None, whole: Expression) -> bool:
+    """The 5 of `vx - 5` is the speed of a wind, and belongs to the drag."""
+    return part is not None and part is not whole and part.op == "constant"
 
 
 def _positional(node: Expression, parts: list[Expression | None]) -> Expression | None:
@@ -153,6 +169,12 @@ def _positional(node: Expression, parts: list[Expression | None]) -> Expression 
     whole = [part is arg for part, arg in zip(parts, node.args, strict=True)]
     if all(whole):
         return node
+    # The left side of a sum is the sum so far, which a term of position may yet join.
+    open_ended = node.op in ("add", "subtract")
+    parts = [
+        None if _is_left_over(part, arg) and not (open_ended and index == 0) else part
+        for index, (part, arg) in enumerate(zip(parts, node.args, strict=True))
+    ]
     found = [part for part in parts if part is not None]
     if node.op in ("add", "subtract") and len(found) == 1:
         negates = node.op == "subtract" and parts[0] is None

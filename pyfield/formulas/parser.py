@@ -4,7 +4,7 @@ condition  = both {"or" both}
 both       = comparison {"and" comparison}
 comparison = sum {("<" | "<=" | ">" | ">=" | "=") sum}
 sum        = product {("+" | "-") product}
-product    = signed {["*" | "/" | "%"] signed}
+product    = signed [unit] {["*" | "/" | "%"] signed [unit]}
 signed     = {"+" | "-"} power
 power      = atom ["°"] ["^" signed | superscript]
 atom       = number | name | name "(" sum {"," sum} ")" | "(" condition ")"
@@ -14,7 +14,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ..compiler.graph import Expression, apply, constant, variable
@@ -22,8 +22,8 @@ from ..markup.values import nearest
 from . import spelling
 from .errors import FormulaError, LetterCaseError
 from .spelling import Binding, Spelling
-from .tokens import Token, tokenize
-from .vocabulary import CONSTANTS, FUNCTIONS, RESERVED, operate
+from .tokens import Language, Token, tokenize
+from .vocabulary import CONSTANTS, FUNCTIONS, LENGTHS, RESERVED, operate
 
 MAX_FORMULA_LENGTH = 2_000
 MAX_FORMULA_DEPTH = 50
@@ -49,6 +49,7 @@ class Parsed(NamedTuple):
     reading: str
     notes: tuple[str, ...]  # Where it may not mean what its author thinks.
     constants: frozenset[str]  # Those that it uses.
+    unit: str  # Its only unit, if that ends it.
 
 
 class _Part(NamedTuple):
@@ -56,13 +57,11 @@ class _Part(NamedTuple):
     spelling: Spelling
 
 
-def parse(
-    text: str, variables: tuple[str, ...], constants: Mapping[str, float], *, compares: bool = False
-) -> Parsed:
+def parse(text: str, language: Language, *, compares: bool = False) -> Parsed:
     if len(text) > MAX_FORMULA_LENGTH:
         reason = f"a formula has at most {MAX_FORMULA_LENGTH:,} characters, not {len(text):,}"
         raise FormulaError(reason, MAX_FORMULA_LENGTH + 1)
-    return _Parser(text, variables, constants, compares=compares).whole()
+    return _Parser(text, language, compares=compares).whole()
 
 
 def _is_truth(node: Expression) -> bool:
@@ -70,19 +69,14 @@ def _is_truth(node: Expression) -> bool:
 
 
 class _Parser:
-    def __init__(
-        self,
-        text: str,
-        variables: tuple[str, ...],
-        constants: Mapping[str, float],
-        *,
-        compares: bool,
-    ) -> None:
-        self._variables = variables
-        self._constants = constants
+    def __init__(self, text: str, language: Language, *, compares: bool) -> None:
+        self._text = text
+        self._variables, self._constants = language.variables, language.constants
+        self._own_units = language.units or {}
+        self._units: list[Token] = []
         self._compares = compares
         self._expression = self._either if compares else self._sum
-        self._tokens = tokenize(text, constants)
+        self._tokens = tokenize(text, language)
         self._next = next(self._tokens)
         self._depth = 0
         self._comparisons: list[Comparison] = []
@@ -97,7 +91,9 @@ class _Parser:
         if self._compares:
             self._truth(part)
         notes, used = tuple(dict.fromkeys(self._notes)), frozenset(self._used)
-        return Parsed(part.node, self._comparisons, part.spelling.text, notes, used)
+        ends = len(self._units) == 1 and self._text.rstrip().endswith(self._units[0].typed)
+        unit = self._units[0].text if ends else ""
+        return Parsed(part.node, self._comparisons, part.spelling.text, notes, used, unit)
 
     def _truth(self, part: _Part) -> _Part:
         if not _is_truth(part.node):
@@ -163,12 +159,27 @@ class _Parser:
         part = self._signed()
         while True:
             token = self._next
-            if token.text in _PRODUCTS:
-                part = _arithmetic(part, self._take().text, self._signed(), token)
+            if token.kind == "unit":
+                part = self._measured(part)
+            elif token.text in _PRODUCTS:
+                self._take()
+                factor = self._signed()
+                # `1/2 cm` is half a centimetre, and `x/2 cm` is x over two centimetres.
+                is_figure = re.fullmatch(r"[\W\dπ]*", part.spelling.text.replace("e", ""))
+                is_own = self._next.text in self._own_units and not self._variables
+                if self._next.kind == "unit" and not (is_figure or is_own):
+                    factor = self._measured(factor)
+                part = _arithmetic(part, token.text, factor, token)
             elif token.kind == "name" or token.text == "(":
                 part = _arithmetic(part, "*", self._power(), token)
             else:
                 return part
+
+    def _measured(self, part: _Part) -> _Part:
+        self._units.append(unit := self._take())
+        node = _operate("multiply", unit, part, _number(unit.size))
+        text = f"{part.spelling.within(Binding.PRODUCT)} {unit.text}"
+        return _Part(node, Spelling(text, Binding.OPEN_ENDED))
 
     def _signed(self) -> _Part:
         first, negative = self._next, False
@@ -214,6 +225,10 @@ class _Parser:
         if name.text in self._constants:
             self._used.add(name.text)
             return constant(self._constants[name.text])
+        if name.typed in LENGTHS and self._variables:
+            axes, note = LENGTHS[name.typed]
+            self._notes.append(note)
+            return FUNCTIONS["hypot"].build(*map(variable, axes))
         if name.text not in (*CONSTANTS, *self._variables):
             raise self._unknown(name)
         if len(name.text) == len(name.typed) == 1:
@@ -234,7 +249,7 @@ class _Parser:
 
     def _call(self, name: Token) -> _Part:
         function = FUNCTIONS[name.text]
-        self._require("(", f'"(" after {name}')
+        self._require("(", f'"(" after {name}, as in {name.text}({self._bare_argument(name)})')
         args = [self._nested(self._sum, name)]
         while self._next.text == "," and (function.takes_more or len(args) < function.arguments):
             self._take()
@@ -242,11 +257,29 @@ class _Parser:
         takes = f"{name.text} takes {'at least ' * function.takes_more}{function.arguments}"
         if len(args) < function.arguments:
             raise self._expected(f'"," and another argument ({takes})')
+        if self._next.text == ",":
+            self._refuse_decimal_comma(name)
         self._require(")", f'")" ({takes} argument{"s" * (function.arguments > 1)})')
         _require_numbers(name, *args)
         self._note_call(name, args[0])
         spelt = spelling.call(name.text.replace("log", "ln"), (arg.spelling for arg in args))
         return _Part(function.build(*(arg.node for arg in args)), spelt)
+
+    def _bare_argument(self, function: Token, length: int = 0) -> str:
+        """The `45°` of `cos45°`. `length` is that of the name up to the argument."""
+        rest = self._text[function.column - 1 + (length or len(function.typed)) :]
+        return match[1] if (match := re.match(r"\s*([\d.]+\s?°?|\w+)", rest)) else "x"
+
+    def _refuse_decimal_comma(self, function: Token) -> None:
+        column = self._next.column
+        before = re.search(r"\d+$", self._text[: column - 1])
+        if before and (after := re.match(r"\d+", self._text[column:])):
+            count = FUNCTIONS[function.text].arguments
+            reason = (
+                f"{function.text} takes {count} argument{'s' * (count > 1)}, and a comma here "
+                f"begins another; a decimal is written as {before[0]}.{after[0]}"
+            )
+            raise FormulaError(reason, column)
 
     def _note_call(self, name: Token, first: _Part) -> None:
         if name.text == "log":
@@ -260,18 +293,22 @@ class _Parser:
         known = [*self._variables, *self._constants, *CONSTANTS]
         cure = f"expected {', '.join(known)} or a function such as sin"
         missing = None
-        if len(name.text) > 1 and set(name.text) <= set("txyz"):
-            cure = f'did you mean "{"*".join(name.text[:8])}"?'
+        if call := re.match(r"(.*?)(a?(?:sin|cos|tan)|sqrt)(?=[\dtxyzα-ω])", name.typed):
+            argument = self._bare_argument(name, call.end()).strip()
+            cure = f'did you mean "{call[0]}({argument})"?'
+        elif len(name.text) > 1 and set(name.text) <= set("txyzrv") and name.typed.islower():
+            cure = f'did you mean "{"*".join(re.findall("v[xyz]|.", name.text[:8]))}"?'
         elif len(name.text) > 2 and (close := nearest(name.text, [*known, *FUNCTIONS], 0.65)):
             cure = f'did you mean "{close}"?'
-        else:
-            missing = _likely_constant(name.typed, [*self._constants, *RESERVED])
+        elif not re.search(r"[\d.]\s+$", self._text[: name.column - 1]) or len(name.text) == 1:
+            lengths = LENGTHS if self._variables else ()
+            missing = _likely_constant(name.typed, [*self._constants, *RESERVED, *lengths])
         return FormulaError(f"{name} is not a known name; {cure}", name.column, missing)
 
 
 def _looks_like_degrees(angle: _Part) -> bool:
-    is_large = angle.node.op == "constant" and angle.node.value > math.tau
-    return is_large and "°" not in angle.spelling.text
+    is_large = angle.node.op == "constant" and abs(angle.node.value) > math.tau
+    return is_large and not re.search("°|π| deg| rad", angle.spelling.text)
 
 
 def _likely_constant(word: str, known: list[str]) -> str | None:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from ..errors import PyfieldError
 from ..markup.values import quote, read_number
-from .errors import FormulaError
-from .spelling import SUPERSCRIPTS
-from .vocabulary import FUNCTIONS, MODULES, NUMPY_SPELLINGS, RESERVED
+from .errors import FormulaError, UnitOrConstantError
+from .spelling import MINUS, SUPERSCRIPTS
+from .units import UNIT, size_of
+from .vocabulary import FUNCTIONS, LENGTHS, MODULES, NUMPY_SPELLINGS, RESERVED
 
 _SPACE = re.compile(r"[\s\u200b\ufeff]*")
 _NUMBER = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+\u2212]?[0-9]+)?")
@@ -37,29 +38,44 @@ _SPELLINGS = {
 }
 
 
+# As a whole number box, `2 kg` is kilograms even where `k` and `g` are constants.
+_PLAINLY_UNITS = ("kg", "km", "cm", "mm", "ms")
+
+
+class Language(NamedTuple):
+    """What a text may use. With `units` of None it takes no unit. They are a setting's own."""
+
+    variables: tuple[str, ...]
+    constants: Mapping[str, float]
+    units: Mapping[str, float] | None = None
+
+
 class Token(NamedTuple):
-    kind: Literal["number", "name", "exponent", "symbol", "end"]
+    kind: Literal["number", "name", "exponent", "unit", "symbol", "end"]
     text: str  # In its plain spelling.
     typed: str
     column: int
+    size: float = 1.0  # Of a unit.
 
     def __str__(self) -> str:
         return "the end" if self.kind == "end" else quote(self.typed)
 
 
-def tokenize(text: str, constants: Collection[str]) -> Iterator[Token]:
+def tokenize(text: str, language: Language) -> Iterator[Token]:
     """Tokens on demand, so that the leftmost mistake is the one reported."""
     calls: list[bool] = []  # For each open bracket: does it hold a function's arguments?
-    at, previous = 0, ""
+    at, token = 0, Token("end", "", "", 0)
     while (at := _skip_space(text, at)) < len(text):
-        tokens = _tokens_at(text, at, constants, in_call=bool(calls) and calls[-1])
+        previous, in_call = token.text, bool(calls) and calls[-1]
+        unit = _unit_at(text, at, token, language)
+        tokens = [unit] if unit else _tokens_at(text, at, language.constants, in_call=in_call)
         token = tokens[-1]
         if token.text == "(":
             calls.append(previous in FUNCTIONS)
         elif token.text == ")" and calls:
             calls.pop()
         yield from tokens
-        at, previous = token.column - 1 + len(token.typed), token.text
+        at = token.column - 1 + len(token.typed)
     while True:
         yield Token("end", "", "", len(text) + 1)
 
@@ -67,6 +83,43 @@ def tokenize(text: str, constants: Collection[str]) -> Iterator[Token]:
 def _skip_space(text: str, at: int) -> int:
     space = _SPACE.match(text, at)
     return space.end() if space else at
+
+
+def _unit_at(text: str, at: int, previous: Token, language: Language) -> Token | None:
+    """The unit that stands here, unless the letters are plainly constants."""
+    variables, constants, own = language
+    after_number = previous.kind in ("number", "exponent")
+    if own is None or not (after_number or previous.text in (")", "pi")):
+        return None
+    rest = text[at:].rstrip()
+    if name := next((name for name in own if name.lower() == rest.lower()), None):
+        return Token("unit", name, rest, at + 1, own[name])
+    if not after_number or not (match := UNIT.match(text, at)):
+        return None
+    unit, after, is_spaced = match[0], text[match.end() :].strip(), text[at - 1].isspace()
+    if unit == "g" and variables:  # No force, path or condition is a mass.
+        return None
+    words = re.findall(r"[A-Za-z]\w*", _normal(re.sub(f"[{SUPERSCRIPTS}]", "", unit)))
+    has_rival = all(set(_factors(word, constants)) & set(constants) for word in words)
+    if unit in _PLAINLY_UNITS and not variables and unit not in constants:
+        has_rival = False
+    if not is_spaced and (has_rival or (len(unit) == 1 and (variables or after))):
+        return None
+    if unit in ("m", "g"):  # Usually the mass and gravity, if they are one factor of several.
+        word = match[0] if (match := _NAME.match(after)) else ""
+        is_factor = bool(word) and word not in ("and", "or")
+        if has_rival and is_factor and word not in FUNCTIONS:
+            return None
+        if not has_rival and (is_factor or after.startswith(tuple("*/(·"))):
+            return None
+    if has_rival:
+        number, plain = previous.typed, float(previous.text.replace(MINUS, "-")) * size_of(unit)
+        reason = (
+            f"{quote(unit)} may be a unit or your constant; "
+            f"write {number}*{unit} for the constant, or {plain:.12g} with no unit"
+        )
+        raise UnitOrConstantError(reason, at + 1)
+    return Token("unit", unit, unit, at + 1, size_of(unit))
 
 
 def _tokens_at(text: str, at: int, constants: Collection[str], *, in_call: bool) -> list[Token]:
@@ -85,7 +138,7 @@ def _factors(word: str, constants: Collection[str]) -> list[str]:
     """`kx` is `k` and `x`, and `Acos` is `A` and `cos`, where `k` and `A` are constants."""
     if not constants:
         return [word]
-    known, factors, at = sorted({*constants, *RESERVED}, key=len, reverse=True), [], 0
+    known, factors, at = sorted({*constants, *RESERVED, *LENGTHS}, key=len, reverse=True), [], 0
     while factor := next((name for name in known if word.startswith(name, at)), ""):
         factors.append(factor)
         at += len(factor)

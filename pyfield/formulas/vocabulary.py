@@ -12,6 +12,11 @@ import numpy as np
 from ..compiler.graph import Expression, apply, constant
 
 VARIABLES = ("t", "x", "y", "z", "vx", "vy", "vz")
+# A constant may take one of these names. Each is the length of a vector, and has a note.
+LENGTHS = {
+    "r": (VARIABLES[1:4], "r is the distance from the origin"),
+    "v": (VARIABLES[4:], "v is the speed, which is never negative"),
+}
 CONSTANTS = {"pi": math.pi, "e": math.e}
 MODULES = ("math", "np", "numpy")
 

@@ -1,4 +1,4 @@
-"""Collisions of balls with each other and with the bounds."""
+"""Collisions of balls with each other and with the bounds. A ball may be a rounded box."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ class Balls(NamedTuple):
     p: Floats
     v: Floats
     radius: Floats
+    core: Floats  # Half the sides of the box that the radius lies around; 0 for a circle.
     lightness: Floats  # One over the mass; 0 for a ball that cannot be pushed.
     restitution: Floats
     gravity: Floats
@@ -33,9 +34,10 @@ class Balls(NamedTuple):
         """Part the balls that overlap and exchange their momentum, in place."""
         y = self.p[1]
         i, j = self._candidates()
-        normal, distance = directions(self.p.take(j, 1) - self.p.take(i, 1), i + j)
-        reach = self.radius[i] + self.radius[j]
-        close = (distance < _MARGIN * reach) & (self.lightness[i] + self.lightness[j] > 0)
+        normal, distance = self._between(i, j)
+        reach, outer = self.radius[i] + self.radius[j], self._outer_radius()
+        margin = (_MARGIN - 1) * (outer[i] + outer[j])
+        close = (distance < reach + margin) & (self.lightness[i] + self.lightness[j] > 0)
         touching = close & (distance < reach)
         if touching.any():
             before = y.copy()
@@ -43,20 +45,36 @@ class Balls(NamedTuple):
             self._exchange(i[touching], j[touching], normal[:, touching])
             self._rest(before - y)
 
+    def _outer_radius(self) -> Floats:
+        outer: Floats = self.radius + np.hypot(*self.core)
+        return outer
+
+    def _between(self, i: Indices, j: Indices) -> tuple[Floats, Floats]:
+        """The direction and the distance from core to core, which is negative if they overlap."""
+        offset = self.p.take(j, 1) - self.p.take(i, 1)
+        if not self.core.any():
+            return directions(offset, i + j)
+        gaps = abs(offset) - self.core.take(i, 1) - self.core.take(j, 1)
+        side, depth = np.where(offset < 0, -1, 1), gaps.max(axis=0)
+        normal, distance = directions(side * np.maximum(gaps, 0), i + j)
+        shortest_way_out = side * (np.arange(2)[:, None] == gaps.argmax(axis=0))
+        return np.where(depth > 0, normal, shortest_way_out), np.where(depth > 0, distance, depth)
+
     def _candidates(self) -> tuple[Indices, Indices]:
         """Each size of ball has its own grid. A large ball's cells hold too many small ones."""
-        if (largest := self.radius.max()) <= _SIZE_RATIO * self.radius.min():
+        radius = self._outer_radius()
+        if (largest := radius.max()) <= _SIZE_RATIO * radius.min():
             return near_pairs(self.p[0], self.p[1], 2 * _MARGIN * largest, _CANDIDATES)
         pairs, rest = [], np.arange(len(self.radius))
         while len(rest):
-            largest = self.radius[rest].max()
-            is_large = self.radius[rest] >= largest / _SIZE_RATIO
+            largest = radius[rest].max()
+            is_large = radius[rest] >= largest / _SIZE_RATIO
             large, rest = rest[is_large], rest[~is_large]
             p = self.p.take(large, 1)
             i, j = near_pairs(p[0], p[1], 2 * _MARGIN * largest, _CANDIDATES)
             pairs.append((large[i], large[j]))
             if len(rest):
-                reach = _MARGIN * (largest + self.radius[rest].max())
+                reach = _MARGIN * (largest + radius[rest].max())
                 i, j = near_pairs_between(self.p.take(rest, 1), p, reach, _CANDIDATES)
                 pairs.append((rest[i], large[j]))
         i, j = np.concatenate(pairs, axis=1)
@@ -70,14 +88,15 @@ class Balls(NamedTuple):
     def _part(self, i: Indices, j: Indices, reach: Floats) -> None:
         """All pairs at once, and again while that pushes balls into their neighbours."""
         p, count = self.p, len(self.radius)
-        ends, seeds = np.concatenate((i, j)), i + j
+        ends = np.concatenate((i, j))
         # In a pile the upper ball gives way, or the weight of the rest would sink the lowest.
-        above = np.sign(self.gravity[i] + self.gravity[j]) * (p[1, j] - p[1, i]) / reach
+        height = np.maximum(reach + self.core[1, i] + self.core[1, j], 1e-9)
+        above = np.sign(self.gravity[i] + self.gravity[j]) * (p[1, j] - p[1, i]) / height
         yielding = self.lightness[i] * np.exp(_PILE_BIAS * above)
         share = yielding / (yielding + self.lightness[j])
         shares = np.array([-share, 1 - share])
         for _ in range(_MOST_PARTINGS):
-            normal, distance = directions(p.take(j, 1) - p.take(i, 1), seeds)
+            normal, distance = self._between(i, j)
             overlap = np.maximum(reach - distance, 0)
             for axis in (0, 1):
                 p[axis] += np.bincount(ends, (shares * (normal[axis] * overlap)).ravel(), count)
@@ -93,7 +112,7 @@ class Balls(NamedTuple):
             if not approaching.any():
                 break
             for a, b in disjoint_rounds(i[approaching], j[approaching], len(self.radius)):
-                unit, _ = directions(self.p.take(b, 1) - self.p.take(a, 1), a + b)
+                unit, _ = self._between(a, b)
                 approach = np.maximum(((v.take(a, 1) - v.take(b, 1)) * unit).sum(axis=0), 0)
                 kick = unit * (
                     approach * (1 + np.minimum(self.restitution[a], self.restitution[b]))

@@ -16,7 +16,7 @@ from .settings import GRAY
 
 if TYPE_CHECKING:
     from ..render import Sketch
-    from .scene import Scene
+    from .simulation import Simulation
 
 _LONGEST_ARROW = 64.0
 _ARROWHEAD = 7.0
@@ -119,7 +119,7 @@ class Arrows:
     def __init__(self) -> None:
         self._strongest = 1e-300
 
-    def draw(self, pen: Pen, scene: Scene, positions: Floats) -> None:
+    def draw(self, pen: Pen, scene: Simulation, positions: Floats) -> None:
         columns, colors, pushes = [], [], []
         for column, mover in enumerate(scene.movers):
             if mover.mode != "dynamic":

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -14,12 +14,11 @@ from ..markup.colors import Color, read_color
 from ..markup.readers import Reader, optional
 from ..markup.values import quote, read_flag
 from .arrays import Flags, Floats
-from .motion import ROWS, Motion, State
+from .motion import ROWS
 from .mover import Mover
 from .reading import read_all
-
-if TYPE_CHECKING:
-    from .scene import Scene
+from .settings import SceneSettings
+from .stepping import Step
 
 MAX_EVENTS = 100
 _HALVINGS = 26  # A step of 0.01 s is resolved to 1.5e-10 s.
@@ -28,6 +27,18 @@ _READERS: dict[str, Reader[Any]] = {
     "color": optional(read_color),
     "once": read_flag,
 }
+
+
+class _Host(Protocol):
+    """What an event needs of its scene."""
+
+    @property
+    def constants(self) -> Mapping[str, float]: ...
+
+    @property
+    def settings(self) -> SceneSettings: ...
+
+    def mover(self, which: Mover | str | int) -> Mover: ...
 
 
 class Event:
@@ -39,7 +50,7 @@ class Event:
     color: Color | None
     once: bool
 
-    def __init__(self, scene: Scene, id: int, call: Callable[[Crossing], object] | None) -> None:
+    def __init__(self, scene: _Host, id: int, call: Callable[[Crossing], object] | None) -> None:
         self.scene = scene
         self.id = id
         self.call = call
@@ -61,7 +72,7 @@ class Event:
     def hint(self) -> str | None:
         """Why it can never act, where that is plain."""
         never = f"{quote(self.condition.text)} never turns true"
-        if self.scene.ground and self.condition.needs_negative("z"):
+        if self.scene.settings.ground and self.condition.needs_negative("z"):
             return f"{never}, as the ground keeps z from going below 0; a landing is z <= 0"
         if self.condition.needs_negative("speed"):
             return f"{never}, as a speed is not negative; a stop is speed <= 0"
@@ -76,6 +87,7 @@ class Crossing(NamedTuple):
     time: float
     position: Floats
     velocity: Floats
+    age: float  # Seconds since the mover's launch, where `time` is the scene's.
 
 
 class _Knot(NamedTuple):
@@ -87,13 +99,11 @@ class _Knot(NamedTuple):
 
 
 class Search:
-    """One step, from `start` to `end`, in which to look for crossings."""
+    """One step in which to look for crossings."""
 
-    def __init__(
-        self, motion: Motion, start: State, end: State, dt: float, impact: Floats | None
-    ) -> None:
-        self._motion = motion
-        self._start = start
+    def __init__(self, step: Step) -> None:
+        self._step = step
+        start, end, dt, impact = step.start, step.end, step.dt, step.impact
         none = np.zeros(start.seen.shape[1])
         self._knots = [_Knot(none, start.time, start.seen), _Knot(none + dt, end.time, end.seen)]
         if impact is not None and (landed := impact < dt).any():
@@ -121,10 +131,11 @@ class Search:
                     if (column, span) not in taken:  # Two comparisons may flip together.
                         taken.add((column, span))
                         p, v = late.seen[:3, column], late.seen[3:, column]
-                        yield span, Crossing(event, movers[column], self._start.time + span, p, v)
+                        mover, time = movers[column], self._step.start.time + span
+                        yield span, Crossing(event, mover, time, p, v, time - mover.launched)
 
     def _at(self, span: Floats) -> _Knot:
-        state, _ = self._motion.advance(self._start, span, self._start.time + span)
+        state = self._step.at(span)
         return _Knot(span, state.time, state.seen)
 
     def _narrow(
@@ -140,7 +151,7 @@ class Search:
 
     def _margin(self, condition: Condition, index: int, knot: _Knot) -> Value:
         variables = {name: knot.seen[ROWS[name]] for name in condition.names if name in ROWS}
-        variables["t"] = knot.time - self._motion.launched
+        variables["t"] = knot.time - self._step.motion.launched
         if "speed" in condition.names:
             variables["speed"] = np.sqrt((knot.seen[3:] ** 2).sum(axis=0))
         return condition.margins[index].run(variables) + np.zeros_like(knot.span)

@@ -39,6 +39,8 @@ class Ground:
         left = np.zeros(p.shape[1]) + span
         p[2] = np.maximum(p[2], 0)
         impact = time_to_impact(p, v, a)
+        # A span that is meant to end at the impact does so, whatever the rounding.
+        left = np.where(abs(impact - left) < 1e-12 * self.shortest_hop, impact, left)
         landing = impact <= left
         self._fly(p, v, a, left, impact)
         if landing.any():

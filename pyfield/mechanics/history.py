@@ -32,6 +32,8 @@ class History:
 
     def __init__(self) -> None:
         self.details: dict[Mover, Series] = {}
+        self.earlier: dict[Mover, Floats] = {}  # The run up to a file, as tables from it.
+        self.pace = 1.0  # Seconds of the run in each second of a trail.
         self._samples: list[Sample] = []
         self._batch: list[Sample] = []
         self._trail: deque[Sample] = deque()
@@ -40,7 +42,7 @@ class History:
         self._stride = 1
         self._steps = 0
 
-    def add(self, sample: Sample, trail_seconds: float) -> None:
+    def add(self, sample: Sample, trail_seconds: float, pace: float) -> None:
         """Note the start of a step. The present is not kept, because it may yet be edited."""
         if self._steps % self._stride == 0:
             self._samples.append(sample)
@@ -54,9 +56,10 @@ class History:
             self._batch.append(sample)
         if len(self._batch) >= _BATCH:
             self._add_details()
-        if not self._trail or sample.time - self._trail[-1].time >= _TRAIL_INTERVAL:
+        self.pace = pace
+        if not self._trail or sample.time - self._trail[-1].time >= _TRAIL_INTERVAL * pace:
             self._trail.append(sample)
-            while sample.time - self._trail[0].time > trail_seconds:
+            while sample.time - self._trail[0].time > trail_seconds * pace:
                 self._trail.popleft()
 
     def trails(self, present: Sample, most: int) -> tuple[Floats, Floats]:
@@ -86,10 +89,10 @@ class History:
         if points and (detail := self.details.get(mover)):
             series, samples = Series(detail.table, detail.roster), [present]
         else:
-            series, samples = Series(), [*self._samples, present]
+            series, samples = Series(self.earlier.get(mover)), [*self._samples, present]
         table = series.extend(mover, stretches(samples)).table
         if points:
-            return thinned(table, points, mover.scene.dt, seconds)
+            return thinned(table, points, mover.scene.settings.dt, seconds)
         return table[:, table[0] >= present.time - seconds] if seconds else table
 
     def _add_details(self) -> None:
@@ -101,11 +104,11 @@ class History:
         for mover in movers:
             if mover not in before:
                 earlier = (sample for sample in self._samples if sample.time < batch[0].time)
-                before[mover] = Series().extend(mover, stretches(earlier))
+                before[mover] = Series(self.earlier.get(mover)).extend(mover, stretches(earlier))
             series = before[mover].extend(mover, latest)
             if series.length > 2 * in_full:
                 table, points = series.table, min(_OLD_POINTS, in_full // len(COLUMNS))
-                old = thinned(table[:, :-in_full], points, mover.scene.dt)
+                old = thinned(table[:, :-in_full], points, mover.scene.settings.dt)
                 series = Series(np.concatenate((old, table[:, -in_full:]), axis=1), series.roster)
             self.details[mover] = series
 
@@ -117,6 +120,7 @@ class History:
         for mover in movers:
             # A spreadsheet would run a cell that starts like a formula.
             name = f"'{mover.name}" if mover.name[0] in "=+-@" else mover.name
-            for t, *values in Series().extend(mover, record).table.T.tolist():
+            series = Series(self.earlier.get(mover)).extend(mover, record)
+            for t, *values in series.table.T.tolist():
                 writer.writerow((name, f"{t:.12g}", *values))
         return text.getvalue()

@@ -40,6 +40,14 @@ class State(NamedTuple):
         return cls(time, *(np.zeros((rows, count)) for rows in (6, 6, 3, 3, 1)))
 
 
+class Move(NamedTuple):
+    """The outcome of one step of Velocity Verlet."""
+
+    end: State
+    impact: Floats | None = None  # When in the step each mover landed, or infinity.
+    guessed: Floats | None = None  # The last acceleration, as the first guess of velocity gave it.
+
+
 class _Term(NamedTuple):
     """One formula along one axis, with all the movers that share it."""
 
@@ -88,8 +96,14 @@ class Motion:
             ([mover.path] if mover.mode == "kinematic" else () for mover in movers),
             np.ones(len(movers)),
         )
+        # Movers that smaller steps could not follow. They are not tried again until an edit.
+        self.lost = np.zeros(len(movers), bool)
         self._pushed_axes = sorted({term.axis for term in self._forces})
         self._drags = any(term.formula.names & _VELOCITIES for term in self._forces)
+
+    @property
+    def has_forces(self) -> bool:
+        return bool(self._forces)
 
     def acceleration(self, time: Value, p: Floats, v: Floats) -> Floats:
         a = np.zeros(p.shape)
@@ -110,10 +124,10 @@ class Motion:
             path[term.axis + 3, term.movers] = _slope(soon - now, later - soon) / _PROBE
         return path
 
-    def advance(self, state: State, span: Value, time: Value) -> tuple[State, Floats | None]:
-        """The state at `time`, which is `span` later, and when in that span each mover landed."""
+    def advance(self, state: State, span: Value, time: Value) -> Move:
+        """To `time`, which is `span` later."""
         if not self._paths:
-            return self._carry(state, state.carrier, span, time)
+            return self.carry(state, state.carrier, span, time)
         path = self._displacement(state, time)
         start = state.carrier
         if self.ground:  # It stops the mover, not the carrier, so lend the carrier the path's rise.
@@ -121,14 +135,15 @@ class Motion:
             climb = np.where(span > 0, (path[2] - lift) / span, 0)
             start = start.copy()
             start[2], start[5] = state.seen[2], start[5] + climb
-        end, impact = self._carry(state, start, span, time)
+        move = self.carry(state, start, span, time)
+        end = move.end
         seen = end.carrier + path
         if self.ground:
             down = (end.carrier[2] == 0) & (end.carrier[5] == 0)
             seen[2], seen[5] = end.carrier[2], np.where(down, 0, seen[5] - climb)
             end.carrier[2] -= path[2]
             end.carrier[5] -= climb
-        return end._replace(seen=seen), impact
+        return move._replace(end=end._replace(seen=seen))
 
     def _displacement(self, state: State, time: Value) -> Floats:
         path = self.path(time, state.seen)
@@ -139,9 +154,8 @@ class Motion:
                 path[axis + 3, movers] = (path[axis, movers] - before) / self._scene.dt
         return path
 
-    def _carry(
-        self, state: State, start: Floats, span: Value, time: Value
-    ) -> tuple[State, Floats | None]:
+    def carry(self, state: State, start: Floats, span: Value, time: Value) -> Move:
+        """Advance the carriers alone, from `start`."""
         a, carrier, impact = state.acceleration, start.copy(), None
         p, v = carrier[:3], carrier[3:]
         if self.ground:
@@ -151,8 +165,8 @@ class Motion:
             p += (v + 0.5 * gain) * span
             v += gain
         if not self._forces:
-            return State(time, carrier, carrier, state.origin, a, state.work), impact
-        after = self.acceleration(time, p, v)
+            return Move(State(time, carrier, carrier, state.origin, a, state.work), impact)
+        after = guessed = self.acceleration(time, p, v)
         if self._drags:  # That used a first-order guess of the velocity; repeat with a better one.
             after = self.acceleration(time, p, self._corrected(p, v, a, after, span))
         v[:] = self._corrected(p, v, a, after, span)
@@ -160,7 +174,8 @@ class Motion:
         for axis in self._pushed_axes:
             push = 0.5 * (a[axis] + after[axis]) + (self._scene.gravity if axis == 2 else 0)
             work = work + self.mass * push * (p[axis] - start[axis])
-        return State(time, carrier, carrier, state.origin, after, work), impact
+        end = State(time, carrier, carrier, state.origin, after, work)
+        return Move(end, impact, guessed if self._drags else None)
 
     def _corrected(
         self, p: Floats, v: Floats, before: Floats, after: Floats, span: Value

@@ -3,20 +3,35 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 import numpy as np
 
 from ..errors import PyfieldError
 from ..markup.colors import Color
+from ..markup.readers import Reader
 from ..markup.values import quote
 from .arrays import Floats
 from .motion import Motion, State
 from .reading import Formulas, Setting, read_all
-from .settings import MoverSettings
+from .settings import MoverSettings, SceneSettings
 
-if TYPE_CHECKING:
-    from .scene import Scene
+
+class _Host(Protocol):
+    """What a mover needs of its scene."""
+
+    settings: SceneSettings
+    state: State
+    mover_readers: dict[str, Reader[Any]]
+
+    @property
+    def time(self) -> float: ...
+
+    def restate(self, mover: Mover, column: State) -> None: ...
+
+    def require_free_name(self, name: str, owner: Mover | None) -> None: ...
+
+    def report(self, message: str) -> None: ...
 
 
 class Mover:
@@ -30,7 +45,7 @@ class Mover:
     radius = Setting[float]()
     trail = Setting[float]()
 
-    def __init__(self, scene: Scene, settings: MoverSettings, id: int, column: int) -> None:
+    def __init__(self, scene: _Host, settings: MoverSettings, id: int, column: int) -> None:
         self.scene = scene
         self.settings = settings
         self.id = id

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Final, TypeAlias
+from typing import Any, Final, Protocol, TypeAlias
 
 from ..errors import PyfieldError
 from ..limits import MAX_COORDINATE
@@ -13,9 +13,6 @@ from ..markup.readers import PIXELS, Reader, between, numbers, one_of, optional
 from ..markup.values import clean, read_flag
 from .arrays import Floats
 from .reading import Setting, read_all
-
-if TYPE_CHECKING:
-    from .rig import Rig
 
 POINTER: Final = "pointer"
 TOP_SPEED = 1_000.0  # Pixels per step. Springs too stiff to settle stay finite.
@@ -51,7 +48,17 @@ P, V = slice(0, 2), slice(2, 4)
 HELD = len(ROW)
 GRIP, COLOR = slice(HELD + 1, HELD + 3), slice(HELD + 3, HELD + 6)
 LOW, HIGH = slice(HELD + 6, HELD + 8), slice(HELD + 8, HELD + 10)
-ROWS = HELD + 10
+CORE = slice(HELD + 10, HELD + 12)  # Half the sides of a box, which the radius rounds and widens.
+ROWS = HELD + 12
+
+
+class _Host(Protocol):
+    """What a node needs of its rig."""
+
+    @property
+    def table(self) -> Floats: ...
+
+    def rewire(self) -> None: ...
 
 
 class _Cell:
@@ -72,7 +79,7 @@ class Node:
     radius, mass, damping, gravity, restitution = _Cell(), _Cell(), _Cell(), _Cell(), _Cell()
     solid, pinned = _Cell(), _Cell()
 
-    def __init__(self, rig: Rig, id: int, column: int) -> None:
+    def __init__(self, rig: _Host, id: int, column: int) -> None:
         self.rig = rig
         self.id = id
         self.column: int | None = column

@@ -7,9 +7,10 @@ import re
 from collections.abc import Mapping
 
 from ..errors import PyfieldError
-from ..formulas import FormulaError, evaluate
+from ..formulas import FormulaError, parse_number
+from ..formulas.errors import UnitOrConstantError
 from ..formulas.spelling import SUPERSCRIPTS
-from ..markup.readers import Reader, between
+from ..markup.readers import PIXELS, Reader, between
 from ..markup.values import quote, read_number
 
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "km": 1000.0}
@@ -18,24 +19,22 @@ METRES_PER_SECOND_SQUARED = dict.fromkeys(("m/s²", "m/s^2", "m/s2", "m/s/s", "N
 KILOGRAMS = {"kg": 1.0, "g": 0.001}
 DURATIONS = {"s": 1.0, "ms": 0.001, "min": 60.0}
 TIMES = dict.fromkeys(("\N{MULTIPLICATION SIGN}", "x"), 1.0)
-
-_ENDS_A_NUMBER = rf"[\d.)π{SUPERSCRIPTS}]"
+UNITS: dict[str, Mapping[str, float]] = {
+    **{"position": METRES, "velocity": METRES_PER_SECOND, "gravity": METRES_PER_SECOND_SQUARED},
+    **{"mass": KILOGRAMS, "radius": PIXELS, "speed": TIMES},
+    **dict.fromkeys(("dt", "trail", "loop"), DURATIONS),
+}
 
 
 def quantity(
-    low: float, high: float, units: Mapping[str, float], constants: Mapping[str, float]
+    low: float, high: float, units: Mapping[str, float] | None, constants: Mapping[str, float]
 ) -> Reader[float]:
-    """A unit after a number is the unit, even where a constant has the same name."""
-    suffixed = re.compile(rf"(.*{_ENDS_A_NUMBER})\s*({'|'.join(map(re.escape, units))})\s*", re.I)
-    factors = {unit.lower(): factor for unit, factor in units.items()}
+    """One of `units` after a number wins over a constant of that name. None takes any unit."""
 
     def read(value: object) -> float:
         if not isinstance(value, str):
             return between(low, high)(value)
-        text, factor = value, 1.0
-        if units and (match := suffixed.fullmatch(value)):
-            text, factor = match[1], factors[match[2].lower()]
-        number = _number(text, units, constants) * factor
+        number = _number(value, units, constants)
         if not low <= number <= high:
             raise PyfieldError(f"{quote(value)} is not between {low:g} and {high:g}")
         return number
@@ -43,13 +42,24 @@ def quantity(
     return read
 
 
-def _number(text: str, units: Mapping[str, float], constants: Mapping[str, float]) -> float:
+def _number(text: str, units: Mapping[str, float] | None, constants: Mapping[str, float]) -> float:
+    # Digits in groups, as in `6 371 km`, are one number.
+    whole = re.sub(r"(?<![\w.,])[1-9]\d{0,2}([ _'\u00a0\u202f]\d{3})+\b", _ungrouped, text)
     try:
-        number = evaluate(text, constants)
-    except FormulaError:
-        if re.search(rf"[*^()π{SUPERSCRIPTS}]|/\s*\d|\d\s*[-+]\s", text):
+        parsed = parse_number(whole, constants, units or {})
+    except FormulaError as error:
+        is_formula = re.search(rf"[*^()π°{SUPERSCRIPTS}]|/\s*\d|\d\s*[-+]\s", text)
+        if is_formula or isinstance(error, UnitOrConstantError):
             raise
-        return read_number(text, units)  # Such as `1 000`, or else it names the mistake.
-    if not math.isfinite(number):
+        return read_number(text, units)  # Such as `1,000.5`, or else it names the mistake.
+    if units is not None and parsed.unit not in ("", *units):
+        cure = f"use {' or '.join(units)}" if units else "this value takes none"
+        raise PyfieldError(f'{quote(text)} has the unit "{parsed.unit}"; {cure}')
+    if not math.isfinite(parsed.graph.value):
         raise PyfieldError(f"{quote(text)} has no finite value")
-    return number
+    return float(parsed.graph.value)
+
+
+def _ungrouped(digits: re.Match[str]) -> str:
+    """As long as before, so that a mistake keeps its column."""
+    return re.sub(r"\D", "", digits[0]).rjust(len(digits[0]))

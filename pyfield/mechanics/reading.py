@@ -74,5 +74,7 @@ def read_formulas(value: object, constants: Mapping[str, float]) -> Formulas:
     for axis, part in enumerate(value):
         with under(axis):
             blank = isinstance(part, str) and not part.strip()
-            formulas.append(Formula(0 if blank else getattr(part, "text", part), constants))
+            formulas.append(
+                Formula(0 if blank else getattr(part, "text", part), constants, units=True)
+            )
     return formulas[0], formulas[1], formulas[2]

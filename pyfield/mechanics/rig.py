@@ -8,12 +8,13 @@ from itertools import count, pairwise
 import numpy as np
 
 from ..errors import PyfieldError
+from ..field import Field
 from ..limits import check_limit
 from ..markup.readers import read_count
 from .arrays import Floats
 from .collisions import Balls, bounce
-from .layers import LayerHost
 from .nodes import (
+    CORE,
     GRIP,
     HELD,
     HIGH,
@@ -146,7 +147,7 @@ class Rig:
         gap[table[ROW["pinned"]] > 0] = np.inf
         return self.nodes[gap.argmin()] if gap.min(initial=np.inf) <= margin else None
 
-    def show(self, field: LayerHost) -> RigView:
+    def show(self, field: Field) -> RigView:
         """Step with `field`, and be drawn there."""
         field.layers.append(view := RigView(self))
         return view
@@ -180,7 +181,7 @@ class Rig:
         if len(solid) > 1:
             lightness = free / table[ROW["mass"]]
             radius, gravity = table[ROW["radius"]], table[ROW["gravity"]]
-            columns = (p, v, radius, lightness, restitution, gravity, low, high)
+            columns = (p, v, radius, table[CORE], lightness, restitution, gravity, low, high)
             balls = Balls(*(column.take(solid, axis=-1) for column in columns))
             balls.collide()
             p[:, solid], v[:, solid] = balls.p, balls.v
@@ -191,7 +192,7 @@ class Rig:
         shared = np.isnan(table[LOW])
         low = np.where(shared, [[left], [top]], table[LOW])
         high = np.where(shared, [[left + width], [top + height]], table[HIGH])
-        inset = np.minimum(table[ROW["radius"]], (high - low) / 2)
+        inset = np.minimum(table[ROW["radius"]] + table[CORE], (high - low) / 2)
         return low + inset, high - inset
 
     def _spring(self, node: Node, to: object, settings: dict[str, object]) -> Spring:

@@ -3,23 +3,50 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
+from .arrays import Floats
 from .nodes import COLOR, GRIP, ROW, Node, P
+from .springs import Wiring
 
 if TYPE_CHECKING:
     from ..render import Sketch
-    from .rig import Rig
 
 _GRAB_MARGIN = 6.0
+
+
+class _Shown(Protocol):
+    """What a view needs of its rig."""
+
+    nodes: list[Node]
+    pointer: tuple[float, ...] | None
+
+    @property
+    def bounds(self) -> tuple[float, ...] | None: ...
+
+    @bounds.setter
+    def bounds(self, value: object) -> None: ...
+
+    @property
+    def table(self) -> Floats: ...
+
+    @property
+    def wiring(self) -> Wiring: ...
+
+    @property
+    def resting(self) -> bool: ...
+
+    def step(self, steps: int = 1) -> None: ...
+
+    def node_at(self, x: float, y: float, margin: float = 0) -> Node | None: ...
 
 
 class RigView:
     """`origin` is where on the field the rig's (0, 0) lies."""
 
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: _Shown) -> None:
         self.rig = rig
         self.origin = (0.0, 0.0)
         self.visible = True
@@ -89,11 +116,10 @@ class RigView:
 
 
 def draw_springs(
-    sketch: Sketch, rig: Rig, origin: tuple[float, float] = (0, 0), hidden: Sequence[Node] = ()
+    sketch: Sketch, rig: _Shown, origin: tuple[float, float] = (0, 0), hidden: Sequence[Node] = ()
 ) -> None:
-    if not rig.springs:
+    if not (wiring := rig.wiring).springs:
         return
-    wiring = rig.wiring
     p = rig.table[P].copy()
     p[:, np.array([node.column for node in hidden], np.intp)] = np.nan
     ends = np.concatenate((p[:, wiring.node], wiring.targets(p, rig.pointer)))

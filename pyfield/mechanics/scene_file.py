@@ -5,15 +5,16 @@ from __future__ import annotations
 import json
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ..errors import LimitError, PyfieldError
 from ..formulas import Condition, Formula
-from ..formulas.errors import LetterCaseError
+from ..formulas.errors import LetterCaseError, UnitOrConstantError
 from ..limits import check_limit
 from ..markup.colors import Color, read_color
 from ..markup.readers import between
@@ -24,11 +25,9 @@ from .history import MAX_DETAILED_MOVERS
 from .motion import State
 from .mover import Mover
 from .reading import SettingError, under
-from .series import COLUMNS, Series
+from .series import COLUMNS
 from .settings import MAX_MOVERS, SCENE_READERS
-
-if TYPE_CHECKING:
-    from .scene import Scene
+from .simulation import Simulation
 
 FORMAT = "pyfield-scene"
 VERSION = 1
@@ -63,6 +62,7 @@ _TYPE_NAMES = {
     tuple: "an object",
     type(None): "null",
 }
+_FORMULA = partial(Formula, units=True)
 _read_finite = between(-sys.float_info.max, sys.float_info.max)
 
 
@@ -90,7 +90,7 @@ def describe_event(event: Event) -> dict[str, Any]:
     return entry
 
 
-def write(scene: Scene, lab: Mapping[str, object] | None = None) -> str:
+def write(scene: Simulation, lab: Mapping[str, object] | None = None) -> str:
     """One line for each setting, mover and event, so that files read and compare well.
 
     The lab gives its own settings in `lab`, and its files hold the plots as far as they fit.
@@ -111,7 +111,7 @@ def write(scene: Scene, lab: Mapping[str, object] | None = None) -> str:
     return text
 
 
-def _add_runs(scene: Scene, entries: list[dict[str, Any]]) -> None:
+def _add_runs(scene: Simulation, entries: list[dict[str, Any]]) -> None:
     room = MAX_BYTES // 2 - len(json.dumps(entries))
     for mover, entry in zip(scene.movers[:MAX_DETAILED_MOVERS], entries, strict=False):
         steps = np.array(list(scene.series(mover, _RUN_POINTS).values())).T[:-1]
@@ -132,7 +132,7 @@ def _describe_now(mover: Mover) -> dict[str, Any]:
     return {"now": now | ({"color": hex_color(mover.recolored)} if mover.recolored else {})}
 
 
-def read(text: str | bytes, scene: Scene) -> Scene:
+def read(text: str | bytes, scene: Simulation) -> None:
     """Fill the empty `scene` from `text`."""
     data = _parse(text)
     _check_version(data)
@@ -152,7 +152,6 @@ def read(text: str | bytes, scene: Scene) -> Scene:
         for index, entry in enumerate(data.get(key, ())):
             with under(key), under(index):
                 read_entry(scene, entry)
-    return scene
 
 
 def _parse(text: str | bytes) -> Any:
@@ -217,12 +216,12 @@ def _checked(value: Any, shape: Any) -> Any:
     return value
 
 
-def _read_mover(scene: Scene, entry: dict[str, Any]) -> None:
+def _read_mover(scene: Simulation, entry: dict[str, Any]) -> None:
     now = entry.pop("now", None)
     if "path" in entry:
-        entry["path"] = [_in_one_case(scene, text) for text in entry["path"]]
+        entry["path"] = [_as_it_ran(scene, text) for text in entry["path"]]
     if "forces" in entry:
-        entry["forces"] = [[_in_one_case(scene, text) for text in f] for f in entry["forces"]]
+        entry["forces"] = [[_as_it_ran(scene, text) for text in f] for f in entry["forces"]]
     mover = scene.add_mover(**entry)
     if now is None:
         return
@@ -242,7 +241,7 @@ def _read_mover(scene: Scene, entry: dict[str, Any]) -> None:
     scene.restate(mover, State(scene.time, acceleration=np.zeros((3, 1)), work=work, **columns))
     if now.get("run"):
         with under("now.run"):
-            scene.history.details[mover] = Series(_read_run(now["run"], scene.time))
+            scene.history.earlier[mover] = _read_run(now["run"], scene.time)
 
 
 def _read_run(steps: list[Any], end: float) -> Floats:
@@ -256,23 +255,31 @@ def _read_run(steps: list[Any], end: float) -> Floats:
     return table
 
 
-def _in_one_case(scene: Scene, text: Any, kind: type[Formula | Condition] = Formula) -> Any:
-    """Files from before there were constants may hold `t/T`, which meant `t/t`. They still open."""
-    try:
-        if not scene.constants:
-            kind(text)
-    except LetterCaseError as error:
-        scene.report(f"in {quote(text)}, {error.constant} is read as {str(error.constant).lower()}")
-        return text.lower()
-    except PyfieldError:
-        pass  # It is reported under its key.
-    return text
+def _as_it_ran(scene: Simulation, text: Any, kind: Callable[..., object] = _FORMULA) -> Any:
+    """A file may hold text that is refused when typed: `t/T` meant `t/t`, and `2 m` meant `2*m`."""
+    mended = text
+    while True:
+        try:
+            kind(mended, scene.constants)
+        except UnitOrConstantError as error:
+            mended = f"{mended[: error.column - 1].rstrip()}*{mended[error.column - 1 :]}"
+            continue
+        except LetterCaseError as error:
+            if not scene.constants:
+                letter = str(error.constant)
+                scene.report(f"in {quote(text)}, {letter} is read as {letter.lower()}")
+                return text.lower()
+        except PyfieldError:
+            pass  # It is reported under its key.
+        if mended != text:
+            scene.report(f"{quote(text)} is read as {quote(mended)}, as it was when it was saved")
+        return mended
 
 
-def _read_event(scene: Scene, entry: dict[str, Any]) -> None:
+def _read_event(scene: Simulation, entry: dict[str, Any]) -> None:
     fired = entry.pop("fired", ())
     if "when" not in entry:
         raise SettingError("when", "an event needs a condition")
-    event = scene.when(_in_one_case(scene, entry.pop("when"), Condition), **entry)
+    event = scene.when(_as_it_ran(scene, entry.pop("when"), Condition), **entry)
     with under("fired"):
         event.fired.update(map(scene.mover, fired))

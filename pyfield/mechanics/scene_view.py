@@ -11,13 +11,13 @@ from . import drawing
 from .arrays import Floats
 from .camera import VIEW_READERS, Box, Camera, Framing, ViewSettings
 from .ground import below
-from .layers import LayerHost
 from .reading import read_all
 from .series import Roster
 
 if TYPE_CHECKING:
+    from ..field import Field
     from ..render import Sketch
-    from .scene import Scene
+    from .simulation import Simulation
 
 STEP_SECONDS = 1 / 60
 _MOST_STEPS = 100  # In one step of the field. A finer `dt` runs slow, and stalls nothing.
@@ -29,7 +29,7 @@ _DEGREES_PER_PIXEL = 0.4
 class SceneView:
     """`box` is where on the field to draw, as `(left, top, width, height)`; None is all of it."""
 
-    def __init__(self, scene: Scene, field: LayerHost, **settings: object) -> None:
+    def __init__(self, scene: Simulation, field: Field, **settings: object) -> None:
         self.scene = scene
         self.settings = ViewSettings(**read_all(VIEW_READERS, settings))
         self.box: Box | None = None
@@ -42,6 +42,7 @@ class SceneView:
         self._drawn_state: object = None
         self._roster: Roster | None = None
         self._definition: object = None
+        self._history = scene.history
 
     @property
     def camera(self) -> Camera:
@@ -76,12 +77,15 @@ class SceneView:
         if scene.paused or not scene.movers:
             self._owed = 0
             return
+        # A trail lasts its seconds as they are watched, or a planet would have none.
+        scene.pace = max(1, min(settings.speed, _MOST_STEPS * scene.dt / STEP_SECONDS))
         self._owed += settings.speed * STEP_SECONDS
         steps = int(self._owed / scene.dt + 1e-9)
         self._owed = max(0, self._owed - steps * scene.dt)
         scene.step(min(steps, _MOST_STEPS))
         if 0 < settings.loop <= scene.time:
-            scene.reset()
+            scene.repeat()
+            self._history = scene.history
 
     def draw(self, sketch: Sketch) -> None:
         if self.visible:
@@ -104,19 +108,20 @@ class SceneView:
         if self.settings.grid:
             drawing.draw_grid(pen, self.settings.view, ground=scene.ground)
         if scene.movers:
-            looks = drawing.Looks.of(scene.movers)
-            drawing.draw_trails(pen, looks, scene.time - times, trails)
+            looks, pace = drawing.Looks.of(scene.movers), scene.history.pace
+            drawing.draw_trails(pen, looks, (scene.time - times) / pace, trails)
             if self.settings.arrows and len(scene.movers) <= _MOST_MOVERS_WITH_ARROWS:
                 self._arrows.draw(pen, scene, trails[-1])
             drawing.draw_movers(pen, looks, trails[-1])
 
     def _notice_edits(self, roster: Roster) -> None:
-        """A changed scene is framed afresh. One that is only run again keeps its frame."""
+        """A scene that is changed or reset is framed afresh. One that loops keeps its frame."""
         if roster is self._roster:
             return
         self._roster = roster
         definition = (self.scene.settings, [mover.settings for mover in self.scene.movers])
-        if definition != self._definition:
+        if definition != self._definition or self.scene.history is not self._history:
+            self._history = self.scene.history
             self._definition, self._arrows = definition, drawing.Arrows()
             self._framing.forget()
 

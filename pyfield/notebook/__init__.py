@@ -8,10 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..field import Field
 
 if TYPE_CHECKING:
-    from ..mechanics import Scene
     from .view import View as View
-
-SCENE_SIZE = (720, 400)
 
 
 def _view_class() -> type[View]:
@@ -35,25 +32,3 @@ def __getattr__(name: str) -> Any:
 def show(field: Field, **settings: Any) -> View:
     """What `Field.show` does."""
     return _view_class()(field, **settings).show()
-
-
-def show_scene(
-    scene: Scene,
-    *,
-    width: float = SCENE_SIZE[0],
-    height: float = SCENE_SIZE[1],
-    background: object = None,
-    paused: object = False,
-    **settings: object,
-) -> View:
-    """What `Scene.show` does when it is given no field."""
-    field = Field(width, height, count=0, background=background)
-    layer = scene.show(field, **settings)
-    return show(field, pointer=None, paused=paused, on_drag=layer.orbit)
-
-
-def scene_png(scene: Scene) -> bytes | None:
-    """A still picture of a scene, if Pillow is installed."""
-    field = Field(*SCENE_SIZE, count=0)
-    scene.show(field)
-    return field._repr_png_()

@@ -24,12 +24,81 @@ from pyfield.mechanics import Scene
         ("L sin(30°)", 4),
         ("L/m", 4),
         ("2*m", 4),
+        ("L + 2 cm", 8.02),
+        ("1 km + 20 m", 1020),
+        ("L/2 cm", 0.04),
+        ("6 371 km", 6371000),
+        ("2cos(60 deg)", 1),
     ],
 )
 def test_number_as_people_type_it(typed, metres):
     scene = Scene(constants={"L": 8, "m": 2})
     for position in ((typed, 0, 0), f"{typed}, 0, 0"):
         assert scene.add_dynamic(position=position).position[0] == pytest.approx(metres)
+
+
+KMG = {"k": 100, "m": 2, "g": 9.8}
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        *[("2 kg", 2), ("2kg", 2), ("3 km", 3000), ("20 cm", 0.2), ("5 N", 5), ("50 N/m", 50)],
+        *[("45 deg", math.pi / 4), ("9.8 m/s²", 9.8), ("36 km/h", 10), ("0.2 N s/m", 0.2)],
+        *[("2 g/cm³", 2000), ("1/2 cm", 0.005), ("6.4e3 km", 6.4e6), ("2 min", 120)],
+        *[("0.5m", 1), ("0.5*m", 1), ("2mg", 39.2), ("0.5 m g", 9.8), ("2 min(m, g)", 4)],
+    ],
+)
+def test_a_constant_takes_any_unit(typed, value):
+    assert Scene(constants=KMG | {"A": typed}).constants["A"] == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        lambda scene: scene.set(constants=KMG | {"A": "0.5 m"}),
+        lambda scene: scene.set(constants=KMG | {"M": "500 g"}),
+        lambda scene: scene.set(constants=KMG | {"M": "5 mg"}),
+        lambda scene: scene.when("x > 0.05 m"),
+        lambda scene: scene.when("x > 3 km and t > 1"),
+        lambda scene: scene.add_dynamic(mass="3 m"),
+        lambda scene: scene.add_kinematic(path=("0.1 m sin(t)", 0, 0)),
+    ],
+)
+def test_a_unit_that_is_also_a_constant_is_refused(attempt):
+    with pytest.raises(ValueError, match="may be a unit or your constant"):
+        attempt(Scene(constants=KMG))
+
+
+def test_a_box_refuses_the_unit_of_another():
+    with pytest.raises(ValueError, match='has the unit "kg"; use m or'):
+        Scene(constants=KMG).add_dynamic(position=("2 kg", 0, 0))
+
+
+def test_formulas_and_conditions_take_units():
+    scene = Scene(gravity=0)
+    scene.add_dynamic(mass="500 g", forces=[("5 N", 0, 0)])
+    scene.when("x > 20 cm and t > 100 ms")
+    scene.step(50)
+    assert scene.take_crossings()[0].time == pytest.approx(0.2)
+    scene.when("x > 5 m")
+    with pytest.raises(ValueError, match='in "x > 5 m", "m" may be a unit'):
+        scene.constants = {"m": 2}
+
+
+def test_saved_text_in_which_a_unit_was_a_constant_opens_as_it_ran_and_says_so():
+    file = {"format": "pyfield-scene", "version": 1, "gravity": 0, "constants": KMG}
+    file |= {"movers": [{"forces": [["0.5 m + 0 kg", 0, 0]]}], "events": [{"when": "x > 0.25 m"}]}
+    scene = Scene.from_json(json.dumps(file))
+    scene.step(150)
+    assert scene.take_crossings()[0].time == pytest.approx(1)
+    assert '"0.5*m + 0*kg"' in scene.take_problems()[0].message
+
+
+def test_constants_may_come_in_any_order_but_not_in_a_circle():
+    assert Scene(constants="w = sqrt(k/m); k = 2m; m = 3").constants["w"] == math.sqrt(2)
+    with pytest.raises(ValueError, match=r"depends on itself: . uses . uses ."):
+        Scene(constants="a = 2b; b = a")
 
 
 def test_each_setting_has_its_units():

@@ -68,6 +68,16 @@ def test_once_recolours_and_calls_back_for_each_mover_it_watches():
     assert calls == [b, a, b, a]
 
 
+def test_crossing_gives_the_time_since_the_movers_own_launch():
+    scene = Scene(gravity=10)
+    scene.step(300)
+    scene.add_dynamic(position=(0, 0, 5))
+    scene.when("z <= 0")
+    scene.step(150)
+    (crossing,) = scene.take_crossings()
+    assert (crossing.time, crossing.age) == pytest.approx((4, 1))
+
+
 def test_event_later_in_the_step_waits_for_the_pause_to_end():
     scene = Scene(gravity=0)
     scene.add_dynamic(velocity=(1, 0, 0))

@@ -48,6 +48,7 @@ AT = {"t": 1.5, "x": 2.0, "y": -3.0, "z": 0.5, "vx": 4.0, "vy": 5.0, "vz": 6.0}
         ("floor(-z) + ceil(z) + sign(y) + abs(y)", 2),
         ("round(2.5) + 10round(-z)", -7),
         ("0,5*x", 1),
+        ("r^2 + v v", 13.25 + 77),
         (7, 7),
     ],
 )
@@ -80,6 +81,9 @@ def test_arrays_broadcast():
         ("1.2.3", 4, "expected an operator"),
         ("sin t", 5, 'expected "(" after "sin"'),
         ("log(100,10)", 8, "log takes 1 argument"),
+        ("cos(22,5°)", 7, "written as 22.5"),
+        ("20cos45°", 3, '"cos(45°)"'),
+        ("20 sin 22.5°", 8, "sin(22.5°)"),
         ("atan2(x)", 8, "atan2 takes 2"),
         ("1,000*x", 1, "ambiguous"),
         ("x + sqr(2)", 5, 'did you mean "sqrt"'),
@@ -133,13 +137,28 @@ def test_likely_surprise_gets_a_note(text, words):
     assert words in formula(text).notes[0]
 
 
+def test_r_and_v_are_lengths_unless_a_constant_has_the_name():
+    assert formula("-kv + r", {"k": 2})(x=3, y=4, vz=-1) == 3
+    assert formula("-kv + r", {"k": 2, "r": 7, "v": 3})(x=3, y=4, vz=-1) == 1
+
+
 def test_constants_keep_their_case():
     assert formula("3sin(2πt/T) - Mm", {"T": 6, "M": 5, "m": 2})(t=1.5) == pytest.approx(-7)
 
 
 @pytest.mark.parametrize(
     ("text", "constant"),
-    [("-kx", "k"), ("mg", "g"), ("v0 t", "v0"), ("omega t", "omega"), ("t/T", "T"), ("sinn", None)],
+    [
+        ("-kx", "k"),
+        ("mg", "g"),
+        ("v0 t", "v0"),
+        ("omega t", "omega"),
+        ("t/T", "T"),
+        ("sinn", None),
+        ("x/R", "R"),
+        ("-bv", "b"),
+        ("5 lb", None),
+    ],
 )
 def test_mistake_names_the_constant_that_would_mend_it(text, constant):
     with pytest.raises(FormulaError) as caught:

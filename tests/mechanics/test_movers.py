@@ -90,6 +90,69 @@ def test_halving_dt_quarters_the_error(force, exact):
     assert error(0.02) / error(0.01) == pytest.approx(4, rel=0.03)
 
 
+def test_a_close_orbit_stays_bound_and_keeps_its_period():
+    scene = Scene(gravity=0)
+    sun = [("-100x/hypot(x,y)^3", "-100y/hypot(x,y)^3", 0)]
+    comet = scene.add_dynamic(position=(4, 0, 0), velocity=(0, 1.5, 0), forces=sun)
+    scene.when("y > 0", once=False)
+    scene.step(1000)
+    energy = 1.5**2 / 2 - 25
+    run, period = scene.series(comet), math.tau * math.sqrt((-50 / energy) ** 3 / 100)
+    assert_allclose(run["kinetic"] - 100 / np.hypot(run["x"], run["y"]), energy, rtol=2e-4)
+    assert_allclose(run["total"], energy, rtol=1e-3)
+    times = [crossing.time for crossing in scene.take_crossings()]
+    assert_allclose(times[1:], period * np.arange(1, 6), rtol=2e-4)
+    assert scene.take_problems() == []
+
+
+@pytest.mark.parametrize(("k", "mass"), [(500, 0.1), (30, 1), (1e4, 0.1)])
+def test_a_stiff_spring_keeps_its_energy_and_its_phase_in_fast_flight(k, mass):
+    scene = Scene(gravity=0)
+    launch = {"position": (0.001, 0, 0), "velocity": (0, 100, 0), "mass": mass}
+    bob = scene.add_dynamic(**launch, forces=[(f"-{k}x", 0, 0)])
+    scene.add_kinematic(velocity=(1, 0, 0), path=("0", "3x", "0"))
+    scene.step(100)
+    run, omega = scene.series(bob), math.sqrt(k / mass)
+    assert_allclose(run["x"], 0.001 * np.cos(omega * run["t"]), atol=1e-7)
+    assert_allclose(scene.movers[1].position, (1, 3 * 0.99, 0))
+    assert scene.take_problems() == []
+
+
+def test_a_light_mover_under_strong_drag_falls_at_its_terminal_speed():
+    scene = Scene()
+    speck = scene.add_dynamic(mass="1 g", forces=[(0, 0, "-vz")])
+    scene.step(30)
+    assert_allclose(scene.series(speck)["vz"][2:], -G / 1000, rtol=1e-5)
+
+
+def test_a_stiff_spring_bounces_on_the_ground_at_the_right_time():
+    scene = Scene(gravity=0, ground=True, restitution=1)
+    bob = scene.add_dynamic(position=(0, 0, 1), mass=0.1, forces=[(0, 0, "-500z")])
+    scene.when("z <= 0", once=False, pause=True)
+    omega = math.sqrt(5000)
+    for bounce in range(5):
+        scene.step(100)
+        assert scene.time == pytest.approx((bounce + 0.5) * math.pi / omega, rel=1e-4)
+        assert bob.velocity[2] == pytest.approx(-omega, rel=1e-3)
+        scene.resume()
+
+
+@pytest.mark.parametrize("force", ["-1e12x", "-1/x^2"])
+def test_what_cannot_be_followed_is_reported(force):
+    scene = Scene(gravity=0)
+    scene.add_dynamic(name="wild", position=(0.1, 0, 0), forces=[(force, 0, 0)])
+    scene.step(5)
+    assert any('"wild" change too quickly' in p.message for p in scene.take_problems())
+
+
+@pytest.mark.parametrize("force", ["t^8", "sqrt(t)", "sign(t - 0.055) + 1", "-50(x - 5) - 14vx"])
+def test_a_sudden_force_or_a_rest_is_followed_without_complaint(force):
+    scene = Scene(gravity=0, dt=0.05)
+    scene.add_dynamic(forces=[(force, 0, 0)])
+    scene.step(130)
+    assert scene.take_problems() == []
+
+
 def test_reversing_the_velocity_retraces_the_path():
     scene = Scene()
     forces = [("-x^3", "-y + z", "-2z"), ("sin(y)", "0", "0")]

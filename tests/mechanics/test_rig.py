@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from pyfield.mechanics import Rig
+from pyfield.mechanics.nodes import CORE
 
 
 def distance(a, b):
@@ -136,6 +137,28 @@ def test_crowded_box_keeps_its_energy():
     assert deepest_overlap(rig) < 0.5
     assert rig.positions.min() >= 14
     assert rig.positions.max() <= 286
+
+
+def pill(rig, x, y, **settings):
+    node = rig.add_ball(x, y, radius=15, **settings)
+    node.cells[CORE] = 45, 0
+    return node
+
+
+def test_pills_come_to_rest_on_one_another_with_no_gap():
+    rig = Rig(bounds=(0, 0, 130, 300))
+    pills = [pill(rig, 62 + 2 * n, 40 + 70 * n, gravity=0.4, restitution=0.2) for n in range(3)]
+    rig.step(200)
+    assert [node.y for node in pills] == pytest.approx([225, 255, 285], abs=1)
+
+
+def test_pills_pass_each_other_and_meet_only_end_to_end():
+    rig = Rig()
+    above, moving, ahead = pill(rig, 100, -31), pill(rig, 0, 0, vx=2), pill(rig, 301, 0)
+    rig.step(90)
+    assert (above.velocity, moving.velocity, moving.x) == ((0, 0), (2, 0), 180)
+    rig.step()
+    assert (moving.velocity, ahead.velocity) == ((0, 0), (2, 0))
 
 
 def test_pile_under_gravity_comes_to_rest_without_sinking():

@@ -12,6 +12,17 @@ const READS = new Set(["state", "series", "save", "csv", "check", "read", "nodes
 // Enough for Python to see that a file is past its limit of 1 MB.
 const LONGEST_FILE = 1_000_001;
 
+/** A file past the limit is cut, perhaps within a character. @param {Blob} file */
+async function textOf(file) {
+  const bytes = await file.arrayBuffer();
+  try {
+    return new TextDecoder("utf-8", { fatal: file.size < LONGEST_FILE }).decode(bytes);
+  } catch {
+    const reason = "the scene file is not UTF-8 text; save it as UTF-8";
+    throw Object.assign(new Error(`pyfield: ${reason}`), { reason });
+  }
+}
+
 export class Handles {
   /** @type {Map<number, { handle: SceneHandle, news: EventTarget }>} */
   #scenes = new Map();
@@ -91,7 +102,7 @@ export class Handles {
       },
       load: async (file) => {
         const head = file?.slice?.(0, LONGEST_FILE);
-        await this.#call("scene", id, "load", [head instanceof Blob ? await head.text() : head]);
+        await this.#call("scene", id, "load", [head instanceof Blob ? await textOf(head) : head]);
         callbacks.clear();
       },
     };

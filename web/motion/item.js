@@ -45,6 +45,15 @@ export class Item {
     return !UNTRANSLATABLE.test(getComputedStyle(element).display);
   }
 
+  /** The radius of its corners, in field pixels. */
+  get corner() {
+    const { element, box } = this;
+    if (!(element instanceof HTMLElement) || !box) return 0;
+    const radius = getComputedStyle(element).borderTopLeftRadius;
+    const whole = radius.endsWith("%") ? 100 : element.offsetWidth;
+    return (Number.parseFloat(radius) * box[2]) / whole || 0;
+  }
+
   /** @param {Frame} frame */
   measure({ left, top, scale, width, height }) {
     if (!this.element) {

@@ -110,7 +110,8 @@ export class Items {
     for (const item of this.#byId.values()) {
       if (item.element?.hasAttribute(this.#port.attribute("mover"))) continue;
       item.measure(frame);
-      if (String(this.#sentBoxes.get(item)) !== String(item.box)) boxes.push([item.id, item.box]);
+      if (String(this.#sentBoxes.get(item)) !== String(item.box))
+        boxes.push([item.id, item.box, item.corner]);
       this.#sentBoxes.set(item, item.box);
     }
     return { ...(items && { items }), ...(boxes.length > 0 && { boxes }) };

@@ -77,7 +77,10 @@ export interface Crossing {
   event: number;
   mover: number;
   name: string;
+  /** On the scene's clock. */
   time: number;
+  /** Seconds since the mover's launch. */
+  age: number;
   position: Vector;
   velocity: Vector;
 }
@@ -124,6 +127,10 @@ export interface Reading {
   reading?: string;
   /** Where it may not mean what its author thinks. */
   notes?: string[];
+  /** The constants in it. */
+  uses?: string[];
+  /** What a number comes to. */
+  value?: number;
   reason?: string;
   column?: number;
   /** The name of a constant that would mend it. */
@@ -167,7 +174,8 @@ export interface SceneHandle {
     text: string,
     kind?: "formula" | "condition",
   ): Promise<{ column: number; reason: string } | null>;
-  read(text: string, kind?: "formula" | "condition"): Promise<Reading>;
+  /** A number is read as `setting` reads it, such as "mass" or "constants/k". */
+  read(text: string, kind?: "formula" | "condition" | "number", setting?: string): Promise<Reading>;
   /** Gives the function that stops listening. */
   on(kind: "crossing", listener: (crossing: Crossing) => void): () => void;
   on(kind: "problem", listener: (message: string) => void): () => void;

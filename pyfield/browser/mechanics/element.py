@@ -10,7 +10,7 @@ from ...markup.readers import PIXELS, between, numbers, one_of
 from ...markup.values import clean, read_flag
 from ...mechanics import Mover, Node, Rig, Scene, Spring
 from ...mechanics.collisions import GOLDEN_ANGLE
-from ...mechanics.nodes import GRIP, HELD, NODE_READERS, SPRING_READERS, P, V
+from ...mechanics.nodes import CORE, GRIP, HELD, NODE_READERS, SPRING_READERS, P, V
 from ...mechanics.settings import MOVER_READERS, SCENE_READERS
 from .formulas import read_forces, read_path
 from .items import Item, contains
@@ -127,17 +127,15 @@ class MovingElement:
             cells[GRIP] += shift
             self.home = item.center
         width, height = item.box[2:] if item.box else (0, 0)
-        radius = max(width, height) / 2
+        radius = min(item.corner, width / 2, height / 2)
+        cells[CORE] = width / 2 - radius, height / 2 - radius
         self.node.write({"radius": radius, "solid": "bounce" in self.words and bool(item.box)})
-        # The rig keeps a circle inside a box; this box keeps the element's own inside the bounds.
         low, size = [-_FAR, -_FAR], [2 * _FAR, 2 * _FAR]
-        for axis, side in enumerate((width, height)):
+        for axis in (0, 1):
             if self.axis == "yx"[axis] or not item.box:
                 low[axis], size[axis] = self.home[axis], 0
             elif self.bounded and item.bounds and item.bounds.box:
-                spare = radius - side / 2
-                low[axis] = item.bounds.box[axis] - spare
-                size[axis] = item.bounds.box[axis + 2] + 2 * spare
+                low[axis], size[axis] = item.bounds.box[axis], item.bounds.box[axis + 2]
         self.node.confine((*low, *size))
 
     def aim(self, pointer: tuple[float, ...] | None) -> None:

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import zip_longest
 
 from ...formulas import Formula, FormulaError
-from ...formulas.expressions import NO_CONSTANTS
 from ...limits import check_limit
+from ...markup.readers import Reader
 from ...mechanics.reading import Formulas
 from ...mechanics.settings import MAX_FORCES
 from .items import Item
@@ -16,25 +16,30 @@ from .items import Item
 ZERO = Formula(0)
 
 
-def read_path(item: Item, constants: Mapping[str, float] = NO_CONSTANTS) -> Formulas:
-    read = partial(Formula, constants=constants)
+def _reader(constants: Mapping[str, float] | None) -> Reader[Formula]:
+    """A scene has constants and units. An element that moves has neither, and counts pixels."""
+    return Formula if constants is None else partial(Formula, constants=constants, units=True)
+
+
+def read_path(item: Item, constants: Mapping[str, float] | None = None) -> Formulas:
+    read = _reader(constants)
     x, y, z = (item.read(f"path_{axis}", read, ZERO) for axis in "xyz")
     return x, y, z
 
 
-def read_forces(item: Item, constants: Mapping[str, float] = NO_CONSTANTS) -> list[Formulas]:
+def read_forces(item: Item, constants: Mapping[str, float] | None = None) -> list[Formulas]:
     """Several forces are set apart by semicolons."""
-    read = partial(_read_several, constants=constants)
+    read = partial(_read_several, read=_reader(constants))
     x, y, z = (item.read(f"force_{axis}", read, ()) for axis in "xyz")
     return list(zip_longest(x, y, z, fillvalue=ZERO))
 
 
-def _read_several(text: str, constants: Mapping[str, float]) -> list[Formula]:
+def _read_several(text: str, read: Reader[Formula]) -> list[Formula]:
     check_limit(text.count(";") + 1, MAX_FORCES - 1, "forces in one attribute")
     formulas, start = [], 0
     for part in text.split(";"):
         try:
-            formulas.append(Formula(part, constants) if part.strip() else ZERO)
+            formulas.append(read(part) if part.strip() else ZERO)
         except FormulaError as error:
             raise FormulaError(error.reason, start + error.column) from None
         start += len(part) + 1

@@ -21,6 +21,7 @@ class Item:
         self.written: Mapping[str, str] = {}
         self.attributes = Attributes({})
         self.box: Box | None = None  # At rest, without our own offset. None while hidden.
+        self.corner = 0.0  # The radius of its corners.
         self.group: Item | None = None  # The chain or ring that it is a child of.
         self.scene: Item | None = None
         self.target: Item | None = None

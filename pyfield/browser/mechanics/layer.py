@@ -72,8 +72,8 @@ class Mechanics:
         self._still = data.get("still", self._still)
         if "items" in data:
             self._read_items(data["items"])
-        for id, box in data.get("boxes", ()):
-            self._items[id].box = box and tuple(box)
+        for id, box, corner in data.get("boxes", ()):
+            self._items[id].box, self._items[id].corner = box and tuple(box), corner
         if "items" in data or "still" in data:
             self._read_markup()
         if data.keys() & {"items", "still", "boxes"}:

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...errors import PyfieldError
-from ...formulas import Condition, Formula, FormulaError
+from ...formulas import Condition, Formula, FormulaError, parse_number
 from ...limits import check_limit
 from ...markup.colors import read_color
 from ...markup.readers import SECONDS, between, one_of, read_count
 from ...markup.values import quote, read_flag
 from ...mechanics import Event, Mover, Scene, scene_file
 from ...mechanics.camera import VIEW_READERS, ViewSettings
-from ...mechanics.constants import read_constants
+from ...mechanics.constants import read_constants, without
+from ...mechanics.quantities import UNITS
 from ...mechanics.reading import read_all
 from ...mechanics.scene_file import describe_event, describe_mover, hex_color
 from ...mechanics.settings import MOVER_READERS, MoverSettings, SceneSettings, scene_readers
@@ -115,9 +116,9 @@ class SceneHost:
         crossings = self.scene.take_crossings()
         elements = {event: id for id, event in self._events.items()} if crossings else {}
         return [
-            {"event": event.id, "mover": mover.id, "name": mover.name, "time": time}
+            {"event": event.id, "mover": mover.id, "name": mover.name, "time": time, "age": age}
             | {"position": p.tolist(), "velocity": v.tolist(), "element": elements.get(event, 0)}
-            for event, mover, time, p, v in crossings
+            for event, mover, time, p, v, age in crossings
         ]
 
 
@@ -235,11 +236,20 @@ class SceneCalls:
         outcome = self.read(text, kind)
         return {key: outcome[key] for key in ("column", "reason")} if "reason" in outcome else None
 
-    def read(self, text: object, kind: str = "formula") -> dict[str, object]:
+    def read(self, text: object, kind: str = "formula", setting: str = "") -> dict[str, object]:
+        """A "number" is read as `setting` reads it, which may be the name of a constant."""
+        constants, value = self._scene.constants, None
         try:
-            parsed = (Condition if kind == "condition" else Formula)(
-                str(text), self._scene.constants
-            )
+            if kind == "number":
+                if setting.startswith("constants/"):
+                    constants = without(setting.partition("/")[2], constants)
+                parsed: Any = parse_number(str(text), constants, UNITS.get(setting, {}))
+                value = parsed.graph.value
+            elif kind == "condition":
+                parsed = Condition(str(text), constants)
+            else:
+                parsed = Formula(str(text), constants, units=True)
         except FormulaError as error:
             return vars(error)
-        return {"reading": parsed.reading, "notes": parsed.notes}
+        uses = sorted(parsed.constants)
+        return {"reading": parsed.reading, "notes": parsed.notes, "uses": uses, "value": value}
