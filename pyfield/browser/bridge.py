@@ -25,7 +25,7 @@ async def _evaluate(source: str, namespace: dict[str, Any], filename: str) -> ob
     return await eval_code_async(source, namespace, filename=filename, dont_inherit=True)
 
 
-def _download(url: str) -> str | None:
+def _download(url: str) -> bytes | None:
     """An import cannot await, and a worker may block."""
     from js import XMLHttpRequest  # Node has none.
 
@@ -33,10 +33,11 @@ def _download(url: str) -> str | None:
     try:
         request.open("GET", url, False)
         request.timeout = _DOWNLOAD_MS
+        request.responseType = "arraybuffer"
         request.send()
     except JsException:
         return None
-    return str(request.responseText) if request.status == 200 else None
+    return bytes(request.response.to_bytes()) if request.status in (200, 206) else None
 
 
 class Bridge:
@@ -55,7 +56,7 @@ class Bridge:
     ) -> asyncio.Future[Any]:
         program = run.to_py()
         if program.get("isModule"):
-            baked = dict(program["files"])
+            baked = {name: text.encode("latin-1") for name, text in program["files"]}
             sibling_imports.enable(lambda name: baked[name] if name in baked else _download(name))
 
         async def turn() -> None:

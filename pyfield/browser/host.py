@@ -75,6 +75,8 @@ class Host:
             programs.add_globals(namespace, program.get("globals") or {})
             before = host.outline() if host else None
             source, filename = program["source"], str(program["filename"])
+            if is_module:
+                source = programs.decode(source.encode("latin-1"), filename)
             answer["result"] = await programs.run(evaluate, source, filename, namespace, write)
             answer["changed"] = bool(host and host.outline() != before)
         except BaseException as error:  # sys.exit() in a program ends only the program.

@@ -13,6 +13,7 @@ import textwrap
 import traceback
 from collections.abc import Awaitable, Callable, Mapping
 from contextvars import ContextVar
+from importlib.util import decode_source
 from typing import Any, TextIO
 
 import numpy as np
@@ -113,6 +114,17 @@ def _with_arrays(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _with_arrays(item) for key, item in value.items()}
     return [_with_arrays(item) for item in value] if isinstance(value, list) else value
+
+
+def decode(content: bytes, filename: str) -> str:
+    """A file's source, read as Python reads it."""
+    try:
+        return decode_source(content)
+    except (SyntaxError, UnicodeError, LookupError) as error:
+        raise PyfieldError(
+            f"{filename} cannot be decoded ({error}). Save it as UTF-8, or name its encoding in "
+            'a first line such as "# coding: cp1252".'
+        ) from None
 
 
 def register(source: str, filename: str, *, imported: bool = False) -> str:

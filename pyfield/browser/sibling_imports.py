@@ -9,8 +9,8 @@ from types import FrameType, ModuleType
 
 from . import programs
 
-# Gives the text at a URL that is relative to the `data-python` file, or None if there is none.
-Download = Callable[[str], str | None]
+# Gives the bytes at a URL that is relative to the `data-python` file, or None if there is none.
+Download = Callable[[str], bytes | None]
 
 
 class SiblingImporter:
@@ -32,7 +32,7 @@ class SiblingImporter:
         for file, is_package in ((f"{stem}.py", False), (f"{stem}/__init__.py", True)):
             source = self._download(file)
             # The host of a single-page app answers with HTML for a missing file.
-            if source is not None and not source.lstrip().startswith("<"):
+            if source is not None and not source.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
                 spec = ModuleSpec(
                     name,
                     self,  # type: ignore[arg-type]  # importlib.abc is slow to import
@@ -49,7 +49,7 @@ class SiblingImporter:
 
     def exec_module(self, module: ModuleType) -> None:
         spec, file = vars(module)["__spec__"], vars(module)["__file__"]
-        source = programs.register(spec.loader_state, file, imported=True)
+        source = programs.register(programs.decode(spec.loader_state, file), file, imported=True)
         exec(compile(source, file, "exec", dont_inherit=True), vars(module))
 
 

@@ -55,15 +55,14 @@ def bake(path: Path) -> Bake:
 
 
 def _read(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise PyfieldError(f"{path} is not UTF-8, which is how a page reads it.") from None
+    """A character for each byte, which is how the page holds a file until Python decodes it."""
+    return path.read_bytes().decode("latin-1")
 
 
 def _run(path: Path) -> tuple[CodeType, list[Path]]:
     """Gives its code, and the files beside it that it imported."""
-    source, before = programs.register(_read(path), path.name), set(sys.modules)
+    source = programs.register(programs.decode(path.read_bytes(), path.name), path.name)
+    before = set(sys.modules)
     namespace = {"__name__": programs.MODULE_NAME}
     programs.furnish(namespace, Field(count=0))
     programs.show_as_module(namespace)

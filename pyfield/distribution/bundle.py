@@ -28,34 +28,55 @@ def check_free(target: Path, contents: dict[str, bytes], ours: frozenset[str]) -
 
 
 def bundle(
-    source: Path, target: Path, *, precompressed: bool = False, bake: "Bake | None" = None
+    source: Path,
+    target: Path,
+    *,
+    precompressed: bool = False,
+    python: bool = True,
+    bake: "Bake | None" = None,
 ) -> int:
     """Copy the drop-in folder to `target`, and give the number of files."""
     manifest = Manifest.read(source)
     if not precompressed:
         manifest = manifest.without(PRECOMPRESSED)
     contents = {name: read_built(source / name) for name in manifest.files}
+    if not python:
+        manifest = leave_python_out(manifest, contents)
     if bake:
         manifest = add_bake(manifest, contents, bake)
         paths = {Path(os.path.relpath(path, target.resolve())): path for path in bake.sources}
         manifest = replace(manifest, baked={n.as_posix(): digest(p) for n, p in paths.items()})
-    write_folder(target, contents | {MANIFEST: manifest.to_bytes()})
-    return len(contents)
+    contents[MANIFEST] = manifest.to_bytes()
+    write_folder(target, {name: contents[name] for name in manifest.files})
+    return len(manifest.files)
+
+
+def rename_in_loaders(
+    manifest: Manifest, contents: dict[str, bytes], old: str, new: str
+) -> Manifest:
+    for name in LOADERS:
+        contents[name] = contents[name].replace(old.encode(), new.encode())
+        if f"{name}.gz" in contents:
+            contents[f"{name}.gz"] = gzip.compress(contents[name], mtime=0)
+    # Python has no Brotli, and a host does without a copy that is not there.
+    return manifest.renamed(dict.fromkeys(f"{name}.br" for name in LOADERS))
+
+
+def leave_python_out(manifest: Manifest, contents: dict[str, bytes]) -> Manifest:
+    """The loaders know it by the empty name of Python's worker."""
+    worker = next(name for name in manifest.parts["python"] if name.startswith("python."))
+    wheels = [name for name in manifest.files if name.endswith(".whl")]
+    names = [*manifest.parts["python"], *manifest.parts["lazy"], *wheels]
+    left_out = dict.fromkeys(name + copy for name in names for copy in ("", ".br", ".gz"))
+    return rename_in_loaders(manifest.renamed(left_out), contents, worker, "")
 
 
 def add_bake(manifest: Manifest, contents: dict[str, bytes], bake: "Bake") -> Manifest:
     """Put its kernels in place of the stock ones, and have the loaders name them."""
     stock = next(name for name in manifest.parts["core"] if name.startswith("kernels."))
-    # Python has no Brotli, and a host does without a copy that is not there.
-    outdated = dict.fromkeys(f"{name}.br" for name in (stock, *LOADERS))
-    for name in (stock, *outdated):
-        contents.pop(name, None)
     contents[bake.name] = bake.content
-    for name in LOADERS:
-        contents[name] = contents[name].replace(stock.encode(), bake.name.encode())
-        if f"{name}.gz" in contents:
-            contents[f"{name}.gz"] = gzip.compress(contents[name], mtime=0)
-    return manifest.renamed({**outdated, stock: bake.name})
+    manifest = manifest.renamed({stock: bake.name, f"{stock}.br": None})
+    return rename_in_loaders(manifest, contents, stock, bake.name)
 
 
 def write_folder(target: Path, contents: dict[str, bytes]) -> None:

@@ -6,6 +6,7 @@ import io
 import sys
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from pyfield.distribution.built import drop_in_folder, site_folder
@@ -14,7 +15,12 @@ from pyfield.distribution.manifest import MANIFEST, Manifest
 from pyfield.distribution.server import Mount, Server, page_mounts
 from pyfield.errors import PyfieldError
 
+if TYPE_CHECKING:
+    from pyfield.distribution.bake import Bake
+
 USUAL_PORT = 8000
+# Windows gives the second for a port that it has reserved, or that a program holds exclusively.
+PORT_IS_TAKEN = (errno.EADDRINUSE, errno.EACCES)
 INTERRUPTED = 130  # what a shell gives for Ctrl+C
 
 
@@ -41,6 +47,17 @@ def url_path(name: str) -> str:
     return quote(name, errors="surrogateescape")
 
 
+def check_needs_no_python(baked: "Bake", file: str) -> None:
+    needs = [f'"{name}" cannot be baked, because {why}' for name, why in baked.left_out.items()]
+    if not baked.is_complete:
+        needs.append("it uses the page's field")
+    if needs:
+        raise PyfieldError(
+            f"{file} needs Python: {'; '.join(needs)}. Change that, or leave out --no-python. "
+            "Nothing was changed."
+        )
+
+
 def run_bundle(options: argparse.Namespace) -> None:
     folder = options.folder
     before, baked = Manifest.read(folder), None
@@ -48,7 +65,15 @@ def run_bundle(options: argparse.Namespace) -> None:
         from pyfield.distribution.bake import bake  # It needs numpy, which is slow to import.
 
         baked = bake(options.bake)
-    count = bundle(drop_in_folder(), folder, precompressed=options.precompressed, bake=baked)
+        if not options.python:
+            check_needs_no_python(baked, options.bake.name)
+    count = bundle(
+        drop_in_folder(),
+        folder,
+        precompressed=options.precompressed,
+        python=options.python,
+        bake=baked,
+    )
     print(f"Wrote {count} files to {folder}. In a page beside that folder, add:")
     python = f' data-python="{url_path(options.bake.name)}"' if baked else ""
     print(f'  <script src="{url_path(folder.resolve().name)}/pyfield.js"{python} defer></script>')
@@ -78,10 +103,10 @@ def listen(mounts: dict[str, Mount], host: str, port: int | None) -> Server:
     try:
         return Server(mounts, host, USUAL_PORT if port is None else port)
     except OSError as error:
-        if port is None and error.errno == errno.EADDRINUSE:
+        if port is None and error.errno in PORT_IS_TAKEN:
             return Server(mounts, host, 0)
         raise PyfieldError(
-            f"Cannot listen on {host}:{port or USUAL_PORT} ({error.strerror}). "
+            f"Cannot listen on {host}, port {port or USUAL_PORT} ({error.strerror}). "
             "Choose another --port or --host."
         ) from error
 
@@ -126,6 +151,12 @@ def make_parser() -> argparse.ArgumentParser:
         "--precompressed",
         action="store_true",
         help="also write .br and .gz copies, for a host that is set up to send them",
+    )
+    command.add_argument(
+        "--no-python",
+        dest="python",
+        action="store_false",
+        help="leave out Python, for pages that use only what is built in or baked",
     )
     command.add_argument(
         "--bake",

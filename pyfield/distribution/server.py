@@ -4,6 +4,7 @@ import io
 import ipaddress
 import mimetypes
 import re
+import socket
 import sys
 import threading
 from collections.abc import Mapping
@@ -70,6 +71,14 @@ def content_type(name: str) -> str:
     return known or mimetypes.guess_type(name)[0] or "application/octet-stream"
 
 
+def is_undeclared_utf8(page: bytes) -> bool:
+    """A charset in the header would overrule the page's own, or garble one in another encoding."""
+    try:
+        return not re.search(r"<meta\s[^>]*charset\s*=", page.decode()[:1024], re.IGNORECASE)
+    except UnicodeDecodeError:
+        return False
+
+
 def is_local_name(host: str) -> bool:
     """False for a DNS name, which another site could point at this machine to read its files."""
     try:
@@ -132,6 +141,8 @@ class Handler(BaseHTTPRequestHandler):
             self.refuse(HTTPStatus.FORBIDDEN, f"Cannot read this file: {error.strerror}")
             return
         with file:
+            if headers["Content-Type"] == "text/html" and is_undeclared_utf8(file.read()):
+                headers["Content-Type"] += "; charset=utf-8"
             self.send_range(file, headers)
 
     def send_range(self, file: BinaryIO, headers: dict[str, str]) -> None:
@@ -173,6 +184,8 @@ class Server(ThreadingHTTPServer):
     """Serves folders by URL prefix (each ending in "/"). Runs in a thread inside a `with`."""
 
     request_queue_size = 64
+    # On Windows, that option would bind a port that another program is listening on.
+    allow_reuse_address = sys.platform != "win32"
 
     def __init__(
         self,
@@ -181,10 +194,13 @@ class Server(ThreadingHTTPServer):
         port: int = 0,
         handler: type[Handler] = Handler,
     ) -> None:
+        host = host.strip("[]")
+        self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         super().__init__((host, port), handler)
         self.mounts = dict(mounts)
         self.loopback = ipaddress.ip_address(self.socket.getsockname()[0]).is_loopback
-        self.url = f"http://{host}:{self.server_port}/"
+        name = f"[{host}]" if ":" in host else host
+        self.url = f"http://{name}:{self.server_port}/"
 
     def __enter__(self) -> Self:
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()

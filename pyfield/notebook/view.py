@@ -44,8 +44,8 @@ class View(anywidget.AnyWidget):
 
     paused = traitlets.Bool(False).tag(sync=True)
     _still_name = traitlets.Unicode().tag(sync=True)
-    _size = traitlets.List[float]().tag(sync=True)
-    _shapes = traitlets.List[str]().tag(sync=True)
+    _size = traitlets.List(traitlets.Float()).tag(sync=True)
+    _shapes = traitlets.List(traitlets.Unicode()).tag(sync=True)
     # The latest run of each cell that has shown views, and those views.
     _by_cell: ClassVar[dict[str, tuple[str | None, list[View]]]] = {}
 

@@ -1,4 +1,4 @@
-"""The packed npm file in Next.js and Vite 7. It downloads them, so it runs only when named."""
+"""The npm file in other bundlers and test runners. It downloads them, so name it to run it."""
 
 import json
 import os
@@ -87,3 +87,62 @@ def test_vite_7(dist, tmp_path, server, open_page):
     app = test_npm.add_page(install(tmp_path, dist, "vite@7"))
     test_npm.test_a_vite_app_in_development(app, open_page)
     test_npm.test_a_vite_build_under_a_sub_path_and_a_strict_policy(app, server, open_page)
+    test_npm.lend(app, "react")
+    (app / "entry.js").write_text(test_npm.LITE)
+    with serving(app, "vite", *test_npm.LOOPBACK) as url:
+        tab = open_page(url=url, allow_errors=["404", "needs Python"])
+        tab.page.wait_for_function("window.outcome")
+        assert tab.page.evaluate("outcome") == [50, True]
+        tab.close()
+
+
+def test_webpack_leaves_no_path_of_the_builder(dist, tmp_path, server, open_page):
+    app = install(tmp_path, dist, "webpack@5", "webpack-cli@6")
+    test_npm.lend(app, "react")
+    (app / "entry.js").write_text(test_npm.LITE)
+    run(app, "webpack", "--mode=production", "./entry.js")
+    assert size_of(app / "dist") < 1_200_000
+    for path in (app / "dist").iterdir():
+        assert tmp_path.name.encode() not in path.read_bytes()
+        server.add(f"packed/{path.name}", path.read_bytes())
+    page = '<div id="hero">Hello</div><script src="/packed/main.js"></script>'
+    assert open_page(page, allow_errors=["needs Python"]).page.evaluate("outcome") == [50, True]
+
+
+UNIT_TEST = """test("a component with a field and confetti", async () => {
+  globalThis.IS_REACT_ACT_ENVIRONMENT = true;
+  const box = document.body.appendChild(document.createElement("div"));
+  await act(async () => createRoot(box).render(createElement(Field, {}, "Hello")));
+  await confetti({ particleCount: 10 });
+  expect(box.innerHTML).toBe("<div>Hello</div>");
+});"""
+NEEDS = {
+    "confetti": "pyfield",
+    "Field": "pyfield/react",
+    "act, createElement": "react",
+    "createRoot": "react-dom/client",
+}
+
+
+@pytest.mark.parametrize(
+    ("packages", "file", "line", "command"),
+    [
+        (
+            "vitest jsdom@26",
+            "a.test.js",
+            'import {{ {} }} from "{}";',
+            "vitest run --globals --environment=jsdom",
+        ),
+        (
+            "jest jest-environment-jsdom",
+            "a.test.cjs",
+            'const {{ {} }} = require("{}");',
+            "jest --env=jsdom",
+        ),
+    ],
+    ids=["Vitest", "Jest"],
+)
+def test_a_unit_test_under_jsdom(dist, tmp_path, packages, file, line, command):
+    app = install(tmp_path, dist, "react", "react-dom", *packages.split())
+    (app / file).write_text("".join(line.format(*need) for need in NEEDS.items()) + UNIT_TEST)
+    assert "1 passed" in run(app, *command.split(), env={**os.environ, "NO_COLOR": "1"})

@@ -18,6 +18,8 @@ from tests.browser.hosting_support import (
 )
 from tests.hosting import Host
 
+TRUSTED_TYPES = "require-trusted-types-for 'script'; trusted-types pyfield"
+
 
 def is_pythons(path):
     return path.endswith(".bin") and "/kernels." not in path
@@ -70,6 +72,7 @@ def test_under_a_sub_path_and_a_strict_policy_a_second_visit_asks_only_for_the_l
         "/": Mount(dist / "none"),
     }
     host.headers = strict_policy("'self'")
+    host.headers["Content-Security-Policy"] += f"; {TRUSTED_TYPES}"
     url = host.add("my%20site/v2/index.html", page_with("fx/pyfield.js"))
     tab = open_page(url=url)
     assert_field_runs(tab)
@@ -87,7 +90,9 @@ def test_under_a_sub_path_and_a_strict_policy_a_second_visit_asks_only_for_the_l
 @pytest.mark.firefox
 @pytest.mark.webkit
 def test_from_a_second_origin_under_a_strict_policy(open_page, host):
-    tab = open_page(page_with(f"{host.url}pyfield/pyfield.js"), headers=strict_policy(host.url))
+    headers = strict_policy(host.url)
+    headers["Content-Security-Policy"] += f"; {TRUSTED_TYPES}"
+    tab = open_page(page_with(f"{host.url}pyfield/pyfield.js"), headers=headers)
     assert_field_runs(tab)
     assert tab.run_python("import statistics; statistics.mean([1, 5])") == 3
     assert any(".bin" in sent.path for sent in host.sent)
@@ -115,6 +120,42 @@ def test_a_second_origin_that_labels_gzip_files_sends_each_once(open_page, host,
     sent = [sent for sent in host.sent if sent.path.endswith(".bin")]
     assert len(sent) == 5
     assert sum(size for _, _, size in sent) < 7e6
+
+
+@pytest.mark.firefox
+def test_under_an_embedder_policy_that_only_the_page_has(open_page):
+    page = page_with().replace("defer", 'data-runtime="lazy" defer')
+    headers = {"Cross-Origin-Embedder-Policy": "require-corp"}
+    # The browser reports the first attempt, which it refuses.
+    tab = open_page(page, headers=headers, allow_errors=["ERR_BLOCKED_BY_RESPONSE|Embedder"])
+    assert len(tab.snapshot()["x"]) == 300
+
+
+SOURCES = {
+    "/forces.py": '# coding: cp1252\nimport marked, kana\nword = "café €"'.encode("cp1252"),
+    "/marked.py": 'word = "café"'.encode("utf-8-sig"),
+    "/kana.py": '# coding: shift_jis\nword = "かな"'.encode("shift_jis"),
+    "/unmarked.py": 'word = "café"'.encode("cp1252"),
+}
+
+
+def test_python_files_are_decoded_as_python_does_also_when_sent_with_206(open_page, host, dist):
+    def as_partial(request):
+        path = request.path
+        if path in SOURCES or path.endswith(".bin"):
+            body = SOURCES.get(path) or (dist / path[1:]).read_bytes()
+            headers = {"Content-Range": f"bytes 0-{len(body) - 1}/{len(body)}"}
+            request.reply(HTTPStatus.PARTIAL_CONTENT, body, headers)
+            return True
+        return False
+
+    host.intercept = as_partial
+    page = page_with().replace("defer", 'data-python="forces.py" defer')
+    tab = open_page(url=host.add("index.html", page))
+    assert tab.run_python("[word, marked.word, kana.word]") == ["café €", "café", "かな"]
+    with pytest.raises(Exception, match=r"unmarked\.py cannot be decoded.*Save it as UTF-8"):
+        tab.run_python("import unmarked")
+    assert tab.warnings == []
 
 
 EARLIER_VISITS = """async () => {

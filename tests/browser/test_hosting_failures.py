@@ -108,7 +108,7 @@ def assert_one_error(tab, pattern):
         (OBSERVER, emptied, "is truncated.*Upload"),
         (GLUE, truncated, "is truncated.*Upload"),
         (GLUE, mistyped, "MIME type.*text/javascript"),
-        (WASM, missing, "is missing.*404.*Upload"),
+        (WASM, missing, "is missing.*404.*updated while this page was open, reload.*Upload"),
         (WASM, cut_off, "cut short.*reload"),
         (STDLIB, replaced_by_index, "is missing.*HTML page.*Upload"),
         (STDLIB, altered, "is damaged.*Upload"),
@@ -152,6 +152,22 @@ def test_a_refusal_by_policy_gives_a_policy_that_works(open_page, dist, policy, 
         )
         cure = f"Allow: script-src {cdn.url[:-1]} 'wasm-unsafe-eval'"
         assert_one_error(tab, f"Content-Security-Policy refuses.*{refused}.*{cure}")
+
+
+@pytest.mark.parametrize(
+    ("policy", "embedder", "cure"),
+    [
+        (
+            "require-trusted-types-for 'script'; trusted-types app",
+            "",
+            "trusted-types list: pyfield",
+        ),
+        ("worker-src 'self'", "require-corp", "Embedder-Policy.*same header.*blob:"),
+    ],
+)
+def test_a_worker_that_the_page_forbids_gives_a_cure(open_page, policy, embedder, cure):
+    headers = {"Content-Security-Policy": policy, "Cross-Origin-Embedder-Policy": embedder}
+    assert_one_error(open_page(page_with(), headers=headers, allow_errors=[""]), cure)
 
 
 def test_a_second_origin_without_cors_is_named(open_page, dist):

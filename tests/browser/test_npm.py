@@ -78,10 +78,53 @@ def test_a_vite_build_under_a_sub_path_and_a_strict_policy(app, server, open_pag
     assert [url for url in tab.requests if "/pyfield/" in url] == []
 
 
+LITE = """import { mount } from "pyfield/lite";
+import { Field } from "pyfield/lite/react";
+window.Field = Field;
+window.outcome = mount("#hero", { count: 50 }).then(async (field) => [
+  (await field.snapshot()).x.length,
+  await field.runPython("1").catch((error) => error.message.includes("needs Python")),
+]);"""
+
+
+def test_a_vite_build_of_lite_is_under_1_2_mb(app, server, open_page):
+    (app / "lite").mkdir()
+    (add_page(app / "lite") / "entry.js").write_text(LITE)
+    run(app, "vite", "build", "lite", "--base", "/lite/")
+    assert size_of(app / "lite/dist") < 1_200_000
+    for path in (app / "lite/dist/assets").iterdir():
+        server.add(f"lite/assets/{path.name}", path.read_bytes())
+    tab = open_page((app / "lite/dist/index.html").read_text(), allow_errors=["needs Python"])
+    assert tab.page.evaluate("outcome") == [50, True]
+
+
+def test_esbuilds_default_format_finds_the_folder_in_its_usual_place(app, server, open_page):
+    source = 'import { mount } from "pyfield"; window.mounting = mount("p", { count: 50 });'
+    bundled = run(app, "esbuild", "--bundle", "--log-level=warning", input=source)
+    tab = open_page(f'<p>Hello</p><script src="{server.add("esbuilt.js", bundled)}"></script>')
+    assert tab.page.evaluate("mounting.then((field) => field.stats())")["particles"] == 50
+
+
+@pytest.mark.parametrize("name", ["pyfield", "pyfield/lite"])
+def test_it_can_be_required_and_confetti_is_quiet_outside_a_browser(app, name):
+    script = f"""const {{ confetti, mount }} = require("{name}");
+    const {{ useField }} = require("{name}/react");
+    console.log(require.resolve("{name}").endsWith(".cjs"), typeof useField);
+    confetti().then(() => mount()).catch((error) => console.log(error.message));"""
+    printed = run(app, "node", "--input-type=commonjs", "--eval", script)
+    assert printed == "true function\npyfield: a field needs a real browser.\n"
+
+
+def test_no_entry_has_an_import_meta_that_webpack_would_turn_into_a_path(app):
+    package = app / "node_modules/pyfield"
+    for path in (*package.glob("**/index.*js"), *package.glob("**/module.js")):
+        assert "import.meta.url" not in re.sub(r'new URL\("[^"]+", [\w.]+\)', "", path.read_text())
+
+
 def test_publint_and_arethetypeswrong_accept_it(app):
     (packed,) = app.glob("*.tgz")
     run(app, "publint", "--strict", packed)
-    run(app, "attw", "--profile", "esm-only", "--no-definitely-typed", packed)
+    run(app, "attw", "--profile", "node16", "--no-definitely-typed", packed)
 
 
 def test_its_readme_links_to_no_file_that_it_lacks(app):
@@ -134,6 +177,9 @@ def test_the_command_writes_what_pythons_does_and_updates_only_its_own(app, dist
     assert 'src="fx/pyfield.js"' in run(app, "npx", "--no", "pyfield", "bundle", "my sité/fx/")
     assert contents(target) == contents(app / "by python") | {"notes.txt": b"mine"}
     assert (app / "entry.js").exists()
+    main(["bundle", str(app / "by python"), "--no-python"])
+    run(app, "pyfield", "bundle", "my sité/fx", "--no-python")
+    assert contents(target) == contents(app / "by python") | {"notes.txt": b"mine"}
 
 
 def test_the_commands_compressed_copies_unpack_to_the_files(app, tmp_path):
@@ -142,7 +188,7 @@ def test_the_commands_compressed_copies_unpack_to_the_files(app, tmp_path):
     for name, content in (files | {"manifest.json": json.dumps(manifest).encode()}).items():
         (tmp_path / name).write_bytes(content)
     script = """import { bundle } from "./node_modules/pyfield/bundle.js";
-    bundle(process.argv[1], "copies", true);
+    bundle(process.argv[1], "copies", { precompressed: true });
     for (const name of ["a.js", "b.bin"])
       console.log(String(zlib.brotliDecompressSync(fs.readFileSync(`copies/${name}.br`))));"""
     printed = run(app, "node", "--input-type=module", "--eval", script, tmp_path)

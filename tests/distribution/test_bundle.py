@@ -1,5 +1,7 @@
+import gzip
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -46,6 +48,40 @@ def test_the_default_folder_holds_each_file_once_in_15_mb(dist, tmp_path):
     }
     assert manifest["files"] == sorted(written)
     assert sorted(name for part in manifest["parts"].values() for name in part) == sorted(written)
+
+
+@pytest.mark.parametrize("precompressed", [False, True])
+def test_a_folder_without_python_is_under_1_2_mb(dist, tmp_path, precompressed):
+    bundle(dist / "pyfield", tmp_path, precompressed=True)
+    bundle(dist / "pyfield", tmp_path, precompressed=precompressed, python=False)
+    written = contents(tmp_path)
+    manifest = json.loads(written["manifest.json"])
+    assert sum(map(len, written.values())) < 1.2e6
+    assert sorted(name for part in manifest["parts"].values() for name in part) == sorted(written)
+    if precompressed:
+        assert gzip.decompress(written["pyfield.js.gz"]) == written["pyfield.js"]
+        assert "pyfield.js.br" not in written
+
+
+FORCE = "from pyfield import force\n@force\ndef drift(p, body):\n    return {}, 0 * p.y\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "flags", "message"),
+    [
+        (FORCE.format("np.sort(p.x)"), ["--no-python"], 'needs Python: "drift" cannot be baked'),
+        (FORCE.format("p.x") + "field.step()", ["--no-python"], "needs Python: it uses the page"),
+        (FORCE.format("p.x") + "# café", [], "forces.py cannot be decoded.*Save it as UTF-8"),
+        ("# coding: klingon\n", [], "forces.py cannot be decoded.*klingon"),
+    ],
+)
+def test_a_bake_that_could_not_work_is_refused(dist, tmp_path, source, flags, message):
+    (tmp_path / "forces.py").write_text(source, encoding="cp1252")
+    command = [sys.executable, "-m", "pyfield", "bundle", "fx", "--bake", "forces.py", *flags]
+    environment = {**os.environ, "PYFIELD_DIST": str(dist)}
+    result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert re.search(message, result.stderr)
+    assert not (tmp_path / "fx").exists()
 
 
 def test_a_folder_of_version_0_1_0_is_updated_and_loses_its_copies(

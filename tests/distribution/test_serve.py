@@ -1,6 +1,9 @@
 import gzip
 import http.client
+import inspect
 import os
+import runpy
+import socket
 import subprocess
 import sys
 from urllib.request import urlopen
@@ -55,6 +58,45 @@ def get(server, path, **headers):
     response.body = response.read()
     connection.close()
     return response
+
+
+@pytest.mark.parametrize(
+    ("page", "kind"),
+    [
+        ("<p>café".encode(), "text/html; charset=utf-8"),
+        ("<p>café".encode("cp1252"), "text/html"),
+        (b'<META http-equiv="Content-Type" content="text/html; charset=koi8-r">', "text/html"),
+    ],
+)
+def test_a_page_is_called_utf8_unless_it_is_not_or_says_otherwise(served, page, kind):
+    (served.mounts["/"].folder / "coded.html").write_bytes(page)
+    response = get(served, "/coded.html")
+    assert (response.headers["Content-Type"], response.body) == (kind, page)
+
+
+def has_ipv6_loopback():
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        return False
+    return True
+
+
+@pytest.mark.skipif(not has_ipv6_loopback(), reason="this machine has no IPv6")
+@pytest.mark.parametrize("host", ["::1", "[::1]"])
+def test_it_listens_on_an_ipv6_address(served, host):
+    with listen(served.mounts, host, 0) as server:
+        assert (server.url, server.loopback) == (f"http://[::1]:{server.server_port}/", True)
+        connection = http.client.HTTPConnection("::1", server.server_port)
+        connection.request("GET", "/")
+        assert connection.getresponse().read() == b"home"
+        connection.close()
+
+
+def test_on_windows_it_does_not_share_a_port(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    with runpy.run_path(inspect.getfile(Server))["Server"]({}) as server:
+        assert not server.socket.getsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR)
 
 
 def test_pages_and_folders_are_served(served):

@@ -5,6 +5,7 @@ import importlib
 import sys
 import traceback
 import warnings
+from importlib.util import decode_source
 from pathlib import Path
 
 from pyodide.code import eval_code
@@ -33,6 +34,12 @@ def rehearse_mistakes() -> None:
     warnings.formatwarning(f"{np.arange(3.0)!r}", RuntimeWarning, __name__, 1)
 
 
+def rehearse_decoding() -> None:
+    """Files in the encodings that editors commonly save must not wait for a download either."""
+    for start in (b"\xef\xbb\xbf", b"# coding: cp1252", b"# coding: latin-1"):
+        decode_source(start)
+
+
 def trace_imports(package_folder: str) -> list[str]:
     package = Path(package_folder)
     for path in sorted(package.rglob("*.py")):
@@ -45,5 +52,6 @@ def trace_imports(package_folder: str) -> list[str]:
             except Exception as error:
                 print(f"warning: importing {name} raised {error!r}", file=sys.stderr)
     rehearse_mistakes()
+    rehearse_decoding()
     paths = (getattr(module, "__file__", None) for module in list(sys.modules.values()))
     return sorted({path for path in paths if path})

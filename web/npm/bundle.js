@@ -46,6 +46,27 @@ function addCompressedCopies(contents) {
   contents.set(MANIFEST, Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`));
 }
 
+/** The loaders know it by the empty name of Python's worker. @param {Contents} contents */
+export function leavePythonOut(contents) {
+  /** @type {{ files: string[], parts: Record<string, string[]> }} */
+  const manifest = JSON.parse(String(contents.get(MANIFEST)));
+  const { files, parts } = manifest;
+  const worker = String(parts.python.find((name) => name.startsWith("python.")));
+  const wheels = files.filter((name) => name.endsWith(".whl"));
+  for (const name of [...parts.python, ...parts.lazy, ...wheels]) contents.delete(name);
+  for (const name of ["pyfield.js", "pyfield.mjs"]) {
+    contents.set(name, Buffer.from(String(contents.get(name)).replaceAll(worker, "")));
+  }
+  for (const part in parts) parts[part] = parts[part].filter((name) => contents.has(name));
+  manifest.files = [...contents.keys()].sort();
+  contents.set(MANIFEST, Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`));
+  return contents;
+}
+
+/** @param {string} folder @returns {Contents} */
+export const readFolder = (folder) =>
+  new Map(listedFiles(folder).map((name) => [name, fs.readFileSync(join(folder, name))]));
+
 /** @param {string} target @param {Contents} contents @param {string[]} ours */
 function checkFree(target, contents, ours) {
   for (const [name, content] of contents) {
@@ -67,16 +88,14 @@ function checkFree(target, contents, ours) {
  * version's go after it. The manifest changes last, so that the next run can finish the job.
  * @param {string} source @param {string} target @returns {number} how many files were written
  */
-export function bundle(source, target, precompressed = false) {
+export function bundle(source, target, { precompressed = false, python = true } = {}) {
   if (stat(target)?.isDirectory() === false) {
     throw new Error(
       `${target} is a file. Name a folder, such as ${join(dirname(target), "pyfield")}.`,
     );
   }
-  /** @type {Contents} */
-  const contents = new Map(
-    listedFiles(source).map((name) => [name, fs.readFileSync(join(source, name))]),
-  );
+  const contents = readFolder(source);
+  if (!python) leavePythonOut(contents);
   if (precompressed) addCompressedCopies(contents);
   const previous = listedFiles(target);
   checkFree(target, contents, previous);

@@ -8,10 +8,11 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { bundle } from "./bundle.js";
 
-const USAGE = `usage: pyfield bundle DIR [--precompressed]
+const USAGE = `usage: pyfield bundle DIR [--no-python] [--precompressed]
 
 Writes the drop-in folder as DIR, such as site/pyfield, or updates it.
 
+  --no-python      leave out Python, for pages that use only what is built in
   --precompressed  also write .br and .gz copies, for a host that sends them
 
 \`pyfield serve\` and \`--bake\` need Python, and come with the Python package.`;
@@ -30,6 +31,7 @@ function readArguments() {
     return parseArgs({
       allowPositionals: true,
       options: {
+        "no-python": { type: "boolean" },
         precompressed: { type: "boolean" },
         help: { type: "boolean", short: "h" },
         version: { type: "boolean" },
@@ -51,7 +53,8 @@ function main() {
   if (!folder?.trim() || rest.length) refuse("bundle needs one folder");
 
   const target = resolve(folder.replace(/^~(?=$|[\\/])/, homedir));
-  const count = bundle(beside("folder"), target, values.precompressed);
+  const options = { precompressed: values.precompressed, python: !values["no-python"] };
+  const count = bundle(beside("folder"), target, options);
   console.log(`Wrote ${count} files to ${folder}. In a page beside that folder, add:`);
   console.log(`  <script src="${encodeURIComponent(basename(target))}/pyfield.js" defer></script>`);
 }

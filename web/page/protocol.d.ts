@@ -137,6 +137,7 @@ export interface Program {
 export interface Module {
   path: string;
   url: string;
+  /** A character for each byte, as only Python knows how to decode its source. */
   source: string;
 }
 

@@ -1,5 +1,6 @@
 // Boots the lean runtime in the worker: Pyodide, with numpy and pyfield imported.
 
+import "./import-scripts.js";
 import "./wasm-gc.js";
 import { runtime } from "pyfield:build";
 import { loadPyodide } from "pyodide";

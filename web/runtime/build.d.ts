@@ -22,6 +22,7 @@ declare module "pyfield:build" {
   }
   /** In the page's bundles. */
   export const worker: Script;
+  /** In a folder without Python, the name of its file has been emptied. */
   export const python: Script;
   /** The name of the file of precompiled kernels. */
   export const kernels: string;

@@ -124,7 +124,9 @@ export class Downloader {
     } catch {
       throw failures.unreachable(url);
     }
-    if (request.status !== 200) throw failures.missing(url, request.status);
+    // Some hosts send a whole file with 206.
+    if (request.status !== 200 && request.status !== 206)
+      throw failures.missing(url, request.status);
     const received = new Uint8Array(request.response);
     const bad = badContent(url, received, asset, request.getResponseHeader("Content-Type"));
     let bytes = received;

@@ -4,6 +4,8 @@
 export const STALL_SECONDS = 15;
 
 const UPLOAD = "Upload the whole pyfield folder, as `pyfield bundle` wrote it.";
+// An update renames the files, so a page that was opened before it asks for some that are gone.
+const RELOAD = `If the site was updated while this page was open, reload it. If not: ${UPLOAD}`;
 
 export class HostingError extends Error {
   /** @param {string} message @param {ErrorOptions} [options] */
@@ -12,9 +14,12 @@ export class HostingError extends Error {
   }
 }
 
+/** The file is whole and has the right type. */
+export class NotStarted extends HostingError {}
+
 /** @param {string} url @param {number} status */
 export const missing = (url, status) =>
-  new HostingError(`${url} is missing or refused (HTTP ${status}). ${UPLOAD}`);
+  new HostingError(`${url} is missing or refused (HTTP ${status}). ${RELOAD}`);
 
 /** @param {string} url @param {number} size @param {number} expected */
 export function damaged(url, size, expected) {
@@ -24,7 +29,7 @@ export function damaged(url, size, expected) {
 
 /** @param {string} url */
 export const replacedByPage = (url) =>
-  new HostingError(`${url} is missing: the host answered with an HTML page. ${UPLOAD}`);
+  new HostingError(`${url} is missing: the host answered with an HTML page. ${RELOAD}`);
 
 /** @param {string} url */
 export const stalled = (url) =>
@@ -42,6 +47,29 @@ export const interrupted = (url) =>
 export const wrongType = (url, type) =>
   new HostingError(
     `${url} has the MIME type "${type}", which browsers do not run. Have the host send .js files as text/javascript.`,
+  );
+
+/** @param {string} url */
+export const unusable = (url) => new HostingError(`${url} is missing or damaged. ${RELOAD}`);
+
+export const withoutPython = () =>
+  new HostingError(
+    'This needs Python, which this site leaves out. Formulas, mechanics, runPython and unbaked files do, as does naming a mistake in the markup or options. Bundle without --no-python, or import "pyfield" in place of "pyfield/lite".',
+  );
+
+/** @param {string} url @param {unknown} cause */
+export const didNotStart = (url, cause) =>
+  new NotStarted(`${url} did not start (${cause}). Reload, or try a newer browser.`, { cause });
+
+/** @param {string} url */
+export const refusedByEmbedderPolicy = (url) =>
+  new HostingError(
+    `The browser would not start ${url}. If the page has a Cross-Origin-Embedder-Policy, have the host send the same header with this file, or allow worker-src blob:. If not, try a newer browser.`,
+  );
+
+export const refusedByTrustedTypes = () =>
+  new HostingError(
+    "The page's Content-Security-Policy refuses the Trusted Types policy that starts the workers. Add these to its trusted-types list: pyfield 'allow-duplicates'",
   );
 
 export const openedAsFile = () =>
@@ -75,8 +103,7 @@ export function watchPolicy(url) {
   let directive = "";
   /** @param {SecurityPolicyViolationEvent} event */
   const note = ({ disposition, blockedURI, effectiveDirective }) => {
-    const ours =
-      /^(blob|data|trusted-types)/.test(blockedURI) || (blockedURI && url.startsWith(blockedURI));
+    const ours = /^(blob|data)/.test(blockedURI) || (blockedURI && url.startsWith(blockedURI));
     if (disposition === "enforce" && ours) directive ||= effectiveDirective;
   };
   addEventListener("securitypolicyviolation", note);

@@ -24,10 +24,7 @@ async function diagnose(url, { size }, cause) {
   } catch {
     return signal.aborted ? failures.stalled(url) : failures.unreachable(url);
   }
-  return new failures.HostingError(
-    `${url} did not start (${cause}). Reload, or try a newer browser.`,
-    { cause },
-  );
+  return failures.didNotStart(url, cause);
 }
 
 /**

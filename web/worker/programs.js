@@ -1,5 +1,7 @@
 // The user's own Python: the tag's `data-python` module, and the programs of `runPython`.
 
+import { bytesAsText } from "../runtime/source.js";
+
 /**
  * @import { Module, Outcome, Reply, Request, Update } from "../page/protocol.js"
  * @import { Catalog } from "./precompiled/catalog.js"
@@ -143,7 +145,7 @@ export class Programs {
   async #checkBake({ path, source, url }) {
     const files = this.#baked?.files ?? [];
     const texts = files.map(([name], index) =>
-      index ? fetch(new URL(name, url)).then((response) => response.text(), String) : source,
+      index ? fetch(new URL(name, url)).then(bytesAsText, String) : source,
     );
     const changed = (await Promise.all(texts)).findIndex((text, i) => !sameText(text, files[i][1]));
     if (changed < 0) return true;

@@ -17,6 +17,9 @@ import { Notices } from "./notices.js";
  * @property {boolean} [onRequest] made only when a script asks for it
  */
 
+/** A server has no page, and the DOM of a unit test, such as jsdom, has nothing to draw with. */
+const isBrowser = () => ["document", "Worker", "matchMedia"].every((name) => name in globalThis);
+
 /**
  * @param {Setup} setup
  * @param {Notices} notices
@@ -52,6 +55,7 @@ export function createApi(setup) {
   }
 
   function request() {
+    if (!isBrowser()) return Promise.reject(new Error("pyfield: a field needs a real browser."));
     wanted = true;
     return start();
   }
@@ -66,7 +70,7 @@ export function createApi(setup) {
       return notices.progress;
     },
     mount: async (target, options = {}) => (await request()).mount(target, options),
-    confetti: async (options) => (await request()).confetti(options),
+    confetti: async (options) => (isBrowser() ? (await request()).confetti(options) : undefined),
     on: (kind, listener) => notices.on(kind, listener),
     restart: async () => (await request()).restart(),
   };

@@ -1,5 +1,6 @@
 // The one session of a page: started on first use, and again when it dies or is stopped.
 
+import { bytesAsText } from "../../runtime/source.js";
 import { Link } from "./link.js";
 
 /**
@@ -15,9 +16,9 @@ const RECOVERIES_COUNT_FOR_MS = 120_000;
 async function fetchSource(path, base) {
   const response = await fetch(new URL(path, base), { signal: AbortSignal.timeout(20_000) });
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  const source = await response.text();
+  const source = await bytesAsText(response);
   // No Python starts so. The host of a single-page app answers like this for a missing file.
-  if (/^\s*</.test(source)) throw new Error("the server answered with an HTML page");
+  if (/^[\xef\xbb\xbf\s]*</.test(source)) throw new Error("the server answered with an HTML page");
   return { path, source, url: response.url };
 }
 

@@ -1,7 +1,7 @@
 // The channel to a session in a worker, and the start of Python's worker beside it.
 
 import { kernels, python as pythonScript, worker as workerScript } from "pyfield:build";
-import { STALL_SECONDS } from "../../runtime/failures.js";
+import { STALL_SECONDS, unusable, withoutPython } from "../../runtime/failures.js";
 import { fileUrl, renamedFiles } from "../../runtime/locations.js";
 import { spawnWorker } from "../../runtime/spawn.js";
 import { pageLoaded } from "../dom/loading.js";
@@ -37,7 +37,13 @@ export function inWorker(locate, isLazy) {
     /** @type {Promise<Worker | undefined> | undefined} */
     let python;
     let isOver = false;
+    let isUp = false;
     const startPython = () => {
+      if (!pythonScript.file) {
+        // Before it is up, the worker asks for Python only because the kernels are of no use.
+        const { message } = isUp ? withoutPython() : unusable(fileUrl(base, kernels));
+        return worker.postMessage({ type: "python", failure: message });
+      }
       python ??= pageLoaded()
         .then(() => (isOver ? undefined : spawnPython(base, worker)))
         .catch(({ message }) => void worker.postMessage({ type: "python", failure: message }));
@@ -50,7 +56,10 @@ export function inWorker(locate, isLazy) {
     let deliver = (reply) => void early.push(reply);
     worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
       if (data.type === "python") return startPython();
-      if (!python && data.type === "up" && !isLazy()) setTimeout(startPython, HEAD_START_MS);
+      if (data.type === "up") {
+        isUp = true;
+        if (pythonScript.file && !isLazy()) setTimeout(startPython, HEAD_START_MS);
+      }
       deliver(data);
     };
 
