@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..render import Picture
+from ..render.sketch import kind_of
+from ..render.sketch import parts as parts_of
 
 
 def pack(picture: Picture) -> dict[str, Any]:
@@ -25,13 +27,8 @@ def pack(picture: Picture) -> dict[str, Any]:
     if picture.image is not None:
         height, width, _ = picture.image.shape
         calls.append(["image", *offsets([picture.image]), width, height])
-    for segments in picture.segments:
-        if count := len(segments.x0):
-            calls.append(["segments", count, *offsets(segments)])
-    for points in picture.points:
-        if count := len(points.x):
-            calls.append(["points", count, points.softness, *offsets(points[:5])])
-    for sprites in picture.sprites:
-        if count := len(sprites.x):
-            calls.append(["sprites", count, *offsets(sprites)])
-    return {"bytes": np.concatenate(parts), "calls": calls}
+    for mark in picture.marks():
+        columns, settings = parts_of(mark)
+        if count := len(columns[0]):
+            calls.append([kind_of(mark), count, *offsets(columns), *settings])
+    return {"bytes": np.concatenate(parts), "calls": calls, "light": picture.light._asdict()}

@@ -48,6 +48,7 @@ from ..markup.shapes import MAX_SHAPES, SHAPES
 from ..render import LOOKS, artist, particles
 from ..render.appearance import OPTIONAL_COLUMNS
 from ..render.looks import OF_FORCES, Look
+from ..render.sketch import LIGHT
 from ..render.style import STYLE_NUMBERS
 
 # One variant serves every body. Where a feature is off, its numbers make it change nothing.
@@ -93,7 +94,12 @@ class Precompiler:
         }
         looks |= {f"$of_{look.force}": look for look in OF_FORCES.values() if look.built_in}
         groups = {
-            "everyStep": (*AMBIENCE, *population.EVERY_STEP, *population.SORTING),
+            "everyStep": (
+                artist.FOLLOW_POINTER,
+                *AMBIENCE,
+                *population.EVERY_STEP,
+                *population.SORTING,
+            ),
             "aim": [once(population.aim)],
             "fit": population.FIT,
             "reseed": population.RESEED,
@@ -118,6 +124,7 @@ class Precompiler:
             "blocks": {"field": FIELD_NUMBERS, "box": BOX_NUMBERS, "style": STYLE_NUMBERS},
             "columns": {n: [c.initial, c.renewed, c.scratch] for n, c in registry.columns.items()},
             "lengths": LENGTHS,
+            "light": LIGHT,
             **_vocabulary(),
         }
 

@@ -16,6 +16,7 @@ DRIFT, WANDER, SPREAD, PULL = 0.02, 0.013, 0.0006, 0.06
 # Farther from home than this, the pull stops growing, so that it cannot pass the speed limit.
 _FARTHEST_HOME = 900.0
 _CREST = 1 / 16
+_FAR_SLOWING = 0.35
 _AXES = (("x", "field.width"), ("y", "field.height"))
 
 
@@ -35,9 +36,12 @@ def move(source: Source, edges: str, terms: tuple[str, ...], has_held: bool) -> 
         vx, vy = vx * cap, vy * cap
     columns: dict[str, Value] = {}
     wraps = []
+    # What is far covers less of the page in a step.
+    pace = 1 + _FAR_SLOWING * source.number("field.depth") * (source.column("z") - 1)
     for (axis, side), speed in zip(_AXES, (vx, vy), strict=True):
         size, speed = source.number(side), np.where(moving, speed, 0)
-        position = ahead = source.column(axis) + speed
+        stride = speed * pace
+        position = ahead = source.column(axis) + stride
         if edges == "wrap":
             position, turns = wrapped(position, size)
             wraps.append(turns)
@@ -48,11 +52,12 @@ def move(source: Source, edges: str, terms: tuple[str, ...], has_held: bool) -> 
                 _finite(np.where(under | over, source.column(axis), position)), 0, size
             )
             speed = np.where(under, abs(speed), np.where(over, -abs(speed), speed))
+            stride = speed * pace
         else:
             position = np.clip(_finite(position), -MAX_COORDINATE, MAX_COORDINATE)
         if "unbounded" in terms:
             position = np.where(source.column("unbounded") > 0, ahead, position)
-        columns |= {axis: position, f"last_{axis}": position - speed}
+        columns |= {axis: position, f"last_{axis}": position - stride}
         columns[f"v{axis}"] = speed * source.number("field.damping")
     if "wraps" in terms and wraps:
         columns["_wraps"] = wraps[0] + 3 * wraps[1]
@@ -81,7 +86,12 @@ def shift(source: Source) -> Results:
         old = source.column(axis)
         new, _ = wrapped(old + source.number(f"field.shift_{axis}"), source.number(side))
         columns |= {axis: new, f"last_{axis}": source.column(f"last_{axis}") + (new - old)}
-    return Results(columns)
+    totals = {
+        f"field.shifted_{axis}": source.number(f"field.shifted_{axis}")
+        + source.number(f"field.shift_{axis}")
+        for axis in "xy"
+    }
+    return Results(columns, totals)
 
 
 def _finite(position: Value) -> Value:

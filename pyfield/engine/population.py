@@ -53,8 +53,13 @@ def first_size(source: Source) -> Value:
     return low + (high - low) * share * np.where(given > 0, np.sqrt(share), share)
 
 
+def _first_depth(source: Source) -> Value:
+    return 2 * noise(source.column("seed"), 4.0) - 1
+
+
 def _unplaced(source: Source) -> Results:
-    return Results({"origin": AMBIENT, "x": np.inf, "size": first_size(source)})
+    looks = {"size": first_size(source), "z": _first_depth(source)}
+    return Results({"origin": AMBIENT, "x": np.inf, **looks})
 
 
 def _mark_inside(source: Source) -> Results:
@@ -166,6 +171,7 @@ def newborn(source: Source, origin: int) -> Results:
         "last_y": y,
         "origin": origin,
         "size": first_size(source),
+        "z": _first_depth(source),
     }
     columns["expires"] = source.number("field.step") + source.number("force.life")
     counters = ("field.mortals", "field.thrown") if origin == THROWN else ("field.mortals",)

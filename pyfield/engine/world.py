@@ -33,7 +33,9 @@ _KEYS = 2**17
 _STEPS_PER_RUN = 64
 
 _FROM_ZERO = """seed_low seed_high new_width new_height ambient target missing inside dead mortals
-thrown tidy sorts load fullest easing shift_x shift_y size_given background"""
+thrown tidy sorts load fullest easing shift_x shift_y size_given background depth parallax
+shifted_x shifted_y scroll_x scroll_y has_pointer pointer_x pointer_y still lean_x lean_y leaning_x
+leaning_y"""
 FIELD_NUMBERS = {
     **dict.fromkeys((*DRIVER_NUMBERS.split(), *_FROM_ZERO.split()), 0.0),
     **{prefix + name: 0.0 for prefix in ("", "goal_") for name in Formation._fields},

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
@@ -338,7 +339,12 @@ class Field:
             raise PyfieldError("a law cannot step the field that is running it")
         self._follow_declarations()
         self._thrower.tidy()
-        end = self.steps + steps
+        # In a page, the painter keeps the trails.
+        is_page = sys.platform == "emscripten"
+        for run in [steps] if is_page else self._artist.history.runs(self.steps, steps):
+            self._step_to(self.steps + run)
+
+    def _step_to(self, end: int) -> None:
         while self.steps < end:
             if easing := self.is_easing:
                 self._ease_count()

@@ -24,6 +24,7 @@ from ..markup.shapes import read_shapes
 from ..markup.values import clean, quote, read_choice, read_flag, read_length, read_whole
 from ..render import LOOKS
 from ..render.appearance import COLOR_BY
+from ..render.lighting import BLENDS
 from ..render.particles import TURNS, upright_mask
 
 
@@ -89,7 +90,7 @@ OPTIONS = {
     ),
     "seed": Option("seed", 0, "the same seed and inputs give the same run"),
     "formation": _choice("the ambient motion", FORMATIONS),
-    "render": _choice("the look", LOOKS),
+    "render": _choice("the look", LOOKS, "style.look"),
     "color": Option("colors", None, "one colour or several", "style.color"),
     "dark_color": Option("colors", None, "the colours on a dark background", "style.dark_color"),
     "size": Option(
@@ -103,6 +104,13 @@ OPTIONS = {
     "turn": _choice("how shapes turn", TURNS, "style.turn"),
     "glow": _number(None, "the share of dots that glow", "style.glow", "share", 0, 1),
     "twinkle": _number(None, "how deeply they twinkle", "style.twinkle", "share", 0, 1),
+    "trail": _number(None, "how long a path takes to fade", "style.trail", "s", 0, 10, (0, 5)),
+    "bloom": _number(None, "how far a crowd's light spreads", "style.bloom", "share", 0, 3, (0, 2)),
+    "blend": _choice("add for light, normal for ink", BLENDS, "style.blending"),
+    "depth": _number(0.0, "how much near and far differ", "field.depth", "share", 0, 1),
+    "parallax": _number(
+        0.0, "how far the pointer and the scroll shift them", "field.parallax", "share", 0, 1
+    ),
     "warmth": _number(
         1.0, "how much heat and speed change a colour", "style.warmth", "share", 0, 1
     ),
@@ -110,6 +118,8 @@ OPTIONS = {
         None, "the longest link", "style.link_distance", "px", 1, 2000, (20, 250)
     ),
     "link_width": _number(0.9, "the width of a link", "style.link_width", "px", 0, 50, (0.25, 4)),
+    "link_color": Option("colors", None, "the colour of links, or several", "style.link_color"),
+    "link_opacity": _number(None, "of the shortest links", "style.link_opacity", "share", 0, 1),
     "color_by": Option(
         "column", "none", "what picks the colour", "style.color_by", choices=COLOR_BY
     ),
@@ -236,7 +246,7 @@ def _read_range(option: Option, value: object) -> tuple[float, float]:
 
 def _read_number(option: Option, value: object) -> float:
     """A look's share, such as `glow`, may also be switched on or off."""
-    if option.number.startswith("style.") and option.bounds.unit == "share":
+    if option.bounds.unit in ("share", "s") and option.number != "field.damping":
         value = _SWITCHES.get(clean(value), value)
     return float(option.bounds.parse(value))
 

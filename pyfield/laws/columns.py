@@ -40,6 +40,8 @@ ENGINE_COLUMNS = {
     "seed": Column(),
     "x": Column(bounds=ANYWHERE),
     "y": Column(bounds=ANYWHERE),
+    # Depth, from -1, far, to 1, near.
+    "z": Column(bounds=(-1, 1)),
     "vx": Column(renewed=True, bounds=ANYWHERE),
     "vy": Column(renewed=True, bounds=ANYWHERE),
     "heat": Column(renewed=True, bounds=(0, 1)),
@@ -52,6 +54,8 @@ ENGINE_COLUMNS = {
     "green": Column(),
     "blue": Column(),
     "opacity": Column(1, renewed=True, bounds=(0, 1)),
+    # A factor on the light of its trail.
+    "streak": Column(1, renewed=True),
     # A law may draw it as one of the field's extra shapes, turned and flipped as a sprite is.
     "sprite": Column(-1, renewed=True),
     "sprite_angle": Column(),

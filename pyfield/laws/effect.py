@@ -47,6 +47,8 @@ class Effect(NamedTuple):
     # Which particles to take out of other forces' reach, and which to set free.
     hold: Value = None
     release: Value = None
+    # Depth, from -1, far, to 1, near.
+    z: Value = None
 
 
 class Modulation(NamedTuple):

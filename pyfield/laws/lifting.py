@@ -228,7 +228,7 @@ def _applied(
         color = read_color(effect.color) if isinstance(effect.color, str) else effect.color
         for name, value in _named(CHANNELS, color, "color"):
             change(name, value, mask, 0, 255)
-    for name, value in (("size", effect.size), ("opacity", effect.opacity)):
+    for name, value in (("size", effect.size), ("opacity", effect.opacity), ("z", effect.z)):
         if value is not None:
             change(name, value, mask, *(registry.columns[name].bounds or ()))
     if effect.life is not None:

@@ -13,6 +13,7 @@ from ..markup.values import quote, read_angle, read_length, read_number, read_wh
 WHOLE_UNITS = ("steps", "particles", "index")
 _READERS: dict[str, Callable[[object], float]] = {"px": read_length, "deg": read_angle}
 _READERS["share"] = lambda value: read_number(value, {"%": 0.01})
+_READERS["s"] = lambda value: read_number(value, {"s": 1, "ms": 0.001})
 _READERS |= dict.fromkeys(WHOLE_UNITS, read_whole)
 # Attributes and `body.` names that a parameter must not hide.
 _RESERVED = """body preset active hot feedback shaped when affects color target pair field forces

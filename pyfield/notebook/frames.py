@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ..markup.shapes import image_address
 from ..render import Picture
+from ..render.sketch import kind_of, parts
 
 # Anything fainter cannot change an 8-bit pixel.
 LEAST_ALPHA = 1 / 255
@@ -30,15 +31,15 @@ def pack_picture(picture: Picture) -> tuple[list[list[Any]], bytes]:
     if picture.image is not None:
         height, width, _ = picture.image.shape
         calls.append(["image", address(picture.image), width, height])
-    for kind in ("segments", "points", "sprites"):
-        for batch in getattr(picture, kind):
-            # Half of a usual picture is glows that are out, and they need not travel.
-            alphas = [getattr(batch, name) for name in batch._fields if name.startswith("alpha")]
-            seen = np.flatnonzero(np.max(alphas, axis=0) >= LEAST_ALPHA)
-            columns = [value[seen] for value in batch if isinstance(value, np.ndarray)]
-            settings = [value for value in batch if not isinstance(value, np.ndarray)]
-            if len(seen):
-                calls.append([kind, len(seen), *settings, *map(address, columns)])
+    for mark in picture.marks():
+        # Half of a usual picture is glows that are out, and they need not travel.
+        alphas = [getattr(mark, name) for name in mark._fields if name.startswith("alpha")]
+        seen = np.flatnonzero(np.max(alphas, axis=0) >= LEAST_ALPHA)
+        columns, settings = parts(mark)
+        if len(seen):
+            calls.append(
+                [kind_of(mark), len(seen), *(address(c[seen]) for c in columns), *settings]
+            )
     return calls, bytes(memory)
 
 

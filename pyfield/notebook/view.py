@@ -172,6 +172,7 @@ class View(anywidget.AnyWidget):
             "type": "frame",
             "number": number,
             "calls": calls,
+            "light": picture.light._asdict(),
             "size": (field.width, field.height),
             "background": field.options.background,
             "stillScale": still.scale_of(field),

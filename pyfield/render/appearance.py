@@ -7,7 +7,7 @@ import numpy as np
 from ..compiler.graph import Value
 from ..compiler.kernel import Results, Source, whole_index
 from ..engine.integrator import MARGIN
-from ..engine.population import AREA_PER_PARTICLE
+from ..engine.population import AREA_PER_PARTICLE, SIZES
 from ..laws.columns import AMBIENT, CHANNELS, THROWN
 from ..laws.effect import pack, unpack, wave
 from ..limits import MAX_SPECIES
@@ -19,6 +19,7 @@ COLOR_BY = ("none", "speed", "heat", "species")
 OPTIONAL_COLUMNS = ("holder", "charge", "species", "red", "opacity")
 _FADE_STEPS = 40
 _FAST = 4.0
+_QUIET = np.float32(0.45)
 
 
 def fraction(value: Value) -> Value:
@@ -33,11 +34,8 @@ def appearance(source: Source, has: frozenset[str], mapped: str) -> Results:
     """`mapped` is "" for no colormap, "any" for one of `COLOR_BY`, or the column to colour by."""
     column, number = source.column, source.number
     seed, size, now = column("seed"), column("size"), number("field.step")
-    dx, dy, back = (
-        column("x") - column("last_x"),
-        column("y") - column("last_y"),
-        number("style.blend") - 1,
-    )
+    z, back = column("z"), number("style.blend") - 1
+    dx, dy = column("x") - column("last_x"), column("y") - column("last_y")
     x, y, speed = column("x") + dx * back, column("y") + dy * back, np.sqrt(dx * dx + dy * dy)
     warmth = np.minimum(np.maximum(1.25 * column("heat"), speed * 0.16 - 0.12), 1)
     life = np.minimum(now - column("appeared"), column("expires") - now)
@@ -70,6 +68,17 @@ def appearance(source: Source, has: frozenset[str], mapped: str) -> Results:
     flush = warmth * number("style.warmth")
     usual = 0.52 + 0.1 * np.minimum(size, 3) + 0.3 * flush
     usual = usual * np.where(ambient, number("style.ink") * crowding**-0.12, 1)
+    radius = size * np.where(number("field.size_given") > 0, 1, scale)
+
+    # Among trails most particles are faint, and those that hardly move are fainter still.
+    is_hairline, near = (number("style.hairlines") > 0) & ambient, np.square(0.5 + 0.5 * z)
+    vigour = np.clip(np.maximum(0.8 * speed - 0.15, 3 * column("heat")), _QUIET, 1)
+    light = (0.2 + 0.8 * near) * vigour * np.minimum(crowding**-0.45, 1.2)
+    usual = np.where(is_hairline, light, usual)
+    # In ink a head is no wider than its tail. A size that a law has raised still shows.
+    head = (0.75 + near * (0.15 + 0.3 * number("style.adds"))) * np.maximum(size / SIZES[1], 1)
+    radius = np.where(is_hairline, head, radius)
+
     low, high = number("style.opacity_low"), number("style.opacity_high")
     alpha = np.where(
         number("style.opacity_given") > 0, low + (high - low) * fraction(seed * 53), usual
@@ -79,17 +88,21 @@ def appearance(source: Source, has: frozenset[str], mapped: str) -> Results:
     flicker = wave(
         seed * 211 + now * (0.25 / 60) * np.where(twinkle < 0, 1, 0.6 + fraction(seed * 71))
     )
-    subtle = np.where(number("style.opacity_given") > 0, 0, np.float32(0.12))
+    subtle = np.where((number("style.opacity_given") > 0) | is_hairline, 0, np.float32(0.12))
     alpha = np.where(
         twinkle < 0, alpha + subtle * flicker, alpha * (1 - twinkle * (0.5 + 0.5 * flicker))
     )
+    depth = number("field.depth")
+    nearness = 1 + 0.42 * depth * z
+    x = x + z * (number("field.lean_x") + back * number("field.leaning_x"))
+    y = y + z * (number("field.lean_y") + back * number("field.leaning_y"))
     return Results(
         {
             "_drawn_x": x,
             "_drawn_y": y,
-            "_drawn_radius": size * np.where(number("field.size_given") > 0, 1, scale),
+            "_drawn_radius": radius * nearness * nearness,
             "_drawn_color": pack(*_color(source, has, mapped, speed, warmth)),
-            "_drawn_alpha": np.minimum(alpha, 1) * presence,
+            "_drawn_alpha": np.minimum(alpha, 1) * presence * (1 + 0.6 * depth * np.minimum(z, 0)),
         }
     )
 
@@ -97,13 +110,19 @@ def appearance(source: Source, has: frozenset[str], mapped: str) -> Results:
 def _color(source: Source, has: frozenset[str], mapped: str, speed: Value, warmth: Value) -> RGB:
     column, number = source.column, source.number
     cools, by = number("style.cools"), number("style.color_by")
-    color = source.lookup("style.cool0", whole_index(fraction(column("seed") * 97) * cools, cools))
+    own = fraction(column("seed") * 97)
+    color = source.lookup("style.cool0", whole_index(own * cools, cools))
+    # Trails of the default colours run along one ramp of hues, from cyan through blue.
+    slow, steady = unpack(number("style.cool2")), unpack(number("style.cool0"))
+    pace = np.clip(0.9 * speed + 0.5 * own - 0.5, 0, 1)
+    by_pace = pack(*(a + (b - a) * pace for a, b in zip(slow, steady, strict=True)))
+    color = np.where(number("style.hairlines") > number("style.is_chosen"), by_pace, color)
     if "charge" in has:
         color = np.where(column("charge") > 0, number("style.charged"), color)
     if "species" in has:
-        own = source.lookup("style.species0", whole_index(column("species"), MAX_SPECIES))
+        of_species = source.lookup("style.species0", whole_index(column("species"), MAX_SPECIES))
         by_species = by == COLOR_BY.index("species")
-        color = np.where(by_species | (number("style.has_species") > 0), own, color)
+        color = np.where(by_species | (number("style.has_species") > 0), of_species, color)
         warmth = np.where(by_species, 0, warmth)
     channels = warmed(source, unpack(color), warmth)
     if mapped:

@@ -24,21 +24,24 @@ from ..markup.colors import Color
 from . import particles
 from .appearance import COLOR_BY, OPTIONAL_COLUMNS, appearance, find_species
 from .dissolve import faded, joined
+from .history import History
 from .inspect import draw_inspection
-from .looks import LOOKS, OF_FORCES, Look, Mark, following, link_candidates, mark_columns, marks
+from .lighting import follow_pointer, lighting
+from .looks import LOOKS, OF_FORCES, Look, following, link_candidates, mark_columns, marks
 from .pictures import picture_dots
 from .probes import Flow
-from .sketch import Picture, Points, Segments, Sketch, Sprites, columns
+from .sketch import LIGHT, Light, Mark, Picture, Segments, Sketch, Strokes, columns, kind_of, parts
 from .style import STYLE_NUMBERS, palette
 
-PALETTE = once(palette)
+PALETTE, FOLLOW_POINTER = once(palette), once(follow_pointer, phase="moved")
 _MOST_PALETTES, _MOST_RUNNERS, _MOST_FADING = 16, 8, 3
 # The field's numbers that say how large particles are drawn.
 _SIZING = ("size_low", "size_high", "size_given", "ambient")
 
 
 def appearance_passes(has: frozenset[str], mapped: str) -> list[Pass]:
-    return [each(find_species)] * ("species" in has) + [each(appearance, has, mapped)]
+    species = [each(find_species)] * ("species" in has)
+    return [once(lighting), *species, each(appearance, has, mapped)]
 
 
 def look_passes(look: Look) -> list[Pass]:
@@ -92,6 +95,8 @@ class Artist:
         # Earlier stylings, which fade out from one step to another.
         self._fading: list[_Fading] = []
         self._dissolve = 0, 0
+        self.history = History(self._store)
+        self._appearance = each(appearance, frozenset(), "")
 
     def restyle(self, look: str, color_by: str, shapes: tuple[str, ...], inspect: bool) -> None:
         """Call it after a change to `style` too."""
@@ -127,9 +132,19 @@ class Artist:
         self._look, self._color_by, self.shapes, self.style.array[:], self._palettes, _ = styling
         self._world.numbers.update(styling.sizing)
 
+    @property
+    def _leans(self) -> bool:
+        return bool(self._world.numbers["lean_x"] or self._world.numbers["lean_y"])
+
+    def strokes_after(self, step: float) -> Strokes | None:
+        """Those of the steps since then, in the style of the latest picture."""
+        assert self._appearance.kernel
+        return self.history.strokes(step, self._appearance.kernel)
+
     def _follow(self) -> None:
         looks = dict.fromkeys([self._look, *(old.styling.look for old in self._fading)])
         followers = tuple(one for look in looks for one in follower_passes(look))
+        followers += (FOLLOW_POINTER,) * bool(self._world.numbers["parallax"] or self._leans)
         if self._world.followers != followers:
             self._world.followers = followers
             self._world.replan()
@@ -186,17 +201,21 @@ class Artist:
         )
         ink, warm = (tuple(map(int, unpack(style[name]))) for name in ("cool0", "warm"))
         sketch = Sketch(ink, warm)  # type: ignore[arg-type]
-        sketch.picture = Picture(None, [], [], [], self.shapes + self.extra_shapes)
+        sketch.picture = Picture(None, [], [], [], self.shapes + self.extra_shapes, [], [])
         if self._look is not LOOKS["none"] or picture in self._world.planner.declarations:
             with np.errstate(all="ignore"):
                 self._draw_looks(sketch, bool(thrown))
+            names = Names(self._store)
+            light = Light(*(float(names[name][0]) for name in LIGHT.values()))
+            strokes = sketch.picture.strokes if light.trail else []
+            sketch.picture = sketch.picture._replace(light=light, strokes=strokes)
         return sketch
 
     def _take_palette(self, background: Color) -> None:
+        self.style["background"] = pack(*background)
         if background not in self._palettes:
             if len(self._palettes) > _MOST_PALETTES:
                 self._palettes.clear()
-            self.style["background"] = pack(*background)
             Runner(self._store, [PALETTE], kernels=False).run()
             self._palettes[background] = self.style.array.copy()
         first = self.style.index["warm"]
@@ -215,6 +234,8 @@ class Artist:
             sized = world.numbers["size_given"]
             dots = particles.sharp_dots if sized else particles.soft_dots
             looks.append(particles.shapes if self.shapes else dots)
+            looks += [particles.blurred_dots] * bool(world.numbers["depth"] and not self.shapes)
+        looks += [particles.paths] * (chosen is not LOOKS["none"])
         looks += [picture_dots] * (picture in world.planner.declarations and not only_particles)
         looks += [particles.own_sprites] * bool(self.extra_shapes)
         return [look for look in looks if look not in world.disabled]
@@ -230,6 +251,7 @@ class Artist:
                     {"color_range_low": low, "color_range_high": max(high, low + 1e-6)}
                 )
         has = frozenset(n for n in OPTIONAL_COLUMNS if n in store.kept or n == self._color_by)
+        self._appearance = each(appearance, has, mapped)
         wanted = (*looks, has, mapped, self._world.kernels)
         if wanted not in self._runners or self._runners[wanted][0].is_outdated:
             if len(self._runners) > _MOST_RUNNERS:
@@ -276,20 +298,20 @@ class Artist:
         for batch in batches:
             if not isinstance(batch, Segments):
                 _add(sketch, batch)
-        if segments and look.over != "arrays":
-            segments = [Segments(*map(np.concatenate, zip(*segments, strict=True)))]
+        if len({batch.covers for batch in segments}) == 1 and look.over != "arrays":
+            segments = [_joined(segments)]
         sketch.picture.segments.extend(segments)
 
 
 def _as_columns(mark: Mark) -> Mark:
-    if isinstance(mark, Points):
-        x, y, radius, color, alpha = columns(*mark[:5])
-        return Points(x, y, radius, color, alpha, float(mark.softness))
-    return type(mark)(*columns(*mark))
+    values, settings = parts(mark)
+    return type(mark)(*[*columns(*values), *map(float, settings)])  # type: ignore[arg-type]
+
+
+def _joined(segments: list[Segments]) -> Segments:
+    values = zip(*(parts(batch)[0] for batch in segments), strict=True)
+    return Segments._make([*map(np.concatenate, values), segments[0].covers])
 
 
 def _add(sketch: Sketch, mark: Mark) -> None:
-    picture: Any = sketch.picture
-    {Points: picture.points, Segments: picture.segments, Sprites: picture.sprites}[
-        type(mark)
-    ].append(mark)
+    getattr(sketch.picture, kind_of(mark)).append(mark)

@@ -18,7 +18,8 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps, UnidentifiedImageError
 from ..errors import PyfieldError
 from ..markup.shapes import SHAPES, image_address, shape_text
 from ..markup.values import quote
-from .raster import TEXTURE_SIDE, Cell, Reals
+from .film import Reals
+from .raster import TEXTURE_SIDE, Cell
 
 MAX_IMAGE_PIXELS = 4096 * 4096
 MAX_IMAGE_BYTES = 100_000_000

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..markup.shapes import MAX_SHAPES
-from .sketch import Picture
+from .sketch import KINDS, Picture
 
 
 def faded(picture: Picture, share: float) -> Picture:
@@ -23,11 +23,9 @@ def faded(picture: Picture, share: float) -> Picture:
     image = picture.image
     if image is not None:
         image = (image * (1, 1, 1, share)).astype(np.uint8)
-    segments, points, sprites = (
-        [copy(mark) for mark in marks]
-        for marks in (picture.segments, picture.points, picture.sprites)
-    )
-    return Picture(image, segments, points, sprites, picture.shapes)
+    marks: Any = {kind: [copy(mark) for mark in getattr(picture, kind)] for kind in KINDS}
+    light = picture.light._replace(bloom=picture.light.bloom * share)
+    return picture._replace(image=image, light=light, **marks)
 
 
 def joined(under: Picture, over: Picture) -> Picture:
@@ -47,6 +45,12 @@ def joined(under: Picture, over: Picture) -> Picture:
         under.points + over.points,
         sprites(under) + sprites(over),
         tuple(shapes),
+        [*under.strokes, *over.strokes],
+        [*under.density, *over.density],
+        over.light._replace(
+            trail=max(under.light.trail, over.light.trail),
+            bloom=under.light.bloom + over.light.bloom,
+        ),
     )
 
 

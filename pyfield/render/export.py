@@ -16,6 +16,8 @@ from ..limits import check_limit
 from ..markup.colors import Color, read_color
 from ..markup.values import clean, quote, read_number, read_whole
 from .animation_file import AnimationFile
+from .blurs import Layer, bloom, density_map, stretched
+from .film import Film
 from .raster import Canvas
 from .sketch import Picture
 
@@ -40,6 +42,7 @@ class Drawable(Protocol):
     """What this needs of a `Field`."""
 
     options: Any
+    internals: Any
 
     @property
     def width(self) -> float: ...
@@ -54,18 +57,27 @@ class Drawable(Protocol):
 
 def to_image(field: Drawable, scale: float = 1.0, background: object = None) -> Image.Image:
     """`background` is a colour or "transparent", and by default the field's own."""
-    return _render(field, scale, background, 1.0)
+    return _render(field, scale, background, 1.0, Film(*_size(field, scale), read_number(scale)))
 
 
-def _render(field: Drawable, scale: float, background: object, blend: float) -> Image.Image:
+def _render(
+    field: Drawable, scale: float, background: object, blend: float, film: Film
+) -> Image.Image:
     size = _size(field, scale)
     transparent = _is_transparent(background)
     paper = (
         field.options.background if background is None or transparent else read_color(background)
     )
     picture = field.draw(blend, background=paper)
-    canvas = Canvas(*size, read_number(scale))
-    with np.errstate(invalid="ignore", over="ignore"):
+    light, canvas = picture.light, Canvas(*size, read_number(scale), picture.light.adds > 0)
+    with np.errstate(all="ignore"):
+        _lay_soft_parts(canvas, picture, (field.width, field.height))
+        if light.trail:
+            strokes = field.internals.artist.strokes_after(film.step)
+            film.fade(light.step, light.trail)
+            if strokes:
+                film.lay(strokes, canvas.adds)
+            canvas.lay(film.shown(canvas.adds), canvas.adds)
         for segments in picture.segments:
             canvas.segments(segments)
         for points in picture.points:
@@ -73,12 +85,26 @@ def _render(field: Drawable, scale: float, background: object, blend: float) -> 
         for sprites in picture.sprites:
             canvas.sprites(sprites, make_atlas(picture.shapes))
     image = Image.new("RGBA", size, (*paper, 0 if transparent else 255))
-    if picture.image is not None:
-        image.alpha_composite(
-            Image.fromarray(picture.image).resize(size, Image.Resampling.BILINEAR)
-        )
     image.alpha_composite(Image.fromarray(canvas.rgba()))
     return image if transparent else image.convert("RGB")
+
+
+def _lay_soft_parts(canvas: Canvas, picture: Picture, size: tuple[float, float]) -> None:
+    def lay(layer: Layer, adds: bool = False) -> None:
+        (left, top, width, height), (rows, columns, _) = layer.box, layer.pixels.shape
+        x, y = ((np.arange(side) + 0.5) / canvas.scale for side in (canvas.width, canvas.height))
+        places = (y - top) * (rows / height), (x - left) * (columns / width)
+        canvas.lay(stretched(layer.pixels, *places), adds)
+
+    if picture.image is not None:
+        pixels = picture.image / np.float32(255)
+        pixels[..., :3] *= pixels[..., 3:]
+        lay(Layer(pixels, (0, 0, *size)))
+    ramp = np.array([value for name, value in picture.light._asdict().items() if "ramp" in name])
+    for mark in picture.density:
+        lay(density_map(mark, ramp, size))
+    if picture.light.bloom:
+        lay(bloom(picture, size), canvas.adds)
 
 
 def png_bytes(field: Drawable) -> bytes:
@@ -121,12 +147,12 @@ def animate(
     if background is not None and not _is_transparent(background):
         read_color(background)  # refuse it before the field has moved
 
-    frames, taken = [], 0
+    frames, taken, film = [], 0, Film(width, height, read_number(scale))
     for start in starts:
         due = round(min(start + every, steps) * field.options.speed, 6)
         field.step(math.ceil(due) - taken)
         taken = math.ceil(due)
-        frames.append(_render(field, scale, background, 1 - (taken - due)))
+        frames.append(_render(field, scale, background, 1 - (taken - due), film))
     # Rounding the times, not the lengths, keeps the rounding from adding up.
     tick = 10 if kind == "GIF" else 1
     times = np.rint(np.arange(len(frames) + 1) * every * STEP_MS / tick).astype(int) * tick

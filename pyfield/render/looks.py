@@ -9,7 +9,7 @@ from typing import Any, overload
 import numpy as np
 
 from ..compiler.graph import NotTraceable, Value
-from ..compiler.kernel import Results, Source, is_tracing
+from ..compiler.kernel import Results, Source, is_tracing, whole_index
 from ..compiler.symbols import node_of
 from ..engine.store import MOST_LINKS
 from ..errors import PyfieldError
@@ -20,12 +20,12 @@ from ..laws.views import ColumnView, no_such
 from ..markup.colors import read_color
 from ..markup.values import quote, read_choice
 from .appearance import fraction
-from .sketch import Points, Segments, Sprites
+from .sketch import Density, Mark
 from .style import ramp
 
-Mark = Points | Segments | Sprites
 _DRAWN = ("x", "y", "radius", "color", "alpha")
 _MOST_LINKED = 1400
+_NOWHERE = np.float32(-1e5)
 
 LOOKS: dict[str, Look] = {}
 # Looks that are drawn beside any other while a force is at work.
@@ -80,6 +80,8 @@ def _with_packed_color(mark: Any) -> Any:
             raise TypeError(
                 "a look returns Points, Segments, Sprites, rows of RGBA or a list of those"
             )
+        return mark
+    if isinstance(mark, Density):
         return mark
     color: Any = read_color(mark.color) if isinstance(mark.color, str) else mark.color
     if isinstance(color, tuple | list):
@@ -155,6 +157,24 @@ class StyleView:
         """The colour at that place, from 0 to 1, of the colormap or of cool to hot."""
         return ramp(self._source, level)
 
+    def link_color(self, share: Value) -> Value:
+        """One of the colours of that option, for a share from 0 to 1."""
+        count = np.maximum(self.link_colors, 1)
+        return self._source.lookup("style.link_color0", whole_index(share * count, count))
+
+    @property
+    def pointer(self) -> tuple[Value, Value]:
+        """Where it is in the field, or far outside it while there is none."""
+        number = self._source.number
+        there = number("field.has_pointer") > 0
+        x, y = (np.where(there, number(f"field.pointer_{axis}"), _NOWHERE) for axis in "xy")
+        return x, y
+
+    @property
+    def scroll(self) -> tuple[Value, Value]:
+        """How far the page has scrolled since the field began."""
+        return self._source.number("field.scroll_x"), self._source.number("field.scroll_y")
+
     def flow(self) -> Any:
         """A `Lattice` over the field, and the velocity at its nodes."""
         return self._source.python("style.flow").measure()
@@ -167,15 +187,16 @@ class StyleView:
 
     def __getattr__(self, name: str) -> Value:
         if name not in _STYLE:
-            raise no_such("the style has", name, [*_STYLE, "link_distance", "ramp", "flow"], "")
+            raise no_such("the style has", name, [*_STYLE, *_OF_STYLE], "")
         return self._source.number(_STYLE[name])
 
 
-_STYLE = {name: f"field.{name}" for name in ("width", "height", "count", "step")}
-_STYLE |= {
-    name: f"style.{name}" for name in ("warm", "warmth", "link_width", "glow", "shapes", "turn")
-}
-_STYLE |= {"shapes_upright": "style.shapes_upright", "size_given": "field.size_given"}
+_IN_FIELD = "width height count step size_given depth leaning_x leaning_y"
+_IN_STYLE = """warm warmth link_width link_opacity link_colors glow shapes shapes_upright turn
+blend adds hairlines"""
+_OF_STYLE = ("link_distance", "pointer", "scroll", "ramp", "flow")
+_STYLE = {name: f"field.{name}" for name in _IN_FIELD.split()}
+_STYLE |= {name: f"style.{name}" for name in _IN_STYLE.split()}
 _STYLE["ink"] = "style.cool0"
 
 
@@ -198,7 +219,7 @@ def mark_columns(source: Source, look: Look) -> list[tuple[Mark, dict[str, Value
         names: dict[str, Any] = {}
         writes = {}
         for field, value in mark._asdict().items():
-            if field == "softness":
+            if field in mark._field_defaults:
                 names[field] = float(value)
             elif (node := node_of(value)).op == "variable" and node.value.startswith("_drawn_"):
                 names[field] = node.value

@@ -11,10 +11,12 @@ from ..compiler.kernel import whole_index
 from ..laws.effect import wave
 from .appearance import fraction
 from .looks import DrawnView, Look, StyleView
-from .sketch import Points, Sprites
+from .sketch import Points, Sprites, Strokes
 
 TURNS = ("spin", "follow", "tumble", "sway", "none")
 _SOFTNESS = 0.45
+# Depth times z.
+_SHARP_UP_TO = 0.45
 # Unless the option says otherwise, about this many particles glow, whatever the count.
 _GLOWING = 150
 # At the size of a dot, no shape could be told from one.
@@ -38,10 +40,42 @@ def _own_sprite(p: DrawnView, alpha: Value) -> Value:
     return np.where(p.sprite < 0, alpha, 0)
 
 
+def _blur(p: DrawnView, style: StyleView) -> Value:
+    """From 0 to 1: how far out of focus it is."""
+    return np.clip((style.depth * p.z - _SHARP_UP_TO) * (1 / (1 - _SHARP_UP_TO)), 0, 1)
+
+
+def _in_focus(p: DrawnView, style: StyleView) -> Value:
+    return _own_sprite(p, p.alpha) * np.maximum(1 - 5 * _blur(p, style), 0)
+
+
+@Look
+def blurred_dots(p: DrawnView, style: StyleView) -> Points:
+    """The nearest, as wide and faint discs."""
+    blur = _blur(p, style)
+    alpha = _own_sprite(p, p.alpha) * np.minimum(5 * blur, 1) / (1 + 4 * blur)
+    return Points(p.x, p.y, p.radius * (1 + 2 * blur), p.color, alpha, 0.4)
+
+
+@Look
+def paths(p: DrawnView, style: StyleView) -> Strokes:
+    """The whole of the latest step, however far into it the picture is."""
+    dx = p.column("x") - p.last_x + style.leaning_x * p.z
+    dy = p.column("y") - p.last_y + style.leaning_y * p.z
+    x, y = p.x + dx * (1 - style.blend), p.y + dy * (1 - style.blend)
+    # A shape's trail is narrower than it is, as a comet's is.
+    width = np.where(style.shapes > 0, 0.6, 1.3) * p.radius
+    alpha = _own_sprite(p, p.alpha) * p.streak * np.where(style.hairlines > 0, 1.0, 0.7)
+    alpha = alpha / (1 + 4 * _blur(p, style))
+    return Strokes(
+        x - dx, y - dy, x, y, np.maximum(width, 1), p.color, alpha * np.minimum(width, 1)
+    )
+
+
 @Look
 def soft_dots(p: DrawnView, style: StyleView) -> list[Points]:
-    usual = np.minimum(_GLOWING / np.maximum(style.count, 1), 0.09)
-    alpha = _own_sprite(p, p.alpha)
+    usual = np.minimum(_GLOWING / np.maximum(style.count, 1), 0.09) * (1 - style.hairlines)
+    alpha = _in_focus(p, style)
     glows = _glows(p, np.where(style.glow < 0, usual, style.glow), alpha, p.size)
     return [glows, Points(p.x, p.y, p.radius, p.color, alpha, _SOFTNESS)]
 
@@ -49,7 +83,7 @@ def soft_dots(p: DrawnView, style: StyleView) -> list[Points]:
 @Look
 def sharp_dots(p: DrawnView, style: StyleView) -> list[Points]:
     """For a size of the author's own, at which a soft edge would look out of focus."""
-    alpha = _own_sprite(p, p.alpha)
+    alpha = _in_focus(p, style)
     return [_glows(p, style.glow, alpha, p.size), Points(p.x, p.y, p.radius, p.color, alpha)]
 
 
@@ -75,6 +109,5 @@ def shapes(p: DrawnView, style: StyleView) -> list[Points | Sprites]:
 def own_sprites(p: DrawnView, style: StyleView) -> Sprites:
     """Their shapes are listed after those of the option."""
     alpha = np.where(p.sprite < 0, 0, p.alpha)
-    return Sprites(
-        p.x, p.y, p.size, p.color, alpha, p.sprite_angle, p.sprite_flip, style.shapes + p.sprite
-    )
+    shape = style.shapes + p.sprite
+    return Sprites(p.x, p.y, p.size, p.color, alpha, p.sprite_angle, p.sprite_flip, shape, covers=1)

@@ -11,4 +11,4 @@ from .sketch import Points
 @Look
 def picture_dots(p: DrawnView, style: StyleView) -> Points:
     color = np.where(p.dot_color < 0, p.color, p.dot_color)
-    return Points(p.x, p.y, p.dot_radius, color, p.inked)
+    return Points(p.x, p.y, p.dot_radius, color, p.inked, covers=1)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .film import Reals, rgb
 from .sketch import Points, Segments, Sprites
 
-Reals = NDArray[np.floating]
 Indices = NDArray[np.intp]
 
 LEAST_FEATHER = 0.7
@@ -58,22 +58,27 @@ def _span(low: Reals, high: Reals, size: int | Indices) -> tuple[Reals, Reals]:
     return first, np.minimum(size - 1, np.floor(high)) - first + 1
 
 
-def _rgb(packed: Reals) -> Reals:
-    return np.asarray((packed.astype(np.intp)[:, None] >> [0, 8, 16] & 255) / 255)
-
-
 class Canvas:
     """Premultiplied RGBA from 0 to 1, with `scale` pixels for each of the field's."""
 
-    def __init__(self, width: int, height: int, scale: float) -> None:
-        self.width, self.height, self.scale = width, height, scale
+    def __init__(self, width: int, height: int, scale: float, adds: bool = False) -> None:
+        self.width, self.height, self.scale, self.adds = width, height, scale, adds
         self._pixels = np.zeros((width * height, 4), np.float32)
 
     def rgba(self) -> NDArray[np.uint8]:
         """Rows of straight RGBA."""
         straight = self._pixels.copy()
         straight[:, :3] /= np.maximum(straight[:, 3:], 1e-6)
-        return np.rint(255 * straight).astype(np.uint8).reshape(self.height, self.width, 4)
+        return (
+            np.rint(255 * np.clip(straight, 0, 1))
+            .astype(np.uint8)
+            .reshape(self.height, self.width, 4)
+        )
+
+    def lay(self, pixels: Reals, adds: bool) -> None:
+        """Lay premultiplied RGBA over all of it, as light or as ink."""
+        top = pixels.reshape(-1, 4).astype(np.float32)
+        self._pixels = top + self._pixels * (1 - (top if adds else top[:, 3:]))
 
     def points(self, points: Points) -> None:
         x, y = points.x * self.scale - 0.5, points.y * self.scale - 0.5
@@ -87,7 +92,7 @@ class Canvas:
             room = outer[i] ** 2 - (across - x[i]) ** 2 - (down - y[i]) ** 2
             cover = np.clip(room / (outer[i] ** 2 - inner[i] ** 2), 0, 1)
             alpha = cover**2 * np.minimum(1, points.alpha[i])
-            self._blend(across, down, _rgb(points.color[i]), alpha)
+            self._blend(across, down, rgb(points.color[i]), alpha, not points.covers)
 
     def segments(self, segments: Segments) -> None:
         """Walks along each segment's longer axis, u, and covers the few pixels across it, in v."""
@@ -119,7 +124,7 @@ class Canvas:
             cover *= np.where(hairline[i], before_end, (progress >= 0) & (progress < 1))
             alpha = (alpha0[i] + (alpha1[i] - alpha0[i]) * progress) * opacity[i]
             x, y = np.where(steep[i], [v, u], [u, v])
-            self._blend(x, y, _rgb(segments.color[i]), cover * alpha)
+            self._blend(x, y, rgb(segments.color[i]), cover * alpha, not segments.covers)
 
     def sprites(self, sprites: Sprites, atlas: Sequence[Cell]) -> None:
         """The last cell stands for any shape that the atlas lacks."""
@@ -144,7 +149,7 @@ class Canvas:
             dx, dy = across - x[i], down - y[i]
             u = (dx * cos[i] + dy * sin[i]) / half[0, i]
             v = (dy * cos[i] - dx * sin[i]) / np.copysign(half[1, i], sprites.flip[i])
-            color, cover, levels = _rgb(sprites.color[i]), np.zeros(len(i)), level.ravel()[i]
+            color, cover, levels = rgb(sprites.color[i]), np.zeros(len(i)), level.ravel()[i]
             for each in np.unique(levels):
                 some = np.flatnonzero(levels == each)
                 cell, (level_columns, level_rows) = atlas[shape[i[some[0]]]], texels[:, i[some[0]]]
@@ -152,10 +157,15 @@ class Canvas:
                 cover[some] = sample[:, 3]
                 if not cell.tinted:
                     color[some] = sample[:, :3] / np.maximum(sample[:, 3:], 1e-6)
-            self._blend(across, down, color, cover * alpha[i])
+            # Emoji and images are ink, also among light.
+            is_light = np.array([cell.tinted for cell in atlas])[shape[i]] & (not sprites.covers)
+            self._blend(across, down, color, cover * alpha[i], is_light)
 
-    def _blend(self, x: Reals, y: Reals, color: Reals, alpha: Reals) -> None:
-        """Lay fragments over the pixels as if one after another: later ones dim earlier ones."""
+    def _blend(self, x: Reals, y: Reals, color: Reals, alpha: Reals, is_light: Any) -> None:
+        """Lay fragments over the pixels as if one after another: later ones dim earlier ones.
+
+        Ink dims every channel by its alpha. Light dims each by what it adds to that channel.
+        """
         inside = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
         kept = np.flatnonzero(inside & (alpha >= LEAST_ALPHA / 2))
         if kept.size == 0:
@@ -163,15 +173,17 @@ class Canvas:
         pixel = y[kept].astype(np.intp) * self.width + x[kept].astype(np.intp)
         order = np.argsort(pixel, kind="stable")
         pixel, kept = pixel[order], kept[order]
-        opacity = np.minimum(alpha[kept].astype(np.float64), 1 - 1e-6)
+        ink = np.ones((kept.size, 4))
+        ink[:, :3] = color[kept]
+        ink *= np.minimum(alpha[kept, None].astype(np.float64), 1 - 1e-6)
+        dimming = ink[:, 3:]
+        if self.adds:
+            dimming = np.where(np.broadcast_to(is_light, x.shape)[kept, None], ink, dimming)
 
         starts = np.flatnonzero(np.diff(pixel, prepend=-1))
         counts = np.diff(starts, append=pixel.size)
-        log_clear = np.log1p(-opacity)
-        running = np.cumsum(log_clear)
-        showing = opacity * np.exp(np.repeat(running[starts + counts - 1], counts) - running)
-
-        ink = np.ones((kept.size, 4))
-        ink[:, :3] = color[kept]
-        under = self._pixels[pixel[starts]] * np.exp(np.add.reduceat(log_clear, starts))[:, None]
-        self._pixels[pixel[starts]] = under + np.add.reduceat(ink * showing[:, None], starts)
+        log_clear = np.log1p(-np.minimum(dimming, 1 - 1e-6))
+        running = np.cumsum(log_clear, axis=0)
+        showing = np.exp(np.repeat(running[starts + counts - 1], counts, axis=0) - running)
+        under = self._pixels[pixel[starts]] * np.exp(np.add.reduceat(log_clear, starts))
+        self._pixels[pixel[starts]] = under + np.add.reduceat(ink * showing, starts)

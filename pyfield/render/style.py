@@ -15,6 +15,10 @@ from ..markup.colors import Color, brightness
 
 RGB = tuple[Value, Value, Value]
 
+# A background with less brightness than this, out of 255, is dark.
+DARK_BELOW = 140
+RAMP_STOPS = 8
+
 
 def _others(lightness: float, saturation: float) -> list[Color]:
     """For species 3 and up: hues apart from the blue, pink and green of the first three."""
@@ -48,14 +52,16 @@ def _list(name: str, length: int = MAX_COLORS) -> list[str]:
 
 
 _SET_BY_OPTIONS = """opacity_low opacity_high opacity_given turn glow twinkle warmth link_distance
-link_width color_by color_range_low color_range_high color_range_given shapes shapes_upright"""
-_OF_A_DRAWING = "background blend shows_ambient shows_thrown has_species fade"
-_DERIVED = ["warm", "charged", "warming", "ink", "dimmest"]
+link_width link_opacity color_by color_range_low color_range_high color_range_given shapes
+shapes_upright look trail bloom blending"""
+_OF_A_DRAWING = """background blend shows_ambient shows_thrown has_species fade trail_steps
+bloom_gain adds hairlines """ + " ".join(f"ramp{stop}" for stop in range(RAMP_STOPS))
+_DERIVED = ["warm", "charged", "warming", "ink", "dimmest", "is_chosen"]
 _DERIVED += [f"{name}_{channel}" for name in ("hot", "blush") for channel in CHANNELS]
 STYLE_NUMBERS = dict.fromkeys(
     (
         *f"{_SET_BY_OPTIONS} {_OF_A_DRAWING}".split(),
-        *(*_list("color"), *_list("dark_color"), *_list("colormap")),
+        *(*_list("color"), *_list("dark_color"), *_list("colormap"), *_list("link_color")),
         *(*_DERIVED, *_list("cool"), *_list("species", MAX_SPECIES)),
     ),
     0.0,
@@ -65,7 +71,7 @@ STYLE_NUMBERS = dict.fromkeys(
 def palette(source: Source) -> Results:
     """The closer a page is to mid grey, the closer the default colours go to white or black."""
     light = brightness(unpack(source.number("style.background")))
-    dark = light < 140
+    dark = light < DARK_BELOW
     extreme = np.where(dark, np.float32(255), np.float32(0))
     share = np.maximum(np.where(dark, (light - 30) / 125, (225 - light) / 150), 0)
 
@@ -97,6 +103,7 @@ def palette(source: Source) -> Results:
         numbers[f"blush_{channel}"] = np.where(is_chosen, 0, blush)
     numbers |= {
         "cools": np.where(is_chosen, count, len(_COOL)),
+        "is_chosen": is_chosen,
         "warm": warm,
         "charged": adjusted(_SPECIES[1]),
         "warming": np.where(is_chosen, either(*_BRAND_WARMING), 1) * source.number("style.warmth"),

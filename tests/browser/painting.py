@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
+from pyfield.render.sketch import kind_of, parts
 from tests.hosting import ROOT
 
 PAINTERS = ("canvas2d", "webgl2")
@@ -21,12 +22,12 @@ PAINT = """async ({ prefer, size, view, dim, shapes, frames }) => {
   if (view) painter.view(...view);
   if (dim) painter.dim(...dim);
   if (shapes.length) painter.atlas(await makeAtlas(shapes, document.body, console.warn));
-  for (const { image, batches } of frames) {
-    painter.begin();
+  for (const { image, batches, light } of frames) {
+    painter.begin(light);
     if (image) painter.image(Uint8Array.from(image.flat(2)), 0, image[0].length, image.length);
     for (const [kind, columns, ...extra] of batches) {
       const addresses = columns.map((column, index) => 4 * index * column.length);
-      painter[kind](Float32Array.from(columns.flat()), columns[0].length, ...extra, ...addresses);
+      painter[kind](Float32Array.from(columns.flat()), columns[0].length, ...addresses, ...extra);
     }
     painter.end();
   }
@@ -51,10 +52,9 @@ def premultiplied(image):
 
 
 def as_json(picture):
-    batches = [("segments", np.array(batch).tolist()) for batch in picture.segments]
-    batches += [("points", np.array(p[:5]).tolist(), p.softness) for p in picture.points]
-    batches += [("sprites", np.array(batch).tolist()) for batch in picture.sprites]
-    return {"image": None if picture.image is None else picture.image.tolist(), "batches": batches}
+    batches = [(kind_of(m), np.array(parts(m)[0]).tolist(), *parts(m)[1]) for m in picture.marks()]
+    image = None if picture.image is None else picture.image.tolist()
+    return {"image": image, "batches": batches, "light": picture.light._asdict()}
 
 
 def painted(page, painter, size, *pictures, view=None, dim=None):

@@ -11,7 +11,7 @@ from PIL import Image
 from pyfield import Field
 from pyfield.render import Sketch
 from pyfield.render.export import to_image
-from pyfield.render.sketch import Points, Segments, Sprites
+from pyfield.render.sketch import Density, Light, Points, Segments, Sprites, Strokes
 from tests.browser.painting import painted, premultiplied
 from tests.distribution.test_export import RED, drawing
 
@@ -24,7 +24,7 @@ PAINT = """async ([segments, points]) => {
   painter.resize(160, 100, 2);
   painter.begin();
   painter.segments(memory(segments), segments[0].length, ...addresses(segments));
-  painter.points(memory(points), points[0].length, 0.3, ...addresses(points));
+  painter.points(memory(points), points[0].length, ...addresses(points), 0.3);
   painter.end();
   return [...new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer())];
 }"""
@@ -46,7 +46,7 @@ class Scribble:
 def test_export_matches_the_browsers_painter(open_page):
     sketch = Sketch((0, 0, 0), (0, 0, 0))
     Scribble().draw(sketch)
-    batches = sketch.picture.segments[0], sketch.picture.points[0][:5]
+    batches = sketch.picture.segments[0][:8], sketch.picture.points[0][:5]
     png = open_page("<p>").page.evaluate(PAINT, [np.array(batch).tolist() for batch in batches])
     shown = Image.new("RGBA", (320, 200), "white")
     shown.alpha_composite(Image.open(io.BytesIO(bytes(png))).convert("RGBA"))
@@ -91,7 +91,8 @@ def test_wild_numbers_do_not_break_the_pixel_painter(page):
     values = [np.nan, np.inf, -np.inf, 1e30, -1e30, 9e5, -9e5, 1e-30, -1, 0, 0.5, 1, 20, 30, 70]
     numbers = list(random.choice(values, (8, 4000)).astype(np.float32))
     batches = {"segments": [Segments(*numbers)], "points": [Points(*numbers[:5], 0.5)]}
-    picture = wild.picture._replace(**batches, sprites=[Sprites(*numbers)])
+    batches |= {"strokes": [Strokes(*numbers[:7])], "density": [Density(*numbers[:4])]}
+    picture = wild.picture._replace(**batches, sprites=[Sprites(*numbers)], light=Light(60, 1))
     scatter(tame, 1, 50, 90)
     after = tame.picture._replace(shapes=())
     alone = painted(page, "canvas2d", (50, 90, 1), after)

@@ -50,18 +50,18 @@ def test_a_force_between_particles_leaves_an_empty_fields_flow_alone(name):
         field.add_body(forces)
         field.add_body("attract")
         field.set(render="vectors")
-        arrows.append(np.array(field.draw().segments[0]))
+        arrows.append(np.array(field.draw().segments[0][:8]))
     assert (arrows[0] == arrows[1]).all()
 
 
 def test_a_trail_lies_behind_its_particle():
     field = bare("stream", range=0)
-    field.set(render="trails")
+    field.set(render="trails", glow=0)
     field.add_particles(100, Y)
     field.step(40)
-    (tail,) = field.draw().segments
-    assert (tail.x1 < tail.x0).all()
-    assert tail.x0.max() == field.particles.x[0]
+    lit = np.flatnonzero(ink(field).max(axis=0))
+    assert lit.min() == pytest.approx(100, abs=3)
+    assert lit.max() == pytest.approx(field.particles.x[0], abs=4)
 
 
 def test_none_draws_nothing_but_the_inspection():

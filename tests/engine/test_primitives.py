@@ -214,7 +214,7 @@ def test_a_look_of_ones_own_is_drawn():
     field = empty(render="needles", opacity=0.5)
     field.add_particles([10, 20], 5, vx=[1, 2])
     picture = field.draw()
-    assert np.array(picture.segments[0]).T.tolist()[1] == [20, 5, 40, 5, 2, 0x030201, 0.5, 0]
+    assert np.array(picture.segments[0][:8]).T.tolist()[1] == [20, 5, 40, 5, 2, 0x030201, 0.5, 0]
     assert not picture.points
 
 

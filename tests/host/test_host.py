@@ -25,8 +25,8 @@ def test_a_frame_maps_boxes_to_bodies_steps_and_paints():
     answer = page.answer(1, **bodies({"body": "attract"}))
     assert page.field.particles.x == pytest.approx([260 + 0.5**2 * 0.5 / 2])
     assert answer["report"]["needs"] == [(1, 280, False)]
-    ((packed, calls),) = (picture.values() for picture in answer["pictures"])
-    method, count, _, x_offset, *_ = calls[-1]
+    ((packed, calls, _),) = (picture.values() for picture in answer["pictures"])
+    method, count, x_offset, *_ = calls[-1]
     assert (method, count) == ("points", 1)
     assert packed.view(np.float32)[x_offset // 4] == page.field.particles.x[0]
     assert page.frame(now=17) == {}

@@ -57,19 +57,20 @@ def test_the_recent_mean_weighs_by_steps_and_forgets():
 LEVELS = """const quality = new Quality();
   return given.map((costs) => [...new Set(costs.map((cost) => {
     quality.record(cost, 2);
-    return `${quality.pixelRatio(2)} ${quality.density}`;
+    return `${quality.pixelRatio(2)} ${quality.light} ${quality.density}`;
   }))]);"""
 
 
-def test_a_slow_device_gives_up_pixels_then_particles_and_gets_them_back():
-    down, steady, up = in_node("timing.js", LEVELS, [[40] * 400, [10] * 2000, [2] * 9000])
-    assert down == ["2 1", "1.5 1", "1 1", "0.75 1", "0.75 0.6", "0.75 0.35"]
+def test_a_slow_device_gives_up_pixels_light_and_particles_and_gets_them_back():
+    down, steady, up = in_node("timing.js", LEVELS, [[40] * 400, [10] * 2000, [2] * 17_000])
+    assert down[:4] == ["2 1 1", "1.5 1 1", "1 1 1", "1 0.5 1"]
+    assert down[4:] == ["0.75 0.25 1", "0.75 0.25 0.6", "0.75 0 0.35"]
     assert (steady, up) == (down[-1:], down[::-1])
 
 
 def test_hiccups_cost_no_quality():
     costs = [300 if frame % 20 == 0 else 3 for frame in range(1000)]
-    assert in_node("timing.js", LEVELS, [costs]) == [["2 1"]]
+    assert in_node("timing.js", LEVELS, [costs]) == [["2 1 1"]]
 
 
 def test_only_changed_variables_are_written_and_a_crowd_takes_turns():

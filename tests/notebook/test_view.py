@@ -62,8 +62,8 @@ def test_a_picture_travels_as_painter_calls_without_what_is_invisible():
     calls, memory = pack_picture(sketch.picture)
     assert calls == [
         ["image", 0, 2, 1],
-        ["segments", 1, *range(8, 40, 4)],
-        ["points", 1, 0.25, *range(40, 60, 4)],
+        ["segments", 1, *range(8, 40, 4), 1],
+        ["points", 1, *range(40, 60, 4), 0.25, 1],
     ]
     assert memory[:8] == bytes([7] * 8)
     assert np.frombuffer(memory[8:], "f4").tolist() == [1, 3, 4, 5, 6, 7, 0, 1, 9, 10, 11, 12, 0.5]

@@ -6,6 +6,7 @@ import { createPainter } from "../paint/index.js";
 /**
  * @typedef {object} Frame
  * @property {[method: string, ...args: unknown[]][]} calls see pyfield/notebook/frames.py
+ * @property {import("../paint/painter.js").Light} light
  * @property {number[]} size
  * @property {number[]} background
  */
@@ -43,7 +44,7 @@ export class Screen {
   }
 
   /** @param {Frame} frame @param {DataView} bytes */
-  paint({ calls, size, background }, bytes) {
+  paint({ calls, light, size, background }, bytes) {
     const scale = (devicePixelRatio * (this.#width || size[0])) / size[0];
     const layout = String([size, scale, background]);
     if (layout !== this.#painted) {
@@ -56,7 +57,7 @@ export class Screen {
     // Addresses count from the start of these bytes, which lie inside a larger message.
     const { buffer, byteOffset, byteLength } = bytes;
     const memory = { buffer: buffer.slice(byteOffset, byteOffset + byteLength) };
-    this.#painter.begin();
+    this.#painter.begin(light);
     for (const [method, ...args] of calls) Reflect.get(this.#painter, method)(memory, ...args);
     this.#painter.end();
   }

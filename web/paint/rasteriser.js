@@ -30,6 +30,36 @@ export function copyIn(arrays) {
   return [address, pitch];
 }
 
+/** The columns of one kind of mark. */
+export class Batch {
+  /** @type {[address: number, pitch: number] | undefined} */
+  #copied;
+  #memory;
+  #addresses;
+
+  /** @param {import("./index.js").Memory} memory @param {number} count @param {number[]} addresses */
+  constructor(memory, count, addresses) {
+    this.#memory = memory;
+    this.count = count;
+    this.#addresses = addresses;
+  }
+
+  /** Memory growth empties old views, so they are made afresh. */
+  get columns() {
+    return this.#addresses.map((at) => new Float32Array(this.#memory.buffer, at, this.count));
+  }
+
+  /** Where they are in the rasteriser's memory. */
+  get copied() {
+    this.#copied ??= copyIn(this.columns);
+    return this.#copied;
+  }
+
+  free() {
+    if (this.#copied) raster.free(this.#copied[0]);
+  }
+}
+
 /** @param {import("./textures.js").Atlas} atlas */
 export function loadAtlas(atlas) {
   const cells = cellsOf(atlas);
@@ -44,14 +74,13 @@ export function loadAtlas(atlas) {
 /** Some rows of a canvas, with the margin that the rasteriser needs. It starts clear. */
 export class Band {
   #margin = /** @type {number} */ (raster.MARGIN.value);
-  #width;
   #bytes;
   /** @type {ImageData | undefined} */
   #image;
 
   /** @param {number} width @param {number} rows */
   constructor(width, rows) {
-    this.#width = width;
+    this.width = width;
     this.#bytes = 4 * (width + 2 * this.#margin) * (rows + 2 * this.#margin);
     this.address = raster.allocate(this.#bytes);
     this.#pixels().fill(0);
@@ -62,9 +91,9 @@ export class Band {
     const margin = this.#margin;
     // Memory growth empties old views.
     if (!this.#image?.data.length) {
-      this.#image = new ImageData(this.#pixels(), this.#width + 2 * margin);
+      this.#image = new ImageData(this.#pixels(), this.width + 2 * margin);
     }
-    context.putImageData(this.#image, -margin, top - margin, margin, margin, this.#width, rows);
+    context.putImageData(this.#image, -margin, top - margin, margin, margin, this.width, rows);
   }
 
   free() {

@@ -1,5 +1,6 @@
-// Each shape is a quad with one instance per element. The fades are the pixel painter's.
-import { LEAST_ALPHA, LEAST_FEATHER } from "./shapes.js";
+// Each shape is a quad with one instance per element. The fades are the pixel painter's. No
+// varying is flat, which is a slow path on Apple's GPUs.
+import { LEAST_ALPHA, LEAST_FEATHER, MOST_LIGHT } from "./shapes.js";
 import { TOP_LEVEL } from "./textures.js";
 
 const VERTEX = `#version 300 es
@@ -23,8 +24,8 @@ export const POINTS = [
   `${VERTEX}${inputs(["x", "y", "radius", "color", "alpha"])}
 uniform vec4 extra; // the softness
 out vec2 offset;
-flat out vec2 fade;
-flat out vec4 ink;
+out vec2 fade;
+out vec4 ink;
 void main() {
   float size = radius * surface.z;
   float feather = max(${LEAST_FEATHER}, extra.x * size);
@@ -36,8 +37,8 @@ void main() {
 }`,
   `${FRAGMENT}
 in vec2 offset;
-flat in vec2 fade;
-flat in vec4 ink;
+in vec2 fade;
+in vec4 ink;
 void main() {
   float cover = clamp((fade.x - dot(offset, offset)) * fade.y, 0.0, 1.0);
   pixel = ink * cover * cover;
@@ -47,7 +48,7 @@ void main() {
 export const SEGMENTS = [
   `${VERTEX}${inputs(["x0", "y0", "x1", "y1", "width", "color", "alpha0", "alpha1"])}
 out float across;
-flat out float rim;
+out float rim;
 out vec4 ink;
 void main() {
   vec2 start = (vec2(x0, y0) - origin) * surface.z, run = vec2(x1 - x0, y1 - y0) * surface.z;
@@ -66,7 +67,7 @@ void main() {
 }`,
   `${FRAGMENT}
 in float across;
-flat in float rim;
+in float rim;
 in vec4 ink;
 void main() { pixel = ink * clamp(rim - abs(across), 0.0, 1.0); }`,
 ];
@@ -76,34 +77,35 @@ export const MOST_CELLS = 65;
 
 export const SPRITES = [
   `${VERTEX}${inputs(["x", "y", "radius", "color", "alpha", "angle", "flip", "shape"])}
-uniform vec4 extra; // the number of cells
+uniform vec4 extra; // the number of cells, and which to leave out: 1 for tinted ones, 0 for others
 uniform vec3 cells[${MOST_CELLS}]; // the extent, and whether it is tinted
 out vec2 spot;
-flat out vec2 levels;
-flat out vec2 cell;
-flat out vec4 ink;
+out vec2 roughLevels;
+out vec2 cell;
+out vec4 ink;
 void main() {
   float index = shape >= 0.0 && shape < extra.x ? floor(shape) : extra.x - 1.0;
   cell = vec2(index, cells[int(index)].z);
   vec2 size = radius * surface.z * cells[int(index)].xy * vec2(1, abs(flip));
   vec2 drawn = max(size, 0.5);
   ink = vec4(rgb(color), min(alpha, 1.0) * size.x / drawn.x * size.y / drawn.y);
-  levels = min(ceil(log2(ceil(2.0 * drawn) - 0.25)), ${TOP_LEVEL}.0);
-  vec2 local = (corner() * 2.0 - 1.0) * (1.0 + exp2(-levels));
+  roughLevels = min(ceil(log2(ceil(2.0 * drawn) - 0.25)), ${TOP_LEVEL}.0);
+  vec2 local = (corner() * 2.0 - 1.0) * (1.0 + exp2(-roughLevels));
   spot = (local + 1.0) / 2.0;
   local *= drawn * vec2(1, flip < 0.0 ? -1 : 1);
   local = mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * local;
-  bool shows = ink.a > ${LEAST_ALPHA} && size.x > 0.0;
+  bool shows = ink.a > ${LEAST_ALPHA} && size.x > 0.0 && cell.y != extra.y;
   gl_Position = shows ? place((vec2(x, y) - origin) * surface.z + local) : NOWHERE;
 }`,
   // A GPU has only square levels. The narrower axis is averaged here from the wider one's level.
   `${FRAGMENT}
 uniform highp sampler2DArray atlas;
 in vec2 spot;
-flat in vec2 levels;
-flat in vec2 cell;
-flat in vec4 ink;
+in vec2 roughLevels;
+in vec2 cell;
+in vec4 ink;
 void main() {
+  vec2 levels = round(roughLevels);
   bool isWide = levels.x >= levels.y;
   vec2 at = isWide ? spot : spot.yx;
   float level = max(levels.x, levels.y), fine = exp2(level), coarse = exp2(min(levels.x, levels.y));
@@ -128,4 +130,51 @@ void main() { spot = corner(); gl_Position = place(extra.xy + spot * extra.zw); 
 uniform sampler2D image;
 in vec2 spot;
 void main() { pixel = texture(image, spot); }`,
+];
+
+export const STROKES = [
+  `${VERTEX}${inputs(["x0", "y0", "x1", "y1", "width", "color", "alpha"])}
+uniform vec4 extra; // the part of each to lay, the gain, and whether it is light
+out float across;
+out float rim;
+out vec4 ink;
+void main() {
+  vec2 start = (vec2(x0, y0) - origin) * surface.z, run = vec2(x1 - x0, y1 - y0) * surface.z;
+  float thickness = min(width * surface.z, 64.0), whole = length(run);
+  rim = max(thickness, 1.0) / 2.0 + 0.5;
+  across = (corner().y * 2.0 - 1.0) * rim;
+  ink = vec4(extra.w > 0.5 ? rgb(color) : 1.0 - rgb(color), 1);
+  ink *= min(alpha, 1.0) * min(thickness, 1.0) * extra.z;
+  vec2 spot = start + run * mix(extra.x, extra.y, corner().x) + vec2(-run.y, run.x) / whole * across;
+  gl_Position = alpha > 0.002 && thickness > 0.0 && whole > 0.002 && whole < 2048.0 ? place(spot) : NOWHERE;
+}`,
+  SEGMENTS[1],
+];
+
+const WHOLE_CANVAS = `${VERTEX}void main() { gl_Position = vec4(corner() * 2.0 - 1.0, 0, 1); }`;
+
+export const MOVED_FILM = [
+  WHOLE_CANVAS,
+  `${FRAGMENT}
+uniform highp sampler2D image;
+uniform vec4 extra; // where each pixel comes from, and the share that is kept
+void main() {
+  ivec2 at = ivec2(floor(gl_FragCoord.xy + extra.xy));
+  bool inside = all(greaterThanEqual(at, ivec2(0))) && all(lessThan(at, textureSize(image, 0)));
+  pixel = inside ? min(texelFetch(image, at, 0), ${MOST_LIGHT}.0) * extra.z : vec4(0);
+}`,
+];
+
+export const SHOWN_FILM = [
+  WHOLE_CANVAS,
+  `${FRAGMENT}
+uniform highp sampler2D image;
+uniform vec4 extra; // the share that is kept, and whether it is light
+void main() {
+  vec4 light = min(texelFetch(image, ivec2(gl_FragCoord.xy), 0) / ${MOST_LIGHT}.0, 1.0);
+  vec4 rest = 1.0 - light * extra.x;
+  rest *= rest;
+  pixel = 1.0 - rest * rest;
+  if (extra.y < 0.5) pixel.rgb = pixel.a - pixel.rgb;
+}`,
 ];

@@ -6,28 +6,23 @@ export const LEAST_FEATHER = 0.7;
 /** Anything fainter cannot change an 8-bit pixel. */
 export const LEAST_ALPHA = 1 / 255;
 
-/**
- * Memory growth empties old views, so they are made afresh for each batch.
- * @param {import("./index.js").Memory} memory
- * @param {number} count
- * @param {number[]} addresses
- */
-export function columnsAt(memory, count, addresses) {
-  return addresses.map((address) => new Float32Array(memory.buffer, address, count));
-}
+/** Over the length of a trail, its light falls by a factor of e this many times. */
+export const FADES = 5;
+
+/** A pixel of a trail holds no more light than this, and is then opaque. */
+export const MOST_LIGHT = 4;
 
 /**
+ * Setting a size blanks the canvas, even the size that it has.
  * @param {import("./index.js").Canvas} canvas
  * @param {number} cssWidth
  * @param {number} cssHeight
  * @param {number} scale
- * @returns {boolean} whether the size changed; setting it blanks the canvas even when it does not
  */
 export function sizeCanvas(canvas, cssWidth, cssHeight, scale) {
   const width = Math.max(1, Math.round(cssWidth * scale));
   const height = Math.max(1, Math.round(cssHeight * scale));
-  if (width === canvas.width && height === canvas.height) return false;
+  if (width === canvas.width && height === canvas.height) return;
   canvas.width = width;
   canvas.height = height;
-  return true;
 }

@@ -14,8 +14,9 @@ export class View {
   top = 0;
   /** Device pixels for each CSS pixel. */
   scale = 1;
-  #width = 1;
-  #height = 1;
+  /** In CSS pixels. */
+  width = 1;
+  height = 1;
   /** @type {(number | undefined)[]} */
   #fieldSize = [];
   /** @type {{ rects: number[], most: number, fade: number }[]} */
@@ -25,7 +26,7 @@ export class View {
 
   /** @param {number} width @param {number} height @param {number} scale */
   resize(width, height, scale) {
-    [this.#width, this.#height, this.scale] = [width, height, scale];
+    [this.width, this.height, this.scale] = [width, height, scale];
     this.#mask = undefined;
   }
 
@@ -46,13 +47,13 @@ export class View {
 
   /** The whole field's x, y, width and height on the canvas, in device pixels. */
   get fieldBox() {
-    const [width = this.#width, height = this.#height] = this.#fieldSize;
+    const [width = this.width, height = this.height] = this.#fieldSize;
     return this.#scaled(-this.left, -this.top, width, height);
   }
 
   /** The box that the mask is stretched over, in device pixels. */
   get maskBox() {
-    return this.#scaled(0, 0, MASK_CELL * cells(this.#width), MASK_CELL * cells(this.#height));
+    return this.#scaled(0, 0, MASK_CELL * cells(this.width), MASK_CELL * cells(this.height));
   }
 
   /** Its alpha is the share of the finished picture to erase. Null when nothing is dimmed. */
@@ -67,7 +68,7 @@ export class View {
   }
 
   #makeMask() {
-    const [columns, rows] = [cells(this.#width), cells(this.#height)];
+    const [columns, rows] = [cells(this.width), cells(this.height)];
     let mask = null;
     for (const { rects, most, fade } of this.#erasers) {
       for (let i = 0; i + 3 < rects.length; i += 4) {

@@ -1,8 +1,18 @@
-// The painter for machines with a GPU. Columns go from numpy's memory to buffers as they are.
-import { IMAGE, MOST_CELLS, POINTS, SEGMENTS, SPRITES } from "./shaders.js";
-import { columnsAt, sizeCanvas } from "./shapes.js";
+// The surface for machines with a GPU. Columns go from the engine's memory to buffers as they are.
+import { Program } from "./program.js";
+import { rasteriser } from "./rasteriser.js";
+import * as shaders from "./shaders.js";
 import { cellsOf, TEXTURE_SIDE, TOP_LEVEL } from "./textures.js";
-import { View } from "./view.js";
+import { Film } from "./webgl-film.js";
+
+/**
+ * @import { Canvas } from "./index.js"
+ * @import { Surface } from "./painter.js"
+ * @import { Batch } from "./rasteriser.js"
+ * @import { View } from "./view.js"
+ */
+
+const [FRAMES_PER_TIMING, POLL_MS] = [10, 3];
 
 // failIfMajorPerformanceCaveat lets these through; only the name gives them away.
 const SOFTWARE = /swiftshader|llvmpipe|softpipe|software|basic render/i;
@@ -23,169 +33,158 @@ export function hasRealGPU() {
 }
 
 /**
- * @param {import("./index.js").Canvas} canvas
- * @param {() => void} onLost
- * @returns {import("./index.js").Painter | null} null where there is no WebGL2
+ * A driver that refuses a shader, or cannot keep light in floats, counts as a lost context.
+ * @type {(canvas: Canvas, view: View, onLost: () => void) => Surface | null} null without WebGL2
  */
-export function createWebGLPainter(canvas, onLost) {
+export function createWebGLSurface(canvas, view, onLost) {
   const settings = { antialias: false, depth: false, powerPreference: "low-power" };
   const gl = /** @type {OffscreenCanvas} */ (canvas).getContext("webgl2", settings);
   if (!gl) return null;
-  canvas.addEventListener("webglcontextlost", onLost);
-  const view = new View();
-  const [drawImage, drawSegments, drawPoints] = [IMAGE, SEGMENTS, POINTS].map((sources) =>
-    createShape(gl, view, link(gl, sources)),
-  );
-  /** @type {import("./textures.js").Atlas} */
-  let atlas = [];
-  /** @type {ReturnType<typeof createSprites> | undefined} made when a sprite is first drawn */
-  let sprites;
+  let isOver = false;
+  const giveUp = () => {
+    if (!isOver) queueMicrotask(onLost);
+    isOver = true;
+  };
+  canvas.addEventListener("webglcontextlost", giveUp);
+  /** @param {string[]} sources */
+  const program = (sources) => new Program(gl, view, sources, giveUp);
+  const images = program(shaders.IMAGE);
+  const plain = { segments: program(shaders.SEGMENTS), points: program(shaders.POINTS) };
+  const sprites = createSprites(gl, program(shaders.SPRITES));
+  const film = new Film(gl, view, program, giveUp);
+  const timer = new Timer(gl);
+  /** @type {import("./textures.js").Atlas | undefined} it is loaded when a sprite is next drawn */
+  let newAtlas = [];
 
   gl.enable(gl.BLEND);
   gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
-  gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
-  gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
+  const texture = gl.createTexture();
+  gl.bindTexture(gl.TEXTURE_2D, texture);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
 
+  /** @type {(bytes: ArrayBufferView, width: number, height: number, box: number[]) => void} */
+  const stretch = (bytes, width, height, box) => {
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+    images.draw(box);
+  };
+
   return {
     name: "webgl2",
-    resize(cssWidth, cssHeight, pixelsPerCssPixel) {
-      sizeCanvas(canvas, cssWidth, cssHeight, pixelsPerCssPixel);
-      view.resize(cssWidth, cssHeight, pixelsPerCssPixel);
+    film,
+    get delayMs() {
+      return timer.delayMs;
     },
-    view: view.move.bind(view),
-    dim: view.dim.bind(view),
     atlas(given) {
-      atlas = given;
-      sprites?.load(atlas);
+      newAtlas = given;
     },
-    begin() {
+    paint(layers, trails, marks) {
+      gl.bindFramebuffer(gl.FRAMEBUFFER, null);
       gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
       gl.clear(gl.COLOR_BUFFER_BIT);
-      gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
-    },
-    image(memory, address, width, height) {
-      const bytes = new Uint8Array(memory.buffer, address, 4 * width * height);
-      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
-      drawImage(1, [], view.fieldBox);
-    },
-    segments(memory, count, ...addresses) {
-      drawSegments(count, columnsAt(memory, count, addresses));
-    },
-    points(memory, count, softness, ...addresses) {
-      drawPoints(count, columnsAt(memory, count, addresses), [softness, 0, 0, 0]);
-    },
-    sprites(memory, count, ...addresses) {
-      if (!sprites) {
-        sprites = createSprites(gl, view);
-        sprites.load(atlas);
+      for (const { address, width, height, box, adds } of layers) {
+        const bytes = new Uint8Array(rasteriser().memory.buffer, address, 4 * width * height);
+        setBlend(gl, adds);
+        stretch(bytes, width, height, box);
       }
-      sprites.draw(count, columnsAt(memory, count, addresses));
-    },
-    end() {
-      if (view.mask) {
-        gl.blendFunc(gl.ZERO, gl.ONE_MINUS_SRC_ALPHA);
-        gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, view.mask);
-        drawImage(1, [], view.maskBox);
+      setBlend(gl, trails.adds);
+      if (trails.isLit) film.show(trails);
+      for (const { kind, batch, adds, softness } of marks) {
+        setBlend(gl, adds);
+        if (kind === "sprites") {
+          if (newAtlas) sprites.load(newAtlas);
+          newAtlas = undefined;
+          sprites.draw(batch, adds);
+        } else plain[kind].draw([softness], batch);
       }
+      const { mask } = view;
+      gl.blendFunc(gl.ZERO, gl.ONE_MINUS_SRC_ALPHA);
+      if (mask) stretch(mask.data, mask.width, mask.height, view.maskBox);
+      timer.start();
       gl.flush();
     },
     destroy() {
       // Browsers allow few contexts, and drop the oldest, so give this one back at once.
-      canvas.removeEventListener("webglcontextlost", onLost);
+      isOver = true;
       gl.getExtension("WEBGL_lose_context")?.loseContext();
     },
   };
 }
 
-/** @param {WebGL2RenderingContext} gl @param {View} view */
-function createSprites(gl, view) {
-  const program = link(gl, SPRITES);
-  const draw = createShape(gl, view, program);
+/** @param {WebGL2RenderingContext} gl @param {boolean} adds */
+function setBlend(gl, adds) {
+  gl.blendFunc(gl.ONE, adds ? gl.ONE_MINUS_SRC_COLOR : gl.ONE_MINUS_SRC_ALPHA);
+}
+
+/** Times the GPU now and then. A call to it returns long before its work is done. */
+class Timer {
+  delayMs = 0;
+  #framesLeft = 0;
+  #gl;
+
+  /** @param {WebGL2RenderingContext} gl */
+  constructor(gl) {
+    this.#gl = gl;
+  }
+
+  start() {
+    const gl = this.#gl;
+    const fence = this.#framesLeft-- === 0 && gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    if (!fence) return;
+    const started = performance.now();
+    const poll = () => {
+      const waited = performance.now() - started;
+      if (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) {
+        this.delayMs = Math.max(this.delayMs, waited);
+        return void setTimeout(poll, POLL_MS);
+      }
+      gl.deleteSync(fence);
+      // It may have finished at any time since the last look.
+      [this.delayMs, this.#framesLeft] = [waited - POLL_MS, FRAMES_PER_TIMING];
+    };
+    setTimeout(poll, POLL_MS);
+  }
+}
+
+/** @param {WebGL2RenderingContext} gl @param {Program} program */
+function createSprites(gl, program) {
   const target = gl.TEXTURE_2D_ARRAY;
   /** @type {WebGLTexture | null} */
   let texture = null;
   let cellCount = 0;
+  let hasColors = false;
   return {
     /** @param {import("./textures.js").Atlas} atlas */
     load(atlas) {
-      const cells = cellsOf(atlas.slice(0, MOST_CELLS - 1));
+      const cells = cellsOf(atlas.slice(0, shaders.MOST_CELLS - 1));
       const side = TEXTURE_SIDE;
       cellCount = cells.length;
       gl.deleteTexture(texture);
       texture = gl.createTexture();
       gl.bindTexture(target, texture);
       gl.texStorage3D(target, TOP_LEVEL + 1, gl.RGBA8, side, side, cellCount);
-      // WebGL refuses to premultiply the layers of an array itself.
-      gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
       cells.forEach(({ image: { data } }, layer) => {
         const bytes = data.slice();
         for (let at = 0; at < data.length; at++) if (~at & 3) bytes[at] *= data[at | 3] / 255;
         gl.texSubImage3D(target, 0, 0, 0, layer, side, side, 1, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
       });
-      gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
       gl.generateMipmap(target);
       gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_NEAREST);
       gl.texParameteri(target, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
       gl.texParameteri(target, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
       const facts = cells.flatMap(({ extent, tinted }) => [...extent, Number(tinted)]);
-      // biome-ignore lint/correctness/useHookAtTopLevel: this is WebGL, not React
-      gl.useProgram(program);
-      gl.uniform3fv(gl.getUniformLocation(program, "cells"), facts);
+      program.setVectors("cells", facts);
+      hasColors = cells.some(({ tinted }) => !tinted);
     },
-    /** @param {number} count @param {Float32Array[]} columns */
-    draw: (count, columns) => draw(count, columns, [cellCount, 0, 0, 0]),
-  };
-}
-
-/**
- * @param {WebGL2RenderingContext} gl
- * @param {string[]} sources the vertex and the fragment shader
- */
-function link(gl, sources) {
-  const program = gl.createProgram();
-  [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].forEach((type, index) => {
-    const shader = /** @type {WebGLShader} */ (gl.createShader(type));
-    gl.shaderSource(shader, sources[index]);
-    gl.compileShader(shader);
-    gl.attachShader(program, shader);
-  });
-  gl.linkProgram(program);
-  if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
-    throw new Error(
-      `WebGL refused a shader (${gl.getProgramInfoLog(program)}). Use painter="canvas2d".`,
-    );
-  }
-  return program;
-}
-
-/**
- * @param {WebGL2RenderingContext} gl
- * @param {View} view
- * @param {WebGLProgram} program
- * @returns {(count: number, columns: Float32Array[], extra?: number[]) => void}
- */
-function createShape(gl, view, program) {
-  const surfaceAt = gl.getUniformLocation(program, "surface");
-  const originAt = gl.getUniformLocation(program, "origin");
-  const extraAt = gl.getUniformLocation(program, "extra");
-  const layout = gl.createVertexArray();
-
-  return (count, columns, extra) => {
-    gl.useProgram(program);
-    gl.uniform3f(surfaceAt, gl.canvas.width, gl.canvas.height, view.scale);
-    gl.uniform2f(originAt, view.left, view.top);
-    if (extra) gl.uniform4fv(extraAt, extra);
-    gl.bindVertexArray(layout);
-    gl.bufferData(gl.ARRAY_BUFFER, 4 * count * columns.length, gl.STREAM_DRAW);
-    columns.forEach((column, index) => {
-      gl.bufferSubData(gl.ARRAY_BUFFER, 4 * count * index, column);
-      gl.enableVertexAttribArray(index);
-      gl.vertexAttribPointer(index, 1, gl.FLOAT, false, 0, 4 * count * index);
-      gl.vertexAttribDivisor(index, 1);
-    });
-    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, count);
+    /** Emoji and images are ink, also among light. @param {Batch} batch @param {boolean} adds */
+    draw(batch, adds) {
+      const apart = adds && hasColors;
+      program.draw([cellCount, apart ? 0 : -1], batch);
+      if (!apart) return;
+      setBlend(gl, false);
+      program.draw([cellCount, 1], batch);
+    },
   };
 }

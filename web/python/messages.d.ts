@@ -36,7 +36,7 @@ export interface Answered {
   id: number;
   answer?: Partial<Answer> & {
     /** For each view of the job. */
-    pictures?: { bytes: Uint8Array<ArrayBuffer>; calls: Picture["calls"] }[];
+    pictures?: ({ bytes: Uint8Array<ArrayBuffer> } & Omit<Picture, "memory">)[];
     /** A program has done something that a paused field should show. */
     changed?: boolean;
   };

@@ -29,6 +29,16 @@ export class Canvases {
     return this.#painters.get(MAIN)?.name;
   }
 
+  /** Whether a trail has yet to fade. */
+  get hasTrails() {
+    return [...this.#painters.values()].some(({ hasTrails }) => hasTrails);
+  }
+
+  /** How long the slowest GPU took over a recent frame. */
+  get delayMs() {
+    return Math.max(0, ...[...this.#painters.values()].map(({ delayMs }) => delayMs));
+  }
+
   get webGLContexts() {
     return [...this.#painters.values()].filter(({ name }) => name === "webgl2").length;
   }
@@ -92,8 +102,12 @@ export class Canvases {
     return [...this.#byView(hasBursts).values()].map(({ view }) => view);
   }
 
-  /** @param {boolean} hasBursts @param {NonNullable<import("./engine.js").Answer["pictureOf"]>} pictureOf */
-  paint(hasBursts, pictureOf) {
+  /**
+   * @param {boolean} hasBursts
+   * @param {NonNullable<import("./engine.js").Answer["pictureOf"]>} pictureOf
+   * @param {number} share how much of the trails' length to keep; below 1 there is no bloom
+   */
+  paint(hasBursts, pictureOf, share) {
     const unused = new Set(this.#painters.values());
     for (const { view, shown } of this.#byView(hasBursts).values()) {
       const picture = pictureOf(view);
@@ -103,7 +117,8 @@ export class Canvases {
         if (!picture) continue;
         this.#arrange(painter, placement);
         this.#blank.delete(painter);
-        painter.begin();
+        const { trail = 0, bloom = 0 } = picture.light;
+        painter.begin({ ...picture.light, trail: trail * share, bloom: share < 1 ? 0 : bloom });
         for (const [method, ...numbers] of picture.calls) {
           Reflect.apply(painter[method], painter, [picture.memory, ...numbers]);
         }

@@ -8,7 +8,12 @@ export type View = [background: number[] | null, thrown: boolean | null];
 export interface Picture {
   memory: { buffer: ArrayBuffer };
   /** A painter's methods, each with its arguments after the memory. */
-  calls: [method: "image" | "segments" | "points" | "sprites", ...numbers: number[]][];
+  calls: [
+    method: "image" | "density" | "strokes" | "segments" | "points" | "sprites",
+    ...numbers: number[],
+  ][];
+  /** What the painter's `begin` takes. */
+  light: import("../paint/painter.js").Light;
 }
 
 /** Its parts are done in this order. */

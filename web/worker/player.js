@@ -85,7 +85,9 @@ export class Player {
 
   /** @param {number} frameMs what a frame of all the fields cost, as they share their threads */
   adapt(frameMs) {
-    if (this.#settings.adaptive) this.#quality.record(frameMs / this.#merged, this.#size[2]);
+    // A GPU that answers late is to blame only if the frames come late too.
+    const cost = Math.max(frameMs, Math.min(this.canvases.delayMs, this.#clock.gapMs - 5));
+    if (this.#settings.adaptive) this.#quality.record(cost / this.#merged, this.#size[2]);
   }
 
   /** @param {string} method @param {any[]} args @param {Update} update @returns {Promise<Outcome>} */
@@ -169,8 +171,8 @@ export class Player {
       const size = /** @type {const} */ ([this.#size[0], this.#size[1], this.#pixelRatio]);
       if (this.#paintedSize !== String(size)) this.canvases.resize(...size);
       this.#paintedSize = String(size);
-      this.canvases.paint(answer.bursting, answer.pictureOf);
-      this.#showsRest = answer.quiet;
+      this.canvases.paint(answer.bursting, answer.pictureOf, this.#quality.light);
+      this.#showsRest = answer.quiet && !this.canvases.hasTrails;
       this.frames++;
     }
     return { result: answer.result, error: answer.error, reports: this.#reports(answer) };

@@ -81,8 +81,8 @@ export class Python {
     const views = jobs.at(-1)?.draw?.views[Number(answer.bursting)]?.map(String) ?? [];
     /** @param {unknown} view */
     const pictureOf = (view) => {
-      const { bytes, calls } = answer.pictures[views.indexOf(String(view))] ?? {};
-      return bytes && { memory: { buffer: bytes.buffer }, calls };
+      const { bytes, calls, light } = answer.pictures[views.indexOf(String(view))] ?? {};
+      return bytes && { memory: { buffer: bytes.buffer }, calls, light };
     };
     return { ...answer, pictureOf: answer.pictures && pictureOf };
   }

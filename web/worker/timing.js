@@ -9,6 +9,8 @@ const SLACK = 0.1;
 
 /** Turns frame times into whole steps, and says how far into the last one the frame falls. */
 export class Clock {
+  /** The time between the last two frames. */
+  gapMs = 0;
   /** @type {number | undefined} */
   #last;
   #owed = 0;
@@ -26,6 +28,7 @@ export class Clock {
     const gap = this.#last === undefined ? Infinity : Math.max(0, now - this.#last);
     this.#last = Math.max(now, this.#last ?? now);
     const isReturn = gap > LONGEST_GAP_MS + STEP_MS * (merged - 1);
+    this.gapMs = isReturn ? 0 : gap;
     this.#owed = isReturn ? Math.min(speed, 1) : this.#owed + (speed * gap) / STEP_MS;
     const steps = Math.max(0, Math.ceil(this.#owed - SLACK));
     this.#owed -= steps;
@@ -63,12 +66,14 @@ export class RecentMean {
   }
 }
 
-// The most pixels per CSS pixel, and the share of the automatic particle count.
-const PIXEL_RATIOS = [3, 1.5, 1, 0.75, 0.75, 0.75];
-const DENSITIES = [1, 1, 1, 1, 0.6, 0.35];
+// The most pixels per CSS pixel, the share of the trails' length (below 1, with no bloom), and the
+// share of the automatic particle count.
+const PIXEL_RATIOS = [3, 1.5, 1, 1, 0.75, 0.75, 0.75];
+const LIGHTS = [1, 1, 1, 0.5, 0.25, 0.25, 0];
+const DENSITIES = [1, 1, 1, 1, 1, 0.6, 0.35];
 const [SLOW_MS, FAST_MS, WINDOW_MS] = [15, 5, 1000];
 
-/** Gives up pixels and then particles while frames are slow, and takes them back after. */
+/** Gives up pixels, light and then particles while frames are slow, and takes them back after. */
 export class Quality {
   level = 0;
   /** @type {number[]} */
@@ -76,6 +81,10 @@ export class Quality {
   #window = 0;
   #fastWindows = 0;
   #patience = 4;
+
+  get light() {
+    return LIGHTS[this.level];
+  }
 
   get density() {
     return DENSITIES[this.level];
@@ -106,7 +115,7 @@ export class Quality {
 
   /** Go to the next level that makes a difference on this display. @type {(by: number, ratio: number) => void} */
   #move(direction, deviceRatio) {
-    const seen = () => `${this.pixelRatio(deviceRatio)} ${this.density}`;
+    const seen = () => `${this.pixelRatio(deviceRatio)} ${this.light} ${this.density}`;
     const before = seen();
     while (DENSITIES[this.level + direction] && seen() === before) this.level += direction;
   }

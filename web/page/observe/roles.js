@@ -9,7 +9,8 @@ export const MOTION = ATTRIBUTES.map((name) => name.replace("data-", ""));
 // A page finds its fields before Python is there to ask. A test holds this to Python's list.
 const OPTIONS = `count seed formation render color inspect kernels pointer pointer-strength
   pointer-range click layer anchor painter adaptive paused fps size opacity speed shape
-  link-distance link-width color-by colormap scenery damping max-speed edges count-factor
+  link-distance link-width link-color link-opacity trail bloom blend depth parallax
+  color-by colormap scenery damping max-speed edges count-factor
   dark-color turn glow twinkle warmth color-range`.split(/\s+/);
 
 // JSX writes an attribute that has no value as "true".

@@ -1,6 +1,18 @@
-// The rows of the canvas that are being painted, as RGBA whose alpha is not premultiplied. Within
-// a band, coordinates are device pixels from the centre of its first pixel.
-import { all, mulAdd } from "./lanes";
+// The rows of the canvas that are being painted, as premultiplied RGBA. Within a band,
+// coordinates are device pixels from the centre of its first pixel.
+import {
+  all,
+  constant,
+  doubled,
+  evenBytes,
+  joined,
+  mulAdd,
+  ONES,
+  oddBytes,
+  rounded,
+  SHARE_SCALE,
+  scaled,
+} from "./lanes";
 
 /** Spare pixels on every side, for the lanes that run past an edge. */
 export const MARGIN: i32 = 4;
@@ -39,6 +51,28 @@ export function startBand(
 /** A short band's lower margin is rows of the next. What is left in the others is never shown. */
 export function clearBand(): void {
   memory.fill(origin, 0, (<i32>height + MARGIN - 1) * stride + 4 * <i32>width);
+}
+
+/** Divides the colours by their alpha, as `putImageData` wants them. */
+export function straightenBand(): void {
+  const end = origin + <i32>height * stride;
+  for (let at = origin; at < end; at += 32) {
+    if (!v128.any_true(v128.or(v128.load(at), v128.load(at, 16)))) continue;
+    v128.store(at, straightened(v128.load(at)));
+    v128.store(at, straightened(v128.load(at, 16)), 16);
+  }
+}
+
+@inline
+function straightened(pixels: v128): v128 {
+  const alpha = i32x4.shr_u(pixels, 24);
+  const divisor = f32x4.pmax(f32x4.convert_i32x4_s(alpha), constant(ONES));
+  const factor = doubled(rounded(f32x4.div(constant(SHARE_SCALE), divisor)));
+  // Rounding may have left a colour above its alpha.
+  const most = doubled(alpha);
+  const redBlue = scaled(i16x8.min_u(evenBytes(pixels), most), factor);
+  const green = scaled(i16x8.min_u(oddBytes(pixels), most), factor);
+  return joined(redBlue, i16x8.shuffle(green, most, 0, 9, 2, 11, 4, 13, 6, 15));
 }
 
 @inline

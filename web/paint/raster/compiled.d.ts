@@ -19,14 +19,29 @@ export interface Raster {
     scale: number,
   ): void;
   clearBand(): void;
-  points(columns: number, pitch: number, softness: number): number;
-  segments(columns: number, pitch: number): number;
+  straightenBand(): void;
+  points(columns: number, pitch: number, softness: number, adds: number): number;
+  segments(columns: number, pitch: number, adds: number): number;
   /** The last cell stands for any shape that the atlas lacks. */
-  sprites(columns: number, pitch: number, atlas: number, cells: number): number;
+  sprites(columns: number, pitch: number, atlas: number, cells: number, adds: number): number;
   /** `mask` is RGBA, and `side` is the size of its cells in device pixels. */
   dim(mask: number, columns: number, rows: number, side: number, bandTop: number): void;
   newAtlas(count: number): number;
   /** Gives the address to copy the cell's image to. */
   setCell(atlas: number, index: number, extentX: number, extentY: number, tinted: boolean): number;
   freeAtlas(atlas: number, count: number): void;
+  // images.ts, trails.ts and grids.ts say what these take.
+  stretch(...numbers: number[]): number;
+  newTrails(columns: number, rows: number): number;
+  moveTrails(from: number, to: number, dx: number, dy: number): void;
+  fadeTrails(trails: number, kept: number): void;
+  layStrokes(...numbers: number[]): void;
+  showTrails(trails: number, bandTop: number, kept: number, adds: number): number;
+  addSpots(...numbers: number[]): void;
+  addLines(...numbers: number[]): void;
+  blur(grid: number, columns: number, rows: number, spare: number): void;
+  halve(from: number, to: number, columns: number, rows: number, gain: number): void;
+  enlarge(from: number, to: number, columns: number, rows: number): void;
+  showBloom(grid: number, count: number, image: number, gain: number, adds: number): void;
+  showDensity(...numbers: number[]): void;
 }

@@ -1,5 +1,5 @@
 import { height, origin, stride, width } from "./band";
-import { all, counting, integer, least, mulAdd, withAlpha } from "./lanes";
+import { all, counting, evenBytes, integer, joined, least, mulAdd, oddBytes, shares } from "./lanes";
 
 /** Goes by the squares between four cells' centres, and skips those that erase nothing. */
 export function dim(mask: usize, columns: i32, rows: i32, side: f32, bandTop: f32): void {
@@ -38,10 +38,10 @@ export function dim(mask: usize, columns: i32, rows: i32, side: f32, bandTop: f3
         let kept = mulAdd(step, all(top - rowCentre), f32x4.add(above, all(1)));
         for (let at = start; at < start + length; at += rowBytes) {
           const pixels = v128.load(at);
-          const alpha = f32x4.convert_i32x4_s(i32x4.shr_u(pixels, 24));
           // Rounding leans down, so that faint pixels too keep at most a third.
-          const dimmed = mulAdd(alpha, kept, all(-0.2));
-          v128.store(at, withAlpha(i32x4.shr_u(i32x4.shl(pixels, 8), 8), dimmed));
+          const share = shares(kept);
+          const redBlue = oddBytes(i16x8.mul(evenBytes(pixels), share));
+          v128.store(at, joined(redBlue, oddBytes(i16x8.mul(oddBytes(pixels), share))));
           kept = f32x4.add(kept, step);
         }
       }

@@ -8,13 +8,11 @@ const ROUNDERS = memory.data<f32>([ROUNDER, ROUNDER, ROUNDER, ROUNDER], 16);
 const STEPS = memory.data<f32>([0, 1, 2, 3], 16);
 export const ONES = memory.data<f32>([1, 1, 1, 1], 16);
 export const FOURS = memory.data<f32>([4, 4, 4, 4], 16);
-export const FULL = memory.data<f32>([255, 255, 255, 255], 16);
+const WHOLE = memory.data<f32>([256, 256, 256, 256], 16);
 export const SHARE_SCALE = memory.data<f32>([65280, 65280, 65280, 65280], 16);
-const TINY = memory.data<f32>([1e-6, 1e-6, 1e-6, 1e-6], 16);
 export const BYTE_0 = memory.data<i32>([0xff, 0xff, 0xff, 0xff], 16);
-const BYTE_1 = memory.data<i32>([0xff00, 0xff00, 0xff00, 0xff00], 16);
 const BYTES_0_2 = memory.data<i32>([0xff00ff, 0xff00ff, 0xff00ff, 0xff00ff], 16);
-const HALVES = memory.data<i32>([0x800080, 0x800080, 0x800080, 0x800080], 16);
+export const HALVES = memory.data<i32>([0x800080, 0x800080, 0x800080, 0x800080], 16);
 
 @inline
 export function constant(address: usize): v128 {
@@ -56,9 +54,17 @@ export function integer(value: f32): i32 {
   return reinterpret<i32>(value + ROUNDER) - reinterpret<i32>(ROUNDER);
 }
 
+/** A packed colour, as four opaque pixels. */
 @inline
 export function colorAt(address: usize): v128 {
-  return i32x4.splat(<i32>load<f32>(address) & 0xffffff);
+  return i32x4.splat(<i32>load<f32>(address) | 0xff000000);
+}
+
+/** What a colour adds to each channel as light, or takes from it as ink, from 0 to 255. */
+@inline
+export function lightAt(address: usize, adds: bool): v128 {
+  const bytes = v128.xor(colorAt(address), i32x4.splat(adds ? 0 : 0xffffff));
+  return f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(bytes)));
 }
 
 /** The low 16 bits of each lane, in both of its halves. */
@@ -79,33 +85,55 @@ export function oddBytes(value: v128): v128 {
   return i16x8.shr_u(value, 8);
 }
 
-/** Interpolate bytes held in 16 bits, by a share out of 256. The result is the high byte. */
-@inline
-function mixHigh(from: v128, to: v128, share: v128): v128 {
-  const start = v128.or(i16x8.shl(from, 8), constant(HALVES));
-  return i16x8.add(start, i16x8.mul(i16x8.sub(to, from), share));
-}
-
+/** Interpolate bytes held in 16 bits, by a share out of 256. */
 @inline
 export function mix(from: v128, to: v128, share: v128): v128 {
-  return oddBytes(mixHigh(from, to, share));
+  const start = v128.or(i16x8.shl(from, 8), constant(HALVES));
+  return oddBytes(i16x8.add(start, i16x8.mul(i16x8.sub(to, from), share)));
 }
 
-/** Lay a colour over pixels whose alpha is not premultiplied. `alpha` is floats from 0 to 1. */
+/** Bytes held in 16 bits, times a share out of 256. */
 @inline
-export function over(under: v128, redBlue: v128, green: v128, alpha: v128): v128 {
-  const before = f32x4.convert_i32x4_s(i32x4.shr_u(under, 24));
-  const total = mulAdd(f32x4.sub(constant(FULL), before), alpha, before);
-  const divisor = f32x4.pmax(total, constant(TINY));
-  const share = doubled(rounded(f32x4.div(f32x4.mul(alpha, constant(SHARE_SCALE)), divisor)));
-  const newGreen = v128.and(mixHigh(oddBytes(under), green, share), constant(BYTE_1));
-  return withAlpha(v128.or(mix(evenBytes(under), redBlue, share), newGreen), total);
+export function scaled(bytes: v128, share: v128): v128 {
+  return oddBytes(i16x8.add(i16x8.mul(bytes, share), constant(HALVES)));
 }
 
-/** `alpha` is floats from 0 to 255. */
+/** From floats between 0 and 1, to shares out of 256 in both halves of each lane. */
 @inline
-export function withAlpha(color: v128, alpha: v128): v128 {
-  return v128.or(color, i32x4.shl(rounded(alpha), 24));
+export function shares(value: v128): v128 {
+  return doubled(rounded(f32x4.mul(value, constant(WHOLE))));
+}
+
+@inline
+export function joined(redBlue: v128, greenAlpha: v128): v128 {
+  return v128.or(redBlue, i16x8.shl(greenAlpha, 8));
+}
+
+/** `top`, and as much of `under` as `cover` out of 255 lets through. */
+@inline
+function covered(under: v128, top: v128, cover: v128): v128 {
+  const full = constant(BYTES_0_2);
+  return i16x8.add(top, oddBytes(i16x8.add(i16x8.mul(under, v128.xor(cover, full)), full)));
+}
+
+/**
+ * Lay premultiplied colours on pixels. Ink hides what is under it by its alpha. Light does so in
+ * each channel by that channel alone, which is the screen blend: a pile of it turns white.
+ */
+@inline
+export function laid(under: v128, redBlue: v128, greenAlpha: v128, adds: bool): v128 {
+  const alpha = i16x8.shuffle(greenAlpha, greenAlpha, 1, 1, 3, 3, 5, 5, 7, 7);
+  return joined(
+    covered(evenBytes(under), redBlue, adds ? redBlue : alpha),
+    covered(oddBytes(under), greenAlpha, adds ? greenAlpha : alpha),
+  );
+}
+
+/** The same for an opaque colour and an `alpha` of floats from 0 to 1. */
+@inline
+export function over(under: v128, redBlue: v128, greenAlpha: v128, alpha: v128, adds: bool): v128 {
+  const share = shares(alpha);
+  return laid(under, scaled(redBlue, share), scaled(greenAlpha, share), adds);
 }
 
 @inline
@@ -131,4 +159,16 @@ export function least(a: f32, b: f32): f32 {
 @inline
 export function most(a: f32, b: f32): f32 {
   return f32x4.extract_lane(f32x4.pmax(all(a), all(b)), 0);
+}
+
+/** From 16.16 fixed point: the way to the next texel, out of 256. */
+@inline
+export function fraction(coordinate: v128): v128 {
+  return oddBytes(doubled(coordinate));
+}
+
+/** The texels at two addresses, each with its right neighbour. */
+@inline
+export function pairs(first: usize, second: usize): v128 {
+  return v128.load64_lane(second, v128.load64_zero(first), 1);
 }

@@ -6,24 +6,22 @@ import {
   constant,
   counting,
   evenBytes,
-  FULL,
   integer,
   least,
   most,
   ONES,
   oddBytes,
   over,
-  withAlpha,
 } from "./lanes";
 
-export function points(columns: usize, pitch: usize, softness: f32): bool {
+export function points(columns: usize, pitch: usize, softness: f32, adds: bool): bool {
   let painted = false;
   const spread = all(1 + most(0, softness));
   for (let at = columns; at < columns + pitch; at += 16) {
     const reach = f32x4.mul(v128.load(at + 2 * pitch), spread);
     let lanes = showing(v128.load(at + pitch), reach, v128.load(at + 4 * pitch));
     for (; lanes; lanes &= lanes - 1) {
-      point(at + 4 * ctz(lanes), pitch, softness);
+      point(at + 4 * ctz(lanes), pitch, softness, adds);
       painted = true;
     }
   }
@@ -31,7 +29,7 @@ export function points(columns: usize, pitch: usize, softness: f32): bool {
 }
 
 @inline
-function point(at: usize, pitch: usize, softness: f32): void {
+function point(at: usize, pitch: usize, softness: f32, adds: bool): void {
   const x = bandX(load<f32>(at));
   const y = bandY(load<f32>(at + pitch));
   const radius = load<f32>(at + 2 * pitch) * scale;
@@ -61,9 +59,7 @@ function point(at: usize, pitch: usize, softness: f32): void {
       const depth = f32x4.mul(f32x4.sub(room, f32x4.mul(down, down)), slope);
       const cover = clamp(depth, constant(ONES));
       const alpha = f32x4.mul(f32x4.mul(cover, cover), opacity);
-      const under = v128.load(pixel);
-      if (v128.any_true(under)) v128.store(pixel, over(under, redBlue, green, alpha));
-      else v128.store(pixel, withAlpha(color, f32x4.mul(alpha, constant(FULL))));
+      v128.store(pixel, over(v128.load(pixel), redBlue, green, alpha, adds));
       down = f32x4.add(down, constant(ONES));
     }
   }

@@ -20,7 +20,7 @@ import {
   scatter,
 } from "./lanes";
 
-export function segments(columns: usize, pitch: usize): bool {
+export function segments(columns: usize, pitch: usize, adds: bool): bool {
   let painted = false;
   for (let at = columns; at < columns + pitch; at += 16) {
     const y0 = v128.load(at + pitch);
@@ -28,7 +28,7 @@ export function segments(columns: usize, pitch: usize): bool {
     const reach = f32x4.mul(f32x4.add(f32x4.abs(run), v128.load(at + 4 * pitch)), all(0.5));
     const alpha = f32x4.pmax(v128.load(at + 6 * pitch), v128.load(at + 7 * pitch));
     for (let lanes = showing(mulAdd(run, all(0.5), y0), reach, alpha); lanes; lanes &= lanes - 1) {
-      segment(at + 4 * ctz(lanes), pitch);
+      segment(at + 4 * ctz(lanes), pitch, adds);
       painted = true;
     }
   }
@@ -36,7 +36,7 @@ export function segments(columns: usize, pitch: usize): bool {
 }
 
 @inline
-function segment(at: usize, pitch: usize): void {
+function segment(at: usize, pitch: usize, adds: bool): void {
   const dx = load<f32>(at + 2 * pitch) - load<f32>(at);
   const dy = load<f32>(at + 3 * pitch) - load<f32>(at + pitch);
   // Choices between addresses, unlike those between floats, need no branch to be guessed.
@@ -104,8 +104,9 @@ function segment(at: usize, pitch: usize): void {
       const d = row + 3 * uBytes + i32x4.extract_lane(offsets, 3);
       const near = gather(a, b, c, d);
       const far = gather(a + vBytes, b + vBytes, c + vBytes, d + vBytes);
-      scatter(a, b, c, d, over(near, redBlue, green, f32x4.sub(alpha, share)));
-      scatter(a + vBytes, b + vBytes, c + vBytes, d + vBytes, over(far, redBlue, green, share));
+      scatter(a, b, c, d, over(near, redBlue, green, f32x4.sub(alpha, share), adds));
+      const beyond = over(far, redBlue, green, share, adds);
+      scatter(a + vBytes, b + vBytes, c + vBytes, d + vBytes, beyond);
       u = f32x4.add(u, constant(FOURS));
     }
     return;
@@ -131,7 +132,7 @@ function segment(at: usize, pitch: usize): void {
       const b = row + uBytes + i32x4.extract_lane(offsets, 1);
       const c = row + 2 * uBytes + i32x4.extract_lane(offsets, 2);
       const d = row + 3 * uBytes + i32x4.extract_lane(offsets, 3);
-      scatter(a, b, c, d, over(gather(a, b, c, d), redBlue, green, alpha));
+      scatter(a, b, c, d, over(gather(a, b, c, d), redBlue, green, alpha, adds));
       v = f32x4.add(v, constant(ONES));
     }
     u = f32x4.add(u, constant(FOURS));

@@ -5,22 +5,23 @@ import {
   BYTE_0,
   colorAt,
   constant,
-  doubled,
   evenBytes,
+  fraction,
   gather,
   integer,
+  laid,
   least,
   mix,
   most,
-  ONES,
   oddBytes,
   over,
-  rounded,
-  SHARE_SCALE,
+  pairs,
+  scaled,
+  shares,
 } from "./lanes";
 import { BORDER, Cell, cellAt, level, SIDE } from "./textures";
 
-export function sprites(columns: usize, pitch: usize, atlas: usize, cells: i32): bool {
+export function sprites(columns: usize, pitch: usize, atlas: usize, cells: i32, adds: bool): bool {
   let farthest: f32 = 0;
   for (let index = 0; index < cells; index++) {
     const cell = cellAt(atlas, index);
@@ -33,7 +34,8 @@ export function sprites(columns: usize, pitch: usize, atlas: usize, cells: i32):
     for (; lanes; lanes &= lanes - 1) {
       const one = at + 4 * ctz(lanes);
       const shape = load<f32>(one + 7 * pitch);
-      sprite(one, pitch, cellAt(atlas, shape >= 0 && shape < <f32>cells ? <i32>shape : cells - 1));
+      const index = shape >= 0 && shape < <f32>cells ? <i32>shape : cells - 1;
+      sprite(one, pitch, cellAt(atlas, index), adds);
       painted = true;
     }
   }
@@ -46,7 +48,7 @@ function levelFor(half: f32): i32 {
   return 32 - clz(integer(ceil(least(2 * half, <f32>SIDE))) - 1);
 }
 
-function sprite(at: usize, pitch: usize, cell: Cell): void {
+function sprite(at: usize, pitch: usize, cell: Cell, adds: bool): void {
   const radius = load<f32>(at + 2 * pitch) * scale;
   const flip = load<f32>(at + 6 * pitch);
   const trueWidth = radius * cell.extentX;
@@ -91,7 +93,7 @@ function sprite(at: usize, pitch: usize, cell: Cell): void {
   const vSteps = i32x4.splat(4 * vStep);
   const strides = i32x4.splat(4 | (texelBytes << 16));
   const tinted = cell.tinted;
-  const opacities = all(tinted ? opacity / (255 * 255) : opacity / 255);
+  const opacities = tinted ? all(opacity / (255 * 255)) : shares(all(opacity));
 
   const top = most(ceil(y - reach), 0);
   const bottom = least(y + reach, height - 1);
@@ -117,7 +119,7 @@ function sprite(at: usize, pitch: usize, cell: Cell): void {
           const sides = mix(evenBytes(four), oddBytes(four), fraction(v));
           const cover = i32x4.dot_i16x8_s(sides, v128.xor(fraction(u), constant(BYTE_0)));
           const alpha = f32x4.mul(f32x4.convert_i32x4_s(cover), opacities);
-          v128.store(pixel, over(v128.load(pixel), redBlue, green, alpha));
+          v128.store(pixel, over(v128.load(pixel), redBlue, green, alpha, adds));
         }
       } else {
         paintColors(pixel, a, b, c, d, texelBytes, fraction(u), fraction(v), opacities);
@@ -132,12 +134,6 @@ function sprite(at: usize, pitch: usize, cell: Cell): void {
 @inline
 function fixed(offset: f32, size: f32): v128 {
   return i32x4.splat(integer((offset + size / 2 + (<f32>BORDER - 0.498)) * 4096) << 4);
-}
-
-/** The way to the next texel, out of 256. */
-@inline
-function fraction(coordinate: v128): v128 {
-  return oddBytes(doubled(coordinate));
 }
 
 @inline
@@ -171,20 +167,6 @@ function paintColors(
     mix(oddBytes(lowerLeft), oddBytes(lowerRight), right),
     below,
   );
-  const cover = i32x4.shr_u(greenAlpha, 16);
-  const alpha = f32x4.convert_i32x4_s(cover);
-  // Undo the premultiplication. Rounding may have left a colour above its alpha.
-  const factor = doubled(
-    rounded(f32x4.div(constant(SHARE_SCALE), f32x4.pmax(alpha, constant(ONES)))),
-  );
-  const straightRedBlue = oddBytes(i16x8.mul(i16x8.min_u(redBlue, doubled(cover)), factor));
-  const straightGreen = oddBytes(i16x8.mul(i16x8.min_u(greenAlpha, cover), factor));
   const under = v128.load(pixel);
-  v128.store(pixel, over(under, straightRedBlue, straightGreen, f32x4.mul(alpha, opacities)));
-}
-
-/** The texels at two addresses, each with its right neighbour. */
-@inline
-function pairs(first: usize, second: usize): v128 {
-  return v128.load64_lane(second, v128.load64_zero(first), 1);
+  v128.store(pixel, laid(under, scaled(redBlue, opacities), scaled(greenAlpha, opacities), false));
 }

@@ -61,6 +61,7 @@ export interface Catalog {
   looks: Record<string, Look>;
   blocks: Record<"field" | "box" | "style", Numbers>;
   columns: Record<string, [initial: number, renewed: boolean, scratch: boolean]>;
+  light: Record<string, string>;
   lengths: Record<string, [perParticle: number, more: number]>;
   options: Record<string, Option>;
   ofColor: string[];

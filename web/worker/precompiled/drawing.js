@@ -7,7 +7,7 @@ import { pack } from "./plain.js";
  * @import { Program, Store } from "./store.js"
  */
 
-const PAINTING_ORDER = ["segments", "points", "sprites"];
+const PAINTING_ORDER = ["density", "strokes", "segments", "points", "sprites"];
 
 export class Drawing {
   /** @type {Map<string, Program>} by their looks */
@@ -48,19 +48,18 @@ export class Drawing {
     });
     if (looks.length) store.run(program);
     const marks = looks.flatMap(({ marks, rows }) =>
-      marks.map(([method, ...columns]) => {
-        const softness = method === "points" ? columns.splice(-1) : [];
-        const addresses = columns.map((name) => store.column(String(name)));
-        return /** @type {Picture["calls"][0]} */ ([
-          method,
-          store.field.get(rows),
-          ...softness,
-          ...addresses,
-        ]);
+      marks.map(([method, ...fields]) => {
+        const numbers = fields.map((one) => (typeof one === "string" ? store.column(one) : one));
+        return /** @type {Picture["calls"][0]} */ ([method, store.field.get(rows), ...numbers]);
       }),
     );
+    const light = Object.entries(looks.length ? catalog.light : {}).map(([name, place]) => {
+      const [block, entry] = place.split(".");
+      return [name, store[block === "field" ? "field" : "style"].get(entry)];
+    });
     return {
       memory,
+      light: Object.fromEntries(light),
       calls: PAINTING_ORDER.flatMap((method) =>
         marks.filter(([m, count]) => m === method && count),
       ),

@@ -183,6 +183,10 @@ export class Field {
       .filter((name) => catalog.looks[name]);
     const particles = options.shape ? "$shapes" : options.size ? "$sharp_dots" : "$soft_dots";
     const looks = [...(view[1] ? [] : new Set(ofForces)), options.render, particles];
+    if (options.depth && !options.shape) looks.push("$blurred_dots");
+    if (catalog.looks[options.render].dots === false && !view[1])
+      looks.splice(0, 9, options.render);
+    looks.push("$paths");
     if (this.extraShapes.length) looks.push("$own_sprites");
     return this.#drawing.draw(options.render === "none" ? [] : looks, blend, view);
   }
