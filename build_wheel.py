@@ -91,10 +91,19 @@ def write_wheel(folder: Path, extra_files: dict[str, str], exclude: list[str]) -
 
 
 def write_npm_package(drop_in: Path, folder: Path) -> Path:
-    with tempfile.TemporaryDirectory(prefix="pyfield-npm-") as package:
-        run("node", "web/build/npm.js", drop_in, package, read_pyproject()["project"]["version"])
-        options = ["--pack-destination", str(folder), "--loglevel=error"]
-        return folder / run("npm", "pack", package, *options, capture=True)
+    number = read_pyproject()["project"]["version"]
+
+    def inputs() -> list[str]:
+        own = sources("web/npm", "docs/npm.md", "LICENSE")
+        return [own, number, digest(files_in(".", root=drop_in), drop_in)]
+
+    def pack(out: Path) -> None:
+        with tempfile.TemporaryDirectory(prefix="pyfield-npm-") as package:
+            run("node", "web/build/npm.js", drop_in, package, number)
+            run("npm", "pack", package, "--pack-destination", out, "--loglevel=error", capture=True)
+
+    (packed,) = step("npm", inputs, pack).iterdir()
+    return Path(shutil.copy(packed, folder))
 
 
 def sources(*names: str, without: Iterable[str] = ()) -> str:

@@ -42,8 +42,7 @@ def set_up_python() -> None:
     print("Installing the Python tools into .venv", flush=True)
     require(sys.executable, "-m", "venv", VENV)
     # Most of the tools' modules are never imported, so compiling them ahead is wasted.
-    lazily = [] if sys.dont_write_bytecode else ["--no-compile"]
-    require(PYTHON, "-m", "pip", "install", "--quiet", *lazily, "--editable", ".[dev]")
+    require(PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", "--editable", ".[dev]")
     stamp.write_text(wanted)
 
 
@@ -105,6 +104,8 @@ def main() -> int:
         return 0 if name in ("-h", "--help") else 2
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is how old Pythons find out
         sys.exit("pyfield needs Python 3.11 or later.")
+    # The build and the tests start Python many times, and each would compile its imports anew.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     set_up_python()
     return commands[name](arguments)
 

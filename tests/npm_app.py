@@ -32,7 +32,17 @@ def install(folder, dist, *packages):
     """Install pyfield and `packages`, and write the manual's examples under their names."""
     packed = write_npm_package(dist / "pyfield", folder)
     (folder / "package.json").write_text(json.dumps({"private": True, "type": "module"}))
-    run(folder, "npm", "install", "--no-audit", "--ignore-scripts", packed, *packages)
+    run(
+        folder,
+        "npm",
+        "install",
+        "--no-audit",
+        "--no-fund",
+        "--no-update-notifier",
+        "--ignore-scripts",
+        packed,
+        *packages,
+    )
     for source, name in EXAMPLE.findall((ROOT / "docs/npm.md").read_text(encoding="utf-8")):
         (folder / name).write_text(source, encoding="utf-8")
     return folder

@@ -52,7 +52,8 @@ def git_url(folder):
 @pytest.mark.parametrize("source", [built_wheel, pytest.param(git_url, marks=pytest.mark.slow)])
 def test_bundle_and_serve(open_page, tmp_path, monkeypatch, source):
     monkeypatch.setenv("PYFIELD_BROTLI_QUALITY", "4")
-    monkeypatch.delenv("PYFIELD_DIST", raising=False)
+    for name in ("PYFIELD_DIST", "PYTHONPATH"):
+        monkeypatch.delenv(name, raising=False)
     venv.create(tmp_path / "venv")
     scripts = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
     pip = [sys.executable, "-m", "pip", "--python", tmp_path / "venv", "install", "--no-compile"]

@@ -30,6 +30,17 @@ scene.add_dynamic(position=(0, 0, 10), forces=[("-0.1*x", "0", "sin(t)")])
 scene.step(3)
 """
 
+# Where Python looks for the WebAssembly function that makes its C calls: 0 means JavaScript.
+GARBAGE_COLLECTED_PARTS = """
+import pyodide_js
+from pyodide.code import run_js
+
+run_js('''({ HEAP32, __PyRuntime, __PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET: offset, error }) => [
+  HEAP32[(__PyRuntime + HEAP32[offset / 4]) / 4] !== 0,
+  typeof error !== "symbol",
+]''')(pyodide_js._module).to_py()
+"""
+
 
 @pytest.fixture
 def host(dist):
@@ -47,7 +58,7 @@ def packs_fetched(host):
     return set(re.findall(r"stdlib-rest|numpy-rest|micropip", paths))
 
 
-def test_the_engine_and_its_error_reports_need_no_further_download(tab, host):
+def test_the_engine_needs_no_further_download_and_star_imports_are_fetched_ahead(tab, host):
     tab.run_python(EVERYTHING)
     with pytest.raises(Error, match=r"NameError.*Did you mean: 'field'.*line 2"):
         tab.run_python("x = 1\nfeild.step(1)")
@@ -57,10 +68,15 @@ def test_the_engine_and_its_error_reports_need_no_further_download(tab, host):
     assert tab.run_python("from pickle import dumps, loads\nloads(dumps(np.ones(2)))") == [1, 1]
     assert packs_fetched(host) == set()
 
+    tab.run_python("import js\njs.XMLHttpRequest = None")  # as in a frame that cannot block
+    assert tab.run_python("from numpy import *\nfft.fft(ones(2)).real") == [2, 0]
+    for package in ("ma", "linalg", "random", "polynomial", "testing", "lib", "char", "typing"):
+        tab.run_python(f"exec('from numpy.{package} import *', {{}})")
+
 
 @pytest.mark.firefox
 @pytest.mark.webkit
-def test_the_rest_arrives_when_it_is_used(tab, host):
+def test_the_rest_arrives_when_it_is_used(tab, host, browser_name):
     assert tab.run_python("import statistics\nstatistics.median([1, 9, 4])") == 4
     assert packs_fetched(host) == {"stdlib-rest"}
     # Nothing in this source gives the import away beforehand.
@@ -74,22 +90,7 @@ def test_the_rest_arrives_when_it_is_used(tab, host):
     assert packs_fetched(host) == {"stdlib-rest", "numpy-rest"}
     with pytest.raises(Error, match="No module named 'nonesuch'"):
         tab.run_python("import nonesuch")
-
-
-# Where Python looks for the WebAssembly function that makes its C calls: 0 means JavaScript.
-GARBAGE_COLLECTED_PARTS = """
-import pyodide_js
-from pyodide.code import run_js
-
-run_js('''({ HEAP32, __PyRuntime, __PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET: offset, error }) => [
-  HEAP32[(__PyRuntime + HEAP32[offset / 4]) / 4] !== 0,
-  typeof error !== "symbol",
-]''')(pyodide_js._module).to_py()
-"""
-
-
-@pytest.mark.webkit
-def test_only_webkit_does_without_the_code_that_crashes_ios(tab, browser_name):
+    # Only WebKit does without the code that crashes iOS.
     assert tab.run_python(GARBAGE_COLLECTED_PARTS) == [browser_name != "webkit"] * 2
 
 
@@ -109,20 +110,7 @@ def test_a_blocking_import_is_gzipped_and_kept_for_the_next_visit(open_page, hos
     assert packs_fetched(host) == set()
 
 
-def test_star_imports_work_and_are_fetched_ahead(tab):
-    tab.run_python("import js\njs.XMLHttpRequest = None")  # as in a frame that cannot block
-    assert tab.run_python("from numpy import *\nfft.fft(ones(2)).real") == [2, 0]
-    for package in ("ma", "linalg", "random", "polynomial", "testing", "lib", "char", "typing"):
-        tab.run_python(f"exec('from numpy.{package} import *', {{}})")
-
-
-def test_micropip_installs_a_wheel_that_needs_numpy_without_asking_another_host(tab, host):
-    url = host.add("tiny-1.0-py3-none-any.whl", tiny_wheel())
-    source = f"import micropip\nawait micropip.install('{url}')\nimport tiny\ntiny.ANSWER"
-    assert tab.run_python(source) == 42
-
-
-def test_a_failed_download_is_named_and_can_be_tried_again(tab, host):
+def test_a_failed_download_is_named_and_then_micropip_installs_a_wheel(tab, host):
     def unavailable(request):
         request.reply(HTTPStatus.SERVICE_UNAVAILABLE, b"", {})
         return True
@@ -134,6 +122,10 @@ def test_a_failed_download_is_named_and_can_be_tried_again(tab, host):
             tab.run_python(source)
     assert_field_runs(tab)
     host.intercept = None
+    # The wheel needs numpy, for which no other host may be asked.
+    url = host.add("tiny-1.0-py3-none-any.whl", tiny_wheel())
+    source = f"import micropip\nawait micropip.install('{url}')\nimport tiny\ntiny.ANSWER"
+    assert tab.run_python(source) == 42
     assert tab.run_python("import statistics\nstatistics.mean([1, 3])") == 2
 
 

@@ -129,7 +129,7 @@ IN_NUMPY = {
         "dtype",
     ),
     "a call that numpy rejects": (
-        law("try: m = np.clip(p.w, 0)\nexcept TypeError: m = 1\nm"),
+        law("try: m = np.clip(p.w, 0, 1, nonesuch=0)\nexcept TypeError: m = 1\nm"),
         "np.clip",
     ),
     "a swallowed round": (

@@ -41,6 +41,18 @@ def test_a_bad_setting_is_refused_and_leaves_the_field_alone(settings, message):
     assert field.bodies == ()
 
 
+def test_ipython_is_given_a_widget_and_a_still_picture(dist, monkeypatch):
+    monkeypatch.setenv("PYFIELD_DIST", str(dist))
+    with mock.patch("pyfield.notebook.view.display") as display:
+        view = Field(300, 200, count=10).show()
+        view._ipython_display_()
+    assert view.get_state()["_size"] == [300, 200]
+    view.close()
+    widget, still = (call.args[0] for call in display.call_args_list)
+    assert "application/vnd.jupyter.widget-view+json" in widget
+    assert "image/png" in still
+
+
 @settings(max_examples=20)
 @given(st.lists(st.floats(1, 40), max_size=20), st.sampled_from([0, 0.25, 1, 2]))
 def test_what_is_drawn_follows_the_clock_and_the_speed_at_any_frame_rate(gaps, speed):
