@@ -129,16 +129,14 @@ def write_kernels(out: Path) -> None:
     run(sys.executable, "-m", "pyfield.distribution.precompile", out / "kernels")
     describe = "import json, pyfield; print(json.dumps(pyfield.describe()))"
     (out / "catalog.json").write_text(run(sys.executable, "-c", describe, capture=True))
+    facts = run(sys.executable, "-m", "pyfield.distribution.page_facts", capture=True)
+    (out / "page.json").write_text(facts)
 
 
 def write_runtime(out: Path) -> None:
     with tempfile.TemporaryDirectory(prefix="pyfield-engine-") as work:
         wheel = write_wheel(Path(work), {}, DESKTOP_ONLY)
         run("node", "web/build/runtime.js", wheel, sys.executable, out)
-
-
-def write_modules(out: Path) -> None:
-    run("node", "web/build/modules.js", out)
 
 
 def build_site(site: Path) -> dict[str, str]:
@@ -164,13 +162,18 @@ def build_site(site: Path) -> dict[str, str]:
         lambda: [engine(), sources("web/runtime/pack.js", "web/runtime/start_up.py"), quality],
         write_runtime,
     )
-    modules = step("modules", lambda: [scripts()], write_modules)
+    facts = kernels / "page.json"
+    modules = step(
+        "modules",
+        lambda: [scripts(), facts.read_text()],
+        lambda out: run("node", "web/build/modules.js", out, facts),
+    )
     files = {str(modules / "in-place.js"): "pyfield/browser/in-place.js"}
 
     def write_drop_in(out: Path) -> None:
         wheel = write_wheel(out, files, DESKTOP_ONLY)
         made = ["--runtime", str(runtime / "runtime.json"), "--kernels", str(kernels / "kernels")]
-        run("node", "web/build/main.js", *made, "--wheel", wheel, "--out", out)
+        run("node", "web/build/main.js", *made, "--facts", facts, "--wheel", wheel, "--out", out)
 
     drop_in = step("drop-in", lambda: [scripts(), kernels.name, runtime.name], write_drop_in)
     catalog = kernels / "catalog.json"

@@ -1,5 +1,6 @@
 // The ES module. Importing it does nothing, so it is safe in server-side rendering.
 
+import { createConfetti } from "./page/api/confetti.js";
 import { createApi } from "./page/api/global.js";
 import { inWorker } from "./page/lifecycle/spawning.js";
 import { addRenamedFiles, renamedFiles } from "./runtime/locations.js";
@@ -58,8 +59,10 @@ const runtime = () => (choosing ??= choose());
 /** @type {Pyfield["mount"]} */
 export const mount = async (target, options) => (await runtime()).mount(target, options);
 
-/** @type {Pyfield["confetti"]} */
-export const confetti = async (options) => (await runtime()).confetti(options);
+export const confetti = createConfetti(
+  async (canvas, options) => (await runtime()).confetti.create(canvas)(options),
+  async (canvas) => (await runtime()).confetti.create(canvas).reset(),
+);
 
 /** @type {Pyfield["restart"]} */
 export const restart = async () => (await runtime()).restart();

@@ -107,14 +107,49 @@ export type ConfettiOptions = {
   origin?: { x?: number; y?: number };
   colors?: string[];
   /** As a field's `shape`. */
-  shapes?: string[];
+  shapes?: (string | ConfettiShape)[];
   /** A factor on the size. */
   scalar?: number;
-  /** Ignored: confetti is in front of everything. */
+  /** Without it, confetti is in front of everything. */
   zIndex?: number;
   /** Ignored: it always is. */
   disableForReducedMotion?: boolean;
 };
+
+export interface ConfettiPath {
+  /** An SVG path, which is filled with each piece's colour. */
+  path: string;
+  /** Brings the path to about 10 pixels, around the origin. Without it, the path is fitted. */
+  matrix?: number[];
+}
+
+export interface ConfettiText {
+  text: string;
+  /** Ignored: text is sharp at any size. */
+  scalar?: number;
+  /** Default black. */
+  color?: string;
+  fontFamily?: string;
+}
+
+export type ConfettiShape = ({ type: "path" } & ConfettiPath) | ({ type: "text" } & ConfettiText);
+
+export interface ConfettiCannon {
+  /** Resolves when the last piece has gone. */
+  (options?: ConfettiOptions | null): Promise<void>;
+  /** Removes every piece, and resolves the calls that wait. */
+  reset(): void;
+}
+
+export interface Confetti extends ConfettiCannon {
+  /** Confetti that stays within a canvas's box. The settings are accepted, and none is needed. */
+  create(
+    canvas?: HTMLCanvasElement | null,
+    settings?: { resize?: boolean; useWorker?: boolean; disableForReducedMotion?: boolean },
+  ): ConfettiCannon;
+  shapeFromPath(path: string | ConfettiPath): ConfettiShape;
+  shapeFromText(text: string | ConfettiText): ConfettiShape;
+}
 
 export interface BodySnapshot {
   element: Element;
@@ -216,8 +251,8 @@ export interface Pyfield {
   readonly progress: Progress;
   /** A field in an element, or on the whole page. An element that has one gives that one. */
   mount(target?: Element | string, options?: FieldOptions): Promise<FieldHandle>;
-  /** Confetti over the whole screen. Resolves when the last piece has gone. */
-  confetti(options?: ConfettiOptions): Promise<void>;
+  /** Confetti over the whole screen, as canvas-confetti throws it. */
+  confetti: Confetti;
   /** Gives the function that stops listening. */
   on<Kind extends keyof Notices>(kind: Kind, listener: (notice: Notices[Kind]) => void): () => void;
   /** Stop Python, even in an endless loop, and start it again. Handles stay valid. */

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
+from ..engine.population import CLEAR
+from ..engine.runner import run_once
 from ..errors import PyfieldError
 from ..field.body import Body
 from ..markup.values import read_choice, read_whole
@@ -130,7 +132,8 @@ class FieldHost:
         return {
             "quiet": self._is_quiet(),
             "bursting": field.thrown > 0,
-            "settings": self.options.settings() | {"speed": field.options.speed},
+            "settings": self.options.settings()
+            | {"speed": field.options.speed, "scenery": field.options.scenery},
             # While a chapter dissolves, the picture has the old shapes too.
             "shapes": self._drawn_shapes if field.is_easing else field.shapes,
             "feedback": elements.feedback(),
@@ -166,6 +169,9 @@ class FieldHost:
 
     def confetti(self, options: Mapping[str, Any]) -> None:
         self.field.confetti(**options)
+
+    def clearBursts(self) -> None:  # noqa: N802 - the page's name for it
+        run_once(self.field.internals.world.store, CLEAR)
 
     def snapshot(self) -> dict[str, object]:
         particles = self.field.particles

@@ -102,6 +102,7 @@ class Precompiler:
             ),
             "aim": [once(population.aim)],
             "fit": population.FIT,
+            "clear": population.CLEAR,
             "reseed": population.RESEED,
             "resize": population.RESIZE,
             "shift": [each(shift)],

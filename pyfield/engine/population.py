@@ -135,6 +135,11 @@ def _resize(source: Source) -> Results:
     return Results({"size": np.where(ambient, first_size(source), source.column("size"))})
 
 
+def _mark_thrown(source: Source) -> Results:
+    thrown = source.column("origin") == THROWN
+    return Results({"_dead": thrown}, {"field.thrown": 0}, sums={"field.dead": thrown})
+
+
 _REMOVE = action("remove", "_dead", when="field.dead", phase="tick")
 # After `aim`, and room for what is missing: fit the crowd to the field, disturbing the fewest.
 FIT = (
@@ -147,6 +152,7 @@ FIT = (
     each(_place),
     _REMOVE._replace(phase=""),
 )
+CLEAR = (each(_mark_thrown), _REMOVE._replace(phase=""))
 RESEED = (once(seeded), each(_scatter), action("reset", "_renewed"))
 RESIZE = (each(_resize),)
 

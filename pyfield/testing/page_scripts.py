@@ -94,7 +94,12 @@ THREE_FRAMES = """() => new Promise((done) => {
 })"""
 
 END_FADES = """() => {
-  for (const canvas of document.querySelectorAll("canvas[data-pyfield]")) {
-    for (const fade of canvas.getAnimations()) fade.finish();
-  }
+  const finishIn = (root) => {
+    for (const element of root.querySelectorAll("*")) {
+      if (element.shadowRoot) finishIn(element.shadowRoot);
+      if (!element.matches("canvas[data-pyfield]")) continue;
+      for (const fade of element.getAnimations()) fade.finish();
+    }
+  };
+  finishIn(document);
 }"""

@@ -63,7 +63,8 @@ def assert_runs(open_page, url):
     tab = open_page("")
     tab.page.set_default_timeout(200_000)
     tab.page.goto(f"{url}/shop/deep/route")
-    tab.page.wait_for_function("window.named && document.querySelector('canvas[data-pyfield]')")
+    tab.page.wait_for_function("window.named")
+    tab.page.locator("canvas[data-pyfield]").first.wait_for(state="attached")
     assert tab.page.evaluate(USE) == [100, 800, 2]
     assert tab.errors == []
     tab.close()

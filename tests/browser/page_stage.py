@@ -34,6 +34,12 @@ EventTarget.prototype.addEventListener = function (type, listener, options) {
 };
 const realFrame = requestAnimationFrame.bind(window);
 window.requestAnimationFrame = (tick) => (spy.ticks ? spy.ticks.push(tick) : realFrame(tick));
+window.canvasesIn = (root) =>
+  [root, ...root.querySelectorAll("*")].flatMap((element) =>
+    element.localName === "canvas"
+      ? [element]
+      : [...(element.shadowRoot?.children ?? [])].flatMap(canvasesIn),
+  );
 window.sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 window.afterFrames = async (count) => {
   while (count--) await new Promise(realFrame);
@@ -88,8 +94,9 @@ def share_near(mask, x, y, radius):
 
 
 class Stage:
-    def __init__(self, open_page, **context):
-        self.tab = open_page(document(tag="data-manual"), init_script=SPIES, **context)
+    def __init__(self, open_page, runtime="eager", **context):
+        tag = f'data-manual data-runtime="{runtime}"'
+        self.tab = open_page(document(tag=tag), init_script=SPIES, **context)
         self.tab.field = "body"
         self.page = self.tab.page
 

@@ -1,8 +1,5 @@
 """Bodies follow their elements, whatever the page does to them."""
 
-import re
-from pathlib import Path
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -438,16 +435,16 @@ def test_another_librarys_data_field_is_not_a_field(stage):
       <div id="named" data-field="hero"><p data-body="attract">A</p></div>
       <div id="tuned" data-field="sky" data-count="5">B</div>
       <div id="jsx" data-field="true">C</div>""")
-    fields = "[...document.querySelectorAll('body canvas')].map((canvas) => canvas.parentNode.id)"
+    fields = "canvasesIn(document.body).map((canvas) => canvas.parentNode.host.id)"
     stage.js("await pyfield.mount(jsx)")
     assert stage.js(f"return {fields}") == ["named", "tuned", "jsx"]
     assert not [warning for warning in stage.tab.warnings if "data-body" not in warning]
-    stage.js(f"price.dataset.render = 'links'; await until(() => {fields}.includes('price'))")
+    stage.js(f"price.dataset.render = 'links'; await until(() => {fields}.length === 4)")
 
 
-def test_the_page_knows_every_option_that_python_does():
-    source = (Path(__file__).parents[2] / "web/page/observe/roles.js").read_text()
-    assert set(OPTIONS) <= set(re.search("OPTIONS = `(.*?)`", source, re.S)[1].split())
+def test_any_option_makes_a_named_data_field_ours(stage):
+    stage.show("".join(f'<p data-field="x" data-{name}=""></p>' for name in OPTIONS), mount=False)
+    stage.js("await until(() => canvasesIn(document.body).length === given)", len(OPTIONS))
 
 
 def test_past_the_limit_new_bodies_are_refused_and_the_old_run_on(stage):

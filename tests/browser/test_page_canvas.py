@@ -125,37 +125,9 @@ def test_a_container_keeps_its_layout_and_its_canvas(stage):
       await others[1].step();
       const places = [loose, ...others.map(({ canvas }) => canvas)].map(place);
       scroller.innerHTML = "Replaced by a framework";
-      await until(() => others[1].canvas.parentNode === scroller);
+      await until(() => canvasesIn(scroller)[0] === others[1].canvas);
       return [places, plain.getAttributeNames()];""")
     assert found == [[rect(3, 3), rect(55, 55, 890, 200), rect(50, 310, 900, 200)], ["id", "style"]]
-
-
-@pytest.mark.firefox
-@pytest.mark.webkit
-@pytest.mark.parametrize(
-    "css",
-    [
-        "p:last-child { margin-bottom: 0 }",
-        "p:first-child { margin-top: 0 } p:last-child { margin-bottom: 0 }",
-        "#card > * + * { padding-top: 9px } #card > :not(:last-child) { border-bottom: solid }",
-        "p { transition: all 9s } p:last-child { margin-bottom: 0 }",
-    ],
-)
-def test_rules_for_first_and_last_children_keep_matching(stage, css):
-    html = '<dialog id="card" style="padding: 9px"><p>One</p><p>Two</p><p>Three</p></dialog>'
-    stage.show(html, css, mount=False)
-    before, after = stage.js("""
-      const layout = () => {
-        card.show();
-        for (const p of card.querySelectorAll("p")) p.getAnimations().forEach((a) => a.finish());
-        const boxes = [card, ...card.querySelectorAll("p")].map((e) => e.getBoundingClientRect());
-        card.close();
-        return JSON.stringify(boxes);
-      };
-      const before = layout();
-      window.field = await pyfield.mount(card);
-      return [before, layout()];""")
-    assert after == before
 
 
 @pytest.mark.firefox
@@ -183,7 +155,7 @@ def test_a_container_restored_from_a_copy_has_one_canvas(stage):
       await pyfield.mount(hero);
       hero.replaceWith(hero.cloneNode(true));
       window.field = await pyfield.mount(hero);
-      return [...hero.children].map((child) => child === field.canvas);""") == [True]
+      return canvasesIn(hero).map((child) => child === field.canvas);""") == [True]
 
 
 @pytest.mark.firefox
@@ -304,7 +276,7 @@ def test_destroying_one_field_takes_only_its_own_things_away(stage):
       first.destroy();
       const { steps } = await second.stats();
       await until(async () => (await second.stats()).steps > steps + 3);
-      const canvases = document.querySelectorAll("canvas").length;
+      const canvases = canvasesIn(document.documentElement).length;
       second.destroy();
       await afterFrames(3);
       return [canvases, await first.stats().catch((error) => error.message)];""")

@@ -119,3 +119,120 @@ def test_a_fields_element_keeps_the_speed_and_damping_of_its_own_force(stage):
     stage.js("window.field = await pyfield.mount(card)")
     assert stage.python("field.options.speed") == 1
     assert stage.tab.warnings == []
+
+
+@pytest.fixture(scope="module")
+def lazy(open_shared_page):
+    """Nothing that canvas-confetti takes may need Python."""
+    stage = Stage(open_shared_page, "lazy")
+    yield stage
+    assert not [url for url in stage.tab.requests if "/pyodide." in url]
+
+
+def thrown(stage, script):
+    """Run calls of `confetti`, stop the pieces where they start, and count them."""
+    stage.show(count=0, paused=False, speed=0)
+    count = stage.js(f"""const {{ confetti }} = pyfield;
+      const calm = {{ startVelocity: 30, spread: 360, gravity: 0 }};
+      window.errors = [];
+      for (const flight of [{script}].flat()) flight.catch(({{ message }}) => errors.push(message));
+      await confetti({{ particleCount: 0 }});
+      field.pause();
+      return (await field.stats()).particles;""")
+    assert stage.js("return errors") == stage.tab.warnings == []
+    return count
+
+
+@pytest.mark.parametrize(
+    ("options", "count"),
+    [
+        ("null", 50),
+        ("{ particleCount: 37.5 }", 37),
+        ("{ particleCount: -3 }", 0),
+        ("{ particleCount: '12', angle: '60', origin: { x: '0.1', y: null } }", 12),
+        ("{ ticks: 0, decay: 1.2, gravity: 900, scalar: 0, flat: 'yes' }", 50),
+        ("{ useWorker: true, colors: [], shapes: [], origin: { x: 0, z: 1 }, drift: null }", 50),
+        ("{ colors: Array.from({ length: 40 }, (_, i) => `#0000${i + 10}`) }", 50),
+        ("{ count: 9, colours: 'red blue', shape: 'star', origin: [0.2, 0.2] }", 9),
+    ],
+)
+def test_confetti_takes_what_canvas_confetti_takes(lazy, options, count):
+    assert thrown(lazy, f"confetti({options})") == count
+
+
+def test_overlapping_calls_of_a_few_emoji_never_run_out_of_shapes(lazy):
+    script = """Array.from({ length: 60 }, (_, call) => confetti({ particleCount: 9,
+      shapes: [call, call >> 1, call >> 3].map((n) => [..."🍎🍐🍊🍋🍌🍉🍇🍓"][n % 8]) }))"""
+    assert thrown(lazy, script) == 540
+
+
+def test_a_path_takes_the_pieces_colours_and_text_its_own(lazy):
+    triangle = "confetti.shapeFromPath({ path: 'M0 10 L5 0 L10 10z' })"
+    letter = "confetti.shapeFromText({ text: 'H', color: 'blue', fontFamily: `'None', serif` })"
+    one = "...calm, startVelocity: 0, particleCount: 1, flat: true, scalar: 20, colors: ['FF0000']"
+    thrown(
+        lazy,
+        f"""confetti({{ {one}, shapes: [{triangle}], origin: {{ x: 0.25 }} }}),
+        confetti({{ {one}, shapes: [{letter}], origin: {{ x: 0.75 }} }})""",
+    )
+    lazy.tab.step(1)
+    pixels = lazy.pixels()
+    rows, columns = np.nonzero(pixels[..., 0] - pixels[..., 2] > 80)
+    assert columns.max() < 500
+    # A triangle fills half of its box, and its weight lies two thirds of the way down.
+    assert len(rows) / np.ptp(rows) / np.ptp(columns) == pytest.approx(0.5, abs=0.03)
+    assert (rows.mean() - rows.min()) / np.ptp(rows) == pytest.approx(2 / 3, abs=0.03)
+    assert count_of(pixels[:, 500:], 2) > 2000
+
+
+HANGING = "{ startVelocity: 9, spread: 360, gravity: 0, ticks: 9000, colors: ['f00'] }"
+
+
+@pytest.mark.parametrize("runtime", ["lazy", "stage"])
+@pytest.mark.parametrize("stop", ["pyfield.confetti.reset()", "button.click()"])
+def test_reset_and_a_pause_button_clear_confetti_and_resolve_its_call(
+    request, browser, runtime, stop
+):
+    stage = request.getfixturevalue(runtime)
+    stage.show('<button id="button" data-pause></button>', count=7, color="blue", paused=False)
+    if runtime == "stage":
+        stage.python("1")
+    stage.js(f"""const flight = pyfield.confetti({HANGING});
+      await until(async () => (await field.stats()).particles === 57);
+      await afterFrames(3);
+      {stop};
+      await flight;
+      await afterFrames(3);""")
+    assert stage.tab.stats()["particles"] == 7
+    assert count_of(stage.pixels(), 0) == 0
+    stage.js(f"field.resume(); const flight = pyfield.confetti({HANGING}); {stop}; await flight")
+    assert stage.tab.stats()["particles"] == 7
+    stage.js("field.resume()")
+
+
+def test_after_a_scripts_pause_the_call_resolves_only_when_its_pieces_have_gone(lazy):
+    lazy.show(count=0, paused=False, speed=0)
+    lazy.js(f"const flight = pyfield.confetti({{ ticks: 9 }}); {SOME}; await flight")
+    assert lazy.tab.stats()["particles"] == 0
+
+
+def test_z_index_puts_confetti_under_what_is_higher(lazy):
+    cover = box(0, 0, 500, 700, "background:white;z-index:200")
+    lazy.show(f"<div {cover}></div>", count=0, paused=False)
+    lazy.js(f"pyfield.confetti({{ ...{HANGING}, zIndex: 100 }}); {SOME}; await field.step(30)")
+    pixels = lazy.pixels()
+    assert count_of(pixels[:, :500], 0) == 0 < count_of(pixels[:, 500:], 0)
+
+
+def test_create_throws_within_a_canvas_and_leaves_it_alone(lazy):
+    style = box(100, 100, 120, 120, "background:white;z-index:9")
+    lazy.show(f'<main><canvas id="own" {style}></canvas></main>', mount=False)
+    lazy.js(f"""window.cannon = pyfield.confetti.create(own, {{ resize: true, useWorker: true }});
+      window.flight = cannon({HANGING});
+      await until(() => canvasesIn(document.body).length === 2);""")
+    while not count_of(pixels := lazy.pixels(), 0):
+        lazy.js("await afterFrames(5)")
+    assert count_of(pixels[100:220, 100:220], 0) == count_of(pixels, 0)
+    lazy.js("cannon.reset(); await flight; own.getContext('2d'); await afterFrames(3)")
+    assert count_of(lazy.pixels(), 0) == 0
+    lazy.js("own.remove(); await until(() => !canvasesIn(document.documentElement).length)")

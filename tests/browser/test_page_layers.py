@@ -84,7 +84,7 @@ def check_between(stage, html, behind_letters=True):
     stage.js(
         "for (const one of document.querySelectorAll('[data-field]')) await pyfield.mount(one)"
     )
-    stage.js("await afterFrames(2); document.getAnimations().forEach((fade) => fade.finish())")
+    stage.js("await afterFrames(2)")
     drawn = stage.pixels()
     content, backdrop = (plain == LIME).all(axis=2), ~ink(plain, NIGHT)
     # The edges of scaled letters depend on the layer that they are drawn in.
@@ -125,7 +125,7 @@ def test_each_backdrop_gets_colours_that_read_and_an_explicit_layer_is_kept(stag
     assert np.sort(pixels[:500, 500:].mean(axis=2), axis=None)[-200:].mean() > 130
     assert np.sort(pixels[510:].mean(axis=2), axis=None)[:200].mean() < 160
     stage.tab.set(layer="behind")
-    stage.js("await until(() => !hero.querySelector('canvas'))")
+    stage.js("await until(() => !canvasesIn(hero).length)")
     assert not ink(stage.pixels()[:500, 500:], NIGHT).any()
 
 
@@ -163,8 +163,8 @@ def test_a_long_backdrop_is_followed_and_leaves_with_its_body(stage):
     stage.js("scrollTo(0, 3000); await field.step()")
     assert red(stage.pixels()[-100:]).mean() > 0.01
     assert stage.js(f"return {size}") == [WIDTH, 5400]
-    assert stage.js("return hero.querySelector('canvas').height") == HEIGHT
-    stage.js("hero.querySelector('h1').remove(); await until(() => !hero.querySelector('canvas'))")
+    assert stage.js("return canvasesIn(hero)[0].height") == HEIGHT
+    stage.js("hero.querySelector('h1').remove(); await until(() => !canvasesIn(hero).length)")
 
 
 BURST = f'<button id="button" data-burst="300" data-burst-color="red" {box(280, 180)}></button>'

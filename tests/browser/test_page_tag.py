@@ -140,7 +140,9 @@ def test_the_module_starts_only_when_asked_and_a_broken_python_file_is_a_warning
     found = tab.page.evaluate("""async () => {
       const { mount, ready } = await import("/pyfield/pyfield.mjs");
       const hero = await mount("#hero", { count: 50 });
-      const canvases = document.querySelectorAll("canvas").length;
+      const canvases = [document, hero.element.shadowRoot].flatMap((root) => [
+        ...root.querySelectorAll("canvas"),
+      ]).length;
       return [(await hero.stats()).particles, canvases, (await ready).element];
     }""")
     assert found == [50, 1, None]

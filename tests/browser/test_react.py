@@ -9,7 +9,6 @@ from tests.npm_app import install, lend, run
 
 TAG = '<script src="/pyfield/pyfield.js" data-count="100" defer></script>'
 PARTICLES = "async (target) => (await (await named.mount(target)).stats()).particles"
-CANVASES = "document.querySelectorAll('canvas[data-pyfield]').length"
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +59,7 @@ def expect_particles(page, count):
 
 
 def test_the_manuals_components_hydrate_and_run(hydrated):
-    hydrated.page.wait_for_function(f"{CANVASES} >= 2", timeout=90_000)
+    hydrated.page.locator("canvas[data-pyfield]").nth(1).wait_for(timeout=90_000)
     assert [hydrated.page.evaluate(PARTICLES, name) for name in (".hero", ".card")] == [800, 300]
     hydrated.page.click("button")
     assert hydrated.errors == hydrated.warnings == []

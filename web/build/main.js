@@ -11,6 +11,7 @@ const { values } = parseArgs({
     wheel: { type: "string" },
     runtime: { type: "string" },
     kernels: { type: "string" },
+    facts: { type: "string" },
     out: { type: "string" },
   },
 });
@@ -22,7 +23,8 @@ dropIn.parts = new Map(parts);
 dropIn.add(basename(options.wheel), await readFile(options.wheel), "tools");
 addTypes(dropIn);
 const kernels = await dropIn.addGzipped("kernels", await readFile(options.kernels), "core");
-await addScripts(dropIn, runtime, kernels.file);
+const facts = JSON.parse(await readFile(options.facts, "utf8"));
+await addScripts(dropIn, runtime, kernels.file, facts);
 await dropIn.addCompressedCopies();
 dropIn.addManifest();
 await dropIn.write(join(options.out, "pyfield"));

@@ -73,8 +73,9 @@ export async function bundle(entry, facts, options = {}) {
  * @param {import("./folder.js").Folder} folder
  * @param {import("pyfield:build").Runtime} runtime
  * @param {string} kernels the name of the precompiled file
+ * @param {object} declared what the page knows of Python's declarations
  */
-export async function addScripts(folder, runtime, kernels) {
+export async function addScripts(folder, runtime, kernels, declared) {
   const banner = { js: 'postMessage("started");' }; // what spawnWorker waits for
   /** @param {string} name @param {import("./folder.js").Part} part */
   const addWorker = async (name, part) => {
@@ -82,7 +83,7 @@ export async function addScripts(folder, runtime, kernels) {
     return folder.addHashed(`${name}.js`, code, part);
   };
   const [worker, python] = [await addWorker("worker", "core"), await addWorker("python", "python")];
-  const facts = { worker, python, kernels };
+  const facts = { ...declared, worker, python, kernels };
   const plugins = [lazyChunks(folder, facts)];
   // Minified whitespace would take with it the comments that tell bundlers to leave import() alone.
   const readable = { plugins, minify: false, minifySyntax: true };

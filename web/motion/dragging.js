@@ -1,6 +1,6 @@
 // Drags an element right here, so that it keeps up with the pointer whatever Python is doing.
 
-import { parentOf } from "./item.js";
+import { parentOf } from "../page/dom/tree.js";
 
 /** @import { Item } from "./item.js" */
 /** @import { Items } from "./items.js" */

@@ -1,5 +1,6 @@
 // One element that the mechanics measure, and perhaps move.
 
+import { parentOf } from "../page/dom/tree.js";
 import { offerDragging } from "./offers.js";
 
 /** @import { Box, Frame, Role } from "./protocol.js" */
@@ -110,12 +111,6 @@ export class Item {
     }
     this.role = role;
   }
-}
-
-/** @param {Element} element */
-export function parentOf(element) {
-  const parent = element.assignedSlot ?? element.parentNode;
-  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
 }
 
 /**

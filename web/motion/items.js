@@ -1,6 +1,7 @@
 // The elements that take part: those with our attributes, and those that they name.
 
-import { Item, parentOf } from "./item.js";
+import { parentOf } from "../page/dom/tree.js";
+import { Item } from "./item.js";
 import { offerDragging, offerFollowing } from "./offers.js";
 
 /** @import { Frame, Inputs, Port, Role } from "./protocol.js" */

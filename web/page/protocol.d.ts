@@ -54,6 +54,8 @@ export interface Settings {
   paused: boolean;
   pointer: boolean;
   click: boolean;
+  /** The scenery in force, which shows over the backgrounds of sections too. */
+  scenery: string | null;
 }
 
 export interface Activity {

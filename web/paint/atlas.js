@@ -10,6 +10,8 @@ import { TEXTURE_SIDE } from "./textures.js";
  */
 
 const MOST_IMAGE_PIXELS = 4096 * 4096;
+/** Starts the address of a shape from `shapeFromPath` or `shapeFromText`. */
+const CONFETTI = "confetti:";
 const PATIENCE_MS = 10_000;
 /** Text is drawn at this size, which stands for two radii. */
 const FONT_SIZE = 256;
@@ -40,6 +42,14 @@ async function makeCell(shape, element) {
   const outlines = /** @type {Record<string, Outline>} */ (OUTLINES);
   if (Object.hasOwn(outlines, shape)) return outlineCell(outlines[shape]);
   const url = /^url\("(.*)"\)$/s.exec(shape)?.[1];
+  if (url?.startsWith(CONFETTI)) {
+    const { path, matrix, text, ...style } = JSON.parse(
+      decodeURIComponent(url.slice(CONFETTI.length)),
+    );
+    return path
+      ? pathCell(path, matrix)
+      : textCell(String(text), element, { color: "#000", ...style });
+  }
   return url ? imageCell(url) : textCell(shape.replace(/^"(.+)"$/s, "$1"), element);
 }
 
@@ -86,28 +96,60 @@ function outlineCell({ extent, layers }) {
   return { image, extent, tinted: true };
 }
 
-/** @param {string} text @param {Element} element */
-async function textCell(text, element) {
+/** Points along an SVG path. @param {string} path */
+function pointsOn(path, count = 400) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", "path");
+  element.setAttribute("d", path);
+  const length = element.getTotalLength();
+  if (!length) throw new Error("it is no SVG path");
+  return Array.from({ length: count + 1 }, (_, i) =>
+    element.getPointAtLength((length * i) / count),
+  );
+}
+
+/** @param {string} path @param {number[]} [matrix] one that makes a piece ten pixels across */
+function pathCell(path, matrix) {
+  const transform = new DOMMatrix(matrix);
+  const points = pointsOn(path).map(({ x, y }) => transform.transformPoint({ x, y }));
+  const [[x, halfWidth], [y, halfHeight]] = [points.map((p) => p.x), points.map((p) => p.y)].map(
+    (values) => {
+      const [low, high] = [Math.min(...values), Math.max(...values)];
+      return [(low + high) / 2, 0.51 * (high - low)];
+    },
+  );
+  const image = drawn(halfWidth, halfHeight, (context) => {
+    const outline = new Path2D();
+    outline.addPath(new Path2D(path), new DOMMatrix().translate(-x, -y).multiply(transform));
+    context.fill(outline);
+  });
+  const radius = matrix ? 5 : Math.max(halfWidth, halfHeight);
+  return { image, extent: [halfWidth / radius, halfHeight / radius], tinted: true };
+}
+
+/** @param {string} text @param {Element} element @param {{ color?: string, fontFamily?: string }} own */
+async function textCell(text, element, own = {}) {
   const { fontStyle, fontWeight, fontFamily } = getComputedStyle(element);
-  const font = `${fontStyle} ${fontWeight} ${FONT_SIZE}px ${fontFamily || "sans-serif"}`;
+  const font = `${fontStyle} ${fontWeight} ${FONT_SIZE}px ${own.fontFamily || fontFamily || "sans-serif"}`;
   // As in the page's own text, a web font that does not come gives way to the next one.
   await inTime(document.fonts.load(font, text)).catch(() => {});
   const box = Object.assign(newContext(1, 1), { font }).measureText(text);
   const [left, right] = [-box.actualBoundingBoxLeft, box.actualBoundingBoxRight];
   const [top, bottom] = [-box.actualBoundingBoxAscent, box.actualBoundingBoxDescent];
   const [halfWidth, halfHeight] = [(right - left) / 2 + 1, (bottom - top) / 2 + 1];
-  const [black, white] = ["#000", "#fff"].map((fillStyle) =>
-    drawn(halfWidth, halfHeight, (context) => {
-      Object.assign(context, { font, fillStyle });
-      context.fillText(text, -(left + right) / 2, -(top + bottom) / 2);
-    }),
+  const [black, white, colored] = ["#000", "#fff", ...(own.color ? [own.color] : [])].map(
+    (fillStyle) =>
+      drawn(halfWidth, halfHeight, (context) => {
+        Object.assign(context, { font, fillStyle });
+        context.fillText(text, -(left + right) / 2, -(top + bottom) / 2);
+      }),
   );
   if (!black.data.some(Boolean)) throw new Error("no font here draws it");
   // Only the font knows whether a character is in colour. If so, it ignores the fill.
   const tinted = black.data.some((value, at) => white.data[at] - value > 200);
   // Emoji overflow their font size, and are brought back to it.
   const radius = tinted ? FONT_SIZE / 2 : halfHeight;
-  return { image: black, extent: [halfWidth / radius, halfHeight / radius], tinted };
+  const extent = [halfWidth / radius, halfHeight / radius];
+  return { image: colored ?? black, extent, tinted: tinted && !colored };
 }
 
 /** @param {string} url */

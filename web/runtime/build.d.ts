@@ -26,6 +26,18 @@ declare module "pyfield:build" {
   export const python: Script;
   /** The name of the file of precompiled kernels. */
   export const kernels: string;
+  /** The names of a field's options, as attributes. These come from Python's declarations. */
+  export const options: string[];
+  /** Those that take colours. */
+  export const colorOptions: string[];
+  /** Those that a body or a moving element has too. */
+  export const elementOptions: string[];
+  /** Those that make an element a chapter by themselves. */
+  export const chapterOptions: string[];
+  export const confetti: Record<"count" | "ticks" | "mostColors" | "mostPieces", number> & {
+    aliases: Record<string, string>;
+    bounds: Record<string, number[]>;
+  };
   /** In the bundle of Python's worker. */
   export const runtime: Runtime;
 }

@@ -15,9 +15,9 @@ const NOTHING = [0, "", null, true];
 
 export class Subject {
   #element;
-  #view;
+  #state;
   #prefix;
-  #send;
+  #port;
   #timer = setInterval(() => performance.now() > this.#restsUntil && this.#look(), LOOK_EVERY_MS);
   #restsUntil = 0;
   #observer = new MutationObserver(() => this.#look(true));
@@ -26,18 +26,24 @@ export class Subject {
   #latest = "";
   /** Whether Python has a drawing that can stand in for the element's own. */
   #isDrawn = false;
+  #composing = Promise.resolve();
+  #forcedColors = matchMedia("(forced-colors: active)");
 
   /**
    * @param {Element} element
-   * @param {import("../page/lifecycle/field.js").View} view
-   * @param {string} prefix what our attributes start with
-   * @param {(shape: import("../page/protocol.js").Shape) => void} send
+   * @param {import("../page/ports.js").FieldState} state
+   * @param {object} port
+   * @param {string} port.prefix what our attributes start with
+   * @param {import("../page/ports.js").Warn} port.warn
+   * @param {(shape: import("../page/protocol.js").Shape) => void} port.send
    */
-  constructor(element, view, prefix, send) {
+  constructor(element, state, port) {
+    const { prefix } = port;
     this.#element = element;
-    this.#view = view;
+    this.#state = state;
     this.#prefix = prefix;
-    this.#send = send;
+    this.#port = port;
+    this.#forcedColors.onchange = () => this.#concealment.cover(null);
     this.#observer.observe(element, { ...EDITS, attributeFilter: [`${prefix}target`, "src"] });
     this.#look();
   }
@@ -47,13 +53,20 @@ export class Subject {
     this.#observer.disconnect();
     this.#concealment.cover(null);
     this.#latest = "";
+    this.#forcedColors.onchange = null;
   }
 
-  async #look(edited = false) {
+  /** Resolves when the shape of the element, as it is now, has been sent. */
+  refresh() {
+    this.#look(false, true);
+    return this.#composing;
+  }
+
+  #look(edited = false, isWanted = false) {
     const started = performance.now();
     const { top, bottom } = this.#element.getBoundingClientRect();
     const isFar = bottom < -innerHeight || top > 2 * innerHeight;
-    if (this.#latest && (document.hidden || isFar)) return;
+    if (this.#latest && !isWanted && (document.hidden || isFar)) return;
     const target = this.#element.getAttribute(`${this.#prefix}target`)?.trim() ?? "";
     const source = target ? (findNamed(target, this.#element) ?? target) : this.#element;
     const drawing = describe(source, !target);
@@ -65,10 +78,17 @@ export class Subject {
     this.#restsUntil = started + (performance.now() - started) / MOST_OF_THE_TIME;
     if (text === this.#latest) return;
     this.#latest = text;
+    const isUnknown = typeof source === "string" && !LOOKS_LIKE_URL.test(source);
+    this.#composing = this.#compose(isUnknown ? null : drawing, target, text).then(() => {
+      if (text === this.#latest) conceal();
+    });
+  }
+
+  /** @type {(drawing: ReturnType<typeof describe>, target: string, text: string) => Promise<void>} */
+  async #compose(drawing, target, text) {
     let shape = NOTHING;
     try {
-      const isUnknown = typeof source === "string" && !LOOKS_LIKE_URL.test(source);
-      if (isUnknown || (target && !drawing)) {
+      if (target && !drawing) {
         throw new Error("it names no words, SVG or image on this page");
       }
       if (drawing) shape = await compose(drawing);
@@ -78,21 +98,20 @@ export class Subject {
         ? `${this.#prefix}target="${target.slice(0, 80)}"`
         : "the picture in this body";
       const reason = /** @type {Error} */ (error).message;
-      this.#view.site.notices.warn(
-        `${what}: ${reason}. The outline is used instead.`,
-        this.#element,
-      );
+      this.#port.warn(`${what}: ${reason}. The outline is used instead.`, this.#element);
     }
     if (text !== this.#latest) return;
     this.#isDrawn = shape !== NOTHING;
-    this.#send(shape);
-    conceal();
+    this.#port.send(shape);
   }
 
   /** The original shows whenever the particles might not. */
   #canStandIn() {
-    const { isLive, isStopped, settings, container } = this.#view;
+    const { isLive, isStopped, settings, container } = this.#state;
+    // Forced colours leave the canvas out.
+    if (this.#forcedColors.matches) return false;
     // That layer lies under the backgrounds of all the elements around this one.
+    /** @type {(Element | null)[]} */
     const last = [container, document.body];
     let node = settings.layer === "behind" ? parentOf(this.#element) : null;
     for (; node && !last.includes(node); node = parentOf(node)) if (isOpaque(node)) return false;

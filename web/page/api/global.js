@@ -1,6 +1,7 @@
 // The `pyfield` object. It is all that loads with the page; the observer comes later.
 
 import { pageReady } from "../dom/loading.js";
+import { createConfetti } from "./confetti.js";
 import { Notices } from "./notices.js";
 
 /**
@@ -70,7 +71,12 @@ export function createApi(setup) {
       return notices.progress;
     },
     mount: async (target, options = {}) => (await request()).mount(target, options),
-    confetti: async (options) => (isBrowser() ? (await request()).confetti(options) : undefined),
+    confetti: createConfetti(
+      async (canvas, options) => {
+        if (isBrowser()) await (await request()).confettiIn(canvas).throw(options);
+      },
+      async (canvas) => (await site)?.clearConfetti(canvas),
+    ),
     on: (kind, listener) => notices.on(kind, listener),
     restart: async () => (await request()).restart(),
   };

@@ -3,6 +3,7 @@
 import { METHODS as MOTION_METHODS } from "../../motion/triggers.js";
 import { centreOf } from "../dom/geometry.js";
 import { resolveColorOptions } from "../observe/colors.js";
+import { copyOptions } from "./confetti.js";
 import { copyGlobals } from "./python-values.js";
 
 /** @import { BurstOptions, FieldHandle } from "../../pyfield.js" */
@@ -30,67 +31,66 @@ export function findContainer(target) {
 }
 
 /**
- * @param {import("../lifecycle/field.js").View} view
- * @param {boolean} [superseded] a later mount has taken the field over
+ * @param {import("../lifecycle/field.js").Field} field
+ * @param {() => void} destroy
  * @returns {FieldHandle}
  */
-export function createHandle(view, superseded = false) {
+export function createHandle(field, destroy) {
   /** @type {(...args: any[]) => Promise<void>} */
   async function burst(...args) {
-    if (!view.isLive) await view.whenOpen();
+    if (!field.isLive) await field.whenOpen();
     if (args[0] instanceof Element) {
-      args = [...centreOf(args[0].getBoundingClientRect(), view.surface.measure()), args[1]];
+      args = [...centreOf(args[0].getBoundingClientRect(), field.canvases.main.measure()), args[1]];
     }
     const [x, y, /** @type {BurstOptions} */ options = {}] = args;
     if (x === undefined || y === undefined) {
       throw new TypeError("pyfield: burst needs x and y, or an element.");
     }
-    await view.callNow("burst", [x, y, resolveColorOptions(options, view.styleContext)]);
+    await field.call("burst", [x, y, resolveColorOptions(options, field.options.context)]);
   }
 
   const motionMethods = MOTION_METHODS.map((name) => [
     name,
-    (/** @type {unknown[]} */ ...args) => view.motion.invoke(name, args),
+    (/** @type {unknown[]} */ ...args) =>
+      field.whenOpen().then(() => field.motion.invoke(name, args)),
   ]);
 
   return {
     .../** @type {any} */ (Object.fromEntries(motionMethods)),
-    id: view.id,
+    id: field.id,
     get element() {
-      return view.container;
+      return field.container;
     },
     get canvas() {
-      return view.surface.canvas;
+      return field.canvases.main.canvas.element;
     },
     get paused() {
-      return view.paused;
+      return field.paused;
     },
-    pause: () => view.setPaused(true),
-    resume: () => view.setPaused(false),
-    step: (steps = 1) => view.call("step", [steps]),
-    set: (options) => view.set(options),
+    pause: () => field.setPaused(true),
+    resume: () => field.setPaused(false),
+    step: (steps = 1) => field.call("step", [steps]),
+    set: (options) => field.set(options),
     burst,
-    confetti: (options) => view.confetti.throw(options),
-    stats: () => view.call("stats", [], { measure: false }),
+    confetti: (options) => field.confetti.throw(copyOptions(options)),
+    stats: () => field.call("stats", [], { measure: false }),
     async snapshot() {
-      const { x, y, vx, vy, bodies } = await view.call("snapshot", []);
+      const { x, y, vx, vy, bodies } = await field.call("snapshot", []);
       return {
         x: Array.from(x),
         y: Array.from(y),
         vx: Array.from(vx),
         vy: Array.from(vy),
         bodies: bodies.flatMap((/** @type {{ id: number }} */ { id, ...body }) => {
-          const element = view.bodies.elementOf(id);
+          const element = field.bodies.elementOf(id);
           return element ? [{ element, ...body }] : [];
         }),
       };
     },
     async runPython(source, { filename = "<python>", globals = {}, onOutput } = {}) {
       if (typeof source !== "string") throw new TypeError("pyfield: runPython needs a string.");
-      return view.call("run", [source, filename, { globals: copyGlobals(globals) }], { onOutput });
+      return field.call("run", [source, filename, { globals: copyGlobals(globals) }], { onOutput });
     },
-    destroy() {
-      if (!superseded) view.site.remove(view, true);
-    },
+    destroy,
   };
 }

@@ -1,47 +1,58 @@
 // Elements that throw something when they are clicked: `data-confetti`, and a plain `data-burst`.
 
 import { centreOf, clickedAt } from "../dom/geometry.js";
-import { readConfetti } from "../lifecycle/confetti.js";
 import { readPlainBurst } from "../observe/bursts.js";
-import { attribute } from "../observe/markup.js";
+import { attribute, dataAttributes } from "../observe/markup.js";
 import { hasAny } from "../observe/roles.js";
 
-export class Launchers {
-  /** @type {WeakMap<Element, number>} each click takes the next colour */
-  #fired = new WeakMap();
-  #site;
+/**
+ * @import { Options } from "../protocol.js"
+ * @typedef {Pick<import("../lifecycle/field.js").Field, "takesClicks" | "call" | "canvases">} Field
+ */
 
-  /** @param {import("../lifecycle/site.js").Site} site */
-  constructor(site) {
-    this.#site = site;
+/** @type {WeakMap<Element, number>} each click takes the next colour */
+const clicks = new WeakMap();
+
+/**
+ * `data-confetti="80" data-confetti-spread="90"`, thrown from the button unless it says otherwise.
+ * @param {Element} button
+ */
+function confettiOf(button) {
+  const { confetti, ...others } = dataAttributes(button);
+  const { left, top, width, height } = button.getBoundingClientRect();
+  /** @type {Options} */
+  const options = { origin: [(left + width / 2) / innerWidth, (top + height / 2) / innerHeight] };
+  if (!/^\s*(true)?\s*$/.test(confetti ?? "")) options.count = confetti;
+  for (const [name, value] of Object.entries(others)) {
+    const option = /^confetti-(.+)/.exec(name)?.[1];
+    if (option && (value.trim() || option === "flat")) options[option] = value;
   }
+  return options;
+}
 
-  /** @param {MouseEvent} event */
-  click(event) {
-    const path = event.composedPath().filter((node) => node instanceof Element);
-    const [burst, confetti] = ["burst", "confetti"].map((name) =>
-      path.find((element) => hasAny(element, [name])),
-    );
-    if (burst) this.#burst(burst, event).catch((error) => this.#warn("burst", burst, error));
-    if (confetti) {
-      const flight = this.#site.confetti(readConfetti(confetti));
-      flight.catch((error) => this.#warn("confetti", confetti, error));
-    }
-  }
+/** @type {(element: Element, event: MouseEvent, field?: Field) => Promise<void>} */
+async function burst(element, event, field) {
+  const plain = readPlainBurst(element);
+  if (!plain || !field?.takesClicks) return;
+  const turn = clicks.get(element) ?? 0;
+  clicks.set(element, turn + 1);
+  const at = centreOf(clickedAt(event, element), field.canvases.main.measure());
+  const color = plain.colors[turn % plain.colors.length];
+  await field.call("burst", [...at, { ...plain.numbers, color }], { measure: false });
+}
 
-  /** @type {(element: Element, event: MouseEvent) => Promise<void>} */
-  async #burst(element, event) {
-    const [plain, view] = [readPlainBurst(element), this.#site.viewOf(element)];
-    if (!plain || !view?.takesClicks) return;
-    const fired = this.#fired.get(element) ?? 0;
-    this.#fired.set(element, fired + 1);
-    const at = centreOf(clickedAt(event, element), view.surface.measure());
-    const color = plain.colors[fired % plain.colors.length];
-    await view.callNow("burst", [...at, { ...plain.numbers, color }], { measure: false });
-  }
-
-  /** @type {(name: string, element: Element, error: Error) => void} */
-  #warn(name, element, { message }) {
-    this.#site.notices.warn(`${attribute(name)}: ${message.replace("pyfield: ", "")}`, element);
+/**
+ * @param {MouseEvent} event
+ * @param {{ fieldOf(element: Element): Field | undefined, warn: import("../ports.js").Warn,
+ *   confetti(options: Options): Promise<void> }} port
+ */
+export function launch(event, { fieldOf, confetti, warn }) {
+  const path = event.composedPath().filter((node) => node instanceof Element);
+  for (const name of ["burst", "confetti"]) {
+    const element = path.find((each) => hasAny(each, [name]));
+    if (!element) continue;
+    const thrown =
+      name === "burst" ? burst(element, event, fieldOf(element)) : confetti(confettiOf(element));
+    thrown.catch((e) => warn(`${attribute(name)}: ${e.message.replace("pyfield: ", "")}`, element));
   }
 }

@@ -8,22 +8,36 @@ export class PauseButtons {
   /** Whether a visitor has asked for no motion, which holds for fields that come later too. */
   requested = false;
   /** Whether a visitor has pressed play, which overrules their setting for reduced motion. */
-  played = false;
+  #played = false;
+  #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   /** @type {Element[]} */
   #buttons = [];
   /** @type {WeakSet<Element>} those to which the author gave no aria-pressed */
   #plain = new WeakSet();
-  #site;
+  #fields;
 
-  /** @param {import("../lifecycle/site.js").Site} site */
-  constructor(site) {
-    this.#site = site;
+  /**
+   * @param {() => { paused: boolean, setPaused(paused: boolean): void, confetti: { clear(): unknown } }[]} fields
+   * @param {() => void} onChange called when the visitor's setting changes
+   */
+  constructor(fields, onChange) {
+    this.#fields = fields;
+    this.#reducedMotion.addEventListener("change", () => {
+      this.#played = false;
+      if (this.isStill) for (const field of fields()) field.confetti.clear();
+      this.show();
+      onChange();
+    });
+  }
+
+  /** Whether the visitor wants no motion: by a setting, unless they have pressed play since. */
+  get isStill() {
+    return this.#reducedMotion.matches && !this.#played;
   }
 
   get #allPaused() {
-    const views = [...this.#site.views.values()];
-    if (this.#site.isStill) return true;
-    return views.length ? views.every((view) => view.paused) : this.requested;
+    const fields = this.#fields();
+    return this.isStill || (fields.length ? fields.every((field) => field.paused) : this.requested);
   }
 
   /** @param {Element[]} buttons */
@@ -42,8 +56,12 @@ export class PauseButtons {
     const path = event.composedPath();
     if (!this.#buttons.some((button) => path.includes(button))) return;
     const paused = !this.#allPaused;
-    this.played ||= !paused;
-    for (const view of this.#site.views.values()) view.setPaused(paused);
+    this.#played ||= !paused;
+    for (const field of this.#fields()) {
+      field.setPaused(paused);
+      // Pieces that stopped in mid-air would lie over the text for good.
+      if (paused) field.confetti.clear();
+    }
     this.requested = paused;
     this.show();
   }

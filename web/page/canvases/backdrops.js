@@ -1,13 +1,13 @@
-// Which backdrops of a field's bodies are near enough to have a canvas now.
+// Which of a field's backdrops are near enough to have a canvas now.
 
 import { isShown, isWithin, toFieldRect } from "../dom/geometry.js";
 import { mayEscape } from "../dom/stacking.js";
 import { BackdropCanvas } from "./backdrop-canvas.js";
-import { findBackdrops } from "./find-backdrops.js";
+import { findBackdrops, findSections } from "./find-backdrops.js";
 
 /**
  * @import { Backdrop } from "./find-backdrops.js"
- * @import { Frame } from "./main-canvas.js"
+ * @import { FieldState, Frame } from "../ports.js"
  */
 
 const MOST_CANVASES = 24;
@@ -23,18 +23,14 @@ export class Backdrops {
   canvases = new Map();
   /** @type {Map<Element, Backdrop[]>} by body */
   #found = new Map();
+  /** @type {Backdrop[]} those that a scenery shows on */
+  #sections = [];
   /** @type {Set<Element>} */
   #due = new Set();
   /** @type {WeakSet<Element>} */
   #menus = new WeakSet();
   /** @type {Set<Element>} */
   #edited = new Set();
-  #view;
-
-  /** @param {import("../lifecycle/field.js").View} view */
-  constructor(view) {
-    this.#view = view;
-  }
 
   /** @param {Element} element one that was added or restyled, and may be or hold a new menu */
   notice(element) {
@@ -42,12 +38,16 @@ export class Backdrops {
   }
 
   /**
+   * @param {Pick<FieldState, "container" | "settings">} state
+   * @param {import("./canvases.js").Bodies} bodies
    * @param {Frame} frame
-   * @param {import("./canvases.js").Effort} effort
+   * @param {import("./canvases.js").Effort & { search?: boolean }} effort
    */
-  update(frame, { look, search, scrolling, thorough }) {
-    const { bodies, container } = this.#view;
-    for (const body of bodies.acting()) if (search || !this.#found.has(body)) this.#due.add(body);
+  update({ container, settings }, bodies, frame, { look, search, scrolling, thorough }) {
+    if (search) this.#sections = settings.scenery ? findSections(container, frame) : [];
+    for (const { element } of bodies.acting()) {
+      if (search || !this.#found.has(element)) this.#due.add(element);
+    }
     const changed = this.#due.size > 0;
     const deadline = performance.now() + BUDGET_MS[thorough ? "call" : "frame"];
     let owed = thorough ? LEAST_PER_CALL : 0;
@@ -56,23 +56,25 @@ export class Backdrops {
       this.#found.set(body, findBackdrops(body, container));
       if (--owed <= 0 && performance.now() > deadline) break;
     }
-    if (look || scrolling || (changed && !this.#due.size)) this.#choose(frame, look);
+    if (!look && !scrolling && (!changed || this.#due.size)) return;
+    for (const body of this.#found.keys()) if (!bodies.acts(body)) this.#found.delete(body);
+    this.#choose(frame, look);
   }
 
-  forgetRemoved() {
+  /** Let go of elements: by default all of them. */
+  forget(isGone = (/** @type {Element} */ _) => true) {
     for (const group of [this.#found, this.#due, this.#edited]) {
-      for (const element of group.keys()) if (!element.isConnected) group.delete(element);
+      for (const element of group.keys()) if (isGone(element)) group.delete(element);
     }
-    for (const [element, { backdrop, canvas }] of this.canvases) {
-      if (element.isConnected && backdrop.body.isConnected) continue;
-      canvas.remove();
-      this.canvases.delete(element);
-    }
+    this.#sections = this.#sections.filter(({ body }) => !isGone(body));
+    this.#drop(({ element, body }) => isGone(element) || isGone(body));
   }
 
-  clear() {
-    for (const canvas of this.canvases.values()) canvas.remove();
-    for (const group of [this.canvases, this.#found, this.#due, this.#edited]) group.clear();
+  /** @param {(backdrop: Backdrop) => boolean} isUnwanted */
+  #drop(isUnwanted) {
+    for (const [element, canvas] of this.canvases) {
+      if (isUnwanted(canvas.backdrop) && this.canvases.delete(element)) canvas.remove();
+    }
   }
 
   /** @type {(frame: Frame, look: boolean) => void} */
@@ -80,22 +82,14 @@ export class Backdrops {
     /** @type {Map<Element, Backdrop>} */
     const wanted = new Map();
     const seen = new Set();
-    for (const [body, backdrops] of this.#found) {
-      if (!this.#view.bodies.acts(body)) this.#found.delete(body);
-      for (const backdrop of this.#found.has(body) ? backdrops : []) {
-        const { element } = backdrop;
-        if (seen.has(element) || wanted.size >= MOST_CANVASES) continue;
-        seen.add(element);
-        const rect = toFieldRect(element.getBoundingClientRect(), frame);
-        if (isWithin(rect, frame, NEAR_PX) && isShown(element)) wanted.set(element, backdrop);
-      }
+    for (const backdrop of [...this.#found.values(), this.#sections].flat()) {
+      const { element } = backdrop;
+      if (seen.has(element) || wanted.size >= MOST_CANVASES) continue;
+      seen.add(element);
+      const rect = toFieldRect(element.getBoundingClientRect(), frame);
+      if (isWithin(rect, frame, NEAR_PX) && isShown(element)) wanted.set(element, backdrop);
     }
-
-    for (const [element, canvas] of this.canvases) {
-      if (wanted.has(element)) continue;
-      canvas.remove();
-      this.canvases.delete(element);
-    }
+    this.#drop(({ element }) => !wanted.has(element));
     const restacked = look && this.#takeNewMenus();
     for (const [element, backdrop] of wanted) {
       const known = this.canvases.get(element);

@@ -1,66 +1,46 @@
 // The canvas for bursts, which are seen over everything: cards, modal dialogs and full screen.
 
 import { clientRectOf } from "../dom/geometry.js";
-import { createCanvas, FOREMOST, removeCanvas, setStyles, unzoom } from "./canvas.js";
-import { seat } from "./seat.js";
+import { Canvas, FOREMOST } from "./canvas.js";
+import { placeInContainer, placeOnPage } from "./placing.js";
 
-/** What is in the browser's top layer, where no z-index reaches. */
-function topLayer() {
-  return [...document.querySelectorAll(":is(:modal, :popover-open):not([data-pyfield])")];
-}
+// What is in the browser's top layer, where no z-index reaches.
+const TOP_LAYER = ":is(:modal, :popover-open):not([data-pyfield])";
 
-export class Overlay {
-  canvas = createCanvas();
+export class BurstCanvas extends Canvas {
   /** @type {Element[]} */
   #over = [];
-  #container;
-
-  /** @param {Element | null} container */
-  constructor(container) {
-    this.#container = container;
-  }
-
-  /** Get in front, again if a dialog has opened since. */
-  raise() {
-    const { canvas } = this;
-    const container = this.#container;
-    // A container's bursts stay under the page's bars and dialogs, unless the dialog is its own.
-    const over = topLayer().filter((e) => !container || (e !== container && container.contains(e)));
-    if (canvas.isConnected && over.every((element) => this.#over.includes(element))) {
-      this.#over = over;
-      return;
-    }
-    this.#over = over;
-    if (container && !over.length) {
-      setStyles(canvas, { position: "absolute", "z-index": FOREMOST, "border-radius": "inherit" });
-      seat(canvas, container);
-      return;
-    }
-    const html = document.documentElement;
-    setStyles(canvas, { position: "fixed", "z-index": FOREMOST, zoom: unzoom(html) });
-    // The last to enter the top layer is in front, and leaving the document takes it out.
-    html.append(canvas);
-    if (over.length && "showPopover" in canvas) {
-      canvas.popover = "manual";
-      canvas.showPopover();
-    }
-  }
+  #level = FOREMOST;
+  /** @type {HTMLElement | null} set while it is placed in a container */
+  #container = null;
 
   /**
-   * @param {import("./main-canvas.js").Frame} frame
-   * @param {HTMLCanvasElement} main
+   * Get in front, again if a dialog has opened since.
+   * @param {HTMLElement | null} container its bursts stay under dialogs that are not its own
+   * @param {number} [level] a z-index to keep to
    */
-  follow(frame, main) {
-    if (this.canvas.style.position === "absolute") {
-      const { left, top, width, height, translate } = main.style;
-      return setStyles(this.canvas, { left, top, width, height, translate });
-    }
-    const { left, top, width, height } = clientRectOf(frame);
-    const sides = Object.entries({ left, top, width, height });
-    setStyles(this.canvas, Object.fromEntries(sides.map(([name, px]) => [name, `${px}px`])));
+  raise(container, level = FOREMOST) {
+    const over = level === FOREMOST ? [...(container ?? document).querySelectorAll(TOP_LAYER)] : [];
+    const isInFront = level === this.#level && over.every((each) => this.#over.includes(each));
+    this.#over = over;
+    this.#level = level;
+    if (this.isPlaced && isInFront) return;
+    // The last to enter the top layer is in front, and leaving the document takes it out.
+    this.remove();
+    this.#container = over.length ? null : container;
+    if (this.#container) placeInContainer(this, this.#container, level);
+    else placeOnPage(this, level);
+    if (!over.length || !this.element.showPopover) return;
+    this.element.popover = "manual";
+    this.element.showPopover();
   }
 
-  remove() {
-    removeCanvas(this.canvas);
+  /** @type {(frame: import("../ports.js").Frame, main: CSSStyleDeclaration) => void} */
+  follow(frame, { objectPosition, borderRadius }) {
+    this.style({ "object-position": objectPosition, "border-radius": borderRadius });
+    if (this.#container) return this.cover(this.#container);
+    const { left, top, width, height } = clientRectOf(frame);
+    const sides = Object.entries({ left, top, width, height });
+    this.style(Object.fromEntries(sides.map(([name, px]) => [name, `${px}px`])));
   }
 }

@@ -1,60 +1,66 @@
 // All the canvases of one field, as the worker needs to know them: where each is, what it is seen
 // against, and where text lies over it.
 
-import { clientRectOf, isWithin, toFieldRect } from "../dom/geometry.js";
+import { clientRectOf, isWithin, SEARCH_MARGIN, toFieldRect } from "../dom/geometry.js";
 import { isInside } from "../dom/tree.js";
 import { findPassages, measurePassage } from "../observe/text.js";
 import { Backdrops } from "./backdrops.js";
-import { Overlay } from "./burst-canvas.js";
-import { fadeIn } from "./canvas.js";
+import { BurstCanvas } from "./burst-canvas.js";
+import { MainCanvas } from "./main-canvas.js";
+import { blocksUnder } from "./placing.js";
 
 /**
  * @import { Placement, Rect, Settings } from "../protocol.js"
- * @import { Frame } from "./main-canvas.js"
+ * @import { FieldState, Frame, Send } from "../ports.js"
+ * @typedef {Pick<import("../observe/bodies.js").Bodies, "acting" | "acts" | "isFar">} Bodies
  *
  * @typedef {object} Effort how much of the page to read
  * @property {boolean} look read styles too
+ * @property {boolean} scrolling
  * @property {boolean} [thorough] a call waits for the result
- * @property {boolean} [scrolling]
- * @property {boolean} [search] look for backdrops and text afresh
  */
 
 const SEARCH_EVERY_MS = 1000;
-// Text is found this far around the field, so that it is known before it scrolls in.
-const SEARCH_MARGIN = 600;
 // The next burst often follows soon, and a new WebGL context would delay it.
-const OVERLAY_LINGERS_MS = 2000;
+const BURST_CANVAS_LINGERS_MS = 2000;
 // A worker has few WebGL contexts, and a canvas smaller than this is cheap without one.
 const LEAST_AREA_FOR_WEBGL = 200_000;
-
-/** @type {Placement} */
 const HIDDEN = { id: 0, covered: true };
 
 /** @type {(box: Rect, frame: Frame) => boolean} */
 const spans = ([x, y, width, height], frame) =>
   x < 1 && y < 1 && x + width > frame.width - 1 && y + height > frame.height - 1;
 
-export class Layers {
-  /** @type {Settings["painter"]} */
-  #prefer = "auto";
+export class Canvases {
+  backdrops = new Backdrops();
+  /** @type {{ zIndex?: number } | undefined} set while confetti is in the air */
+  confetti;
+  /** @type {Settings["painter"] | undefined} set once the worker has had a main canvas */
+  #prefer;
   /** @type {WeakMap<HTMLCanvasElement, number>} the canvases that the worker has */
   #ids = new WeakMap();
   #lastId = 0;
-  /** @type {Overlay | undefined} */
-  #overlay;
-  #overlayTimer = 0;
-  /** @type {import("../observe/text.js").Passage[]} */
+  /** @type {BurstCanvas | undefined} */
+  #bursts;
+  #lingering = 0;
+  /** @type {(import("../observe/text.js").Passage & { rect?: Rect })[]} */
   #passages = [];
-  /** @type {{ element: Element, rect: Rect }[]} */
-  #text = [];
   #searched = { at: -Infinity, scroll: 0 };
   #sent = "";
-  #view;
+  #state;
+  #port;
 
-  /** @param {import("../lifecycle/field.js").View} view */
-  constructor(view) {
-    this.#view = view;
-    this.backdrops = new Backdrops(view);
+  /**
+   * @param {FieldState} state
+   * @param {{ bodies: Bodies, send: Send, changed: () => void }} port
+   */
+  constructor(state, port) {
+    this.#state = state;
+    this.#port = port;
+    this.main = new MainCanvas(state, () => {
+      this.searchSoon();
+      port.changed();
+    });
   }
 
   /** The page has been edited, so what was found in it may be out of date. */
@@ -62,155 +68,146 @@ export class Layers {
     this.#searched.at = -Infinity;
   }
 
-  /**
-   * Start again from the main canvas alone.
-   * @param {Settings["painter"]} prefer
-   */
-  reset(prefer = this.#prefer) {
+  /** @param {Settings["painter"]} prefer start again from a main canvas alone */
+  attach(prefer) {
+    this.#removeOthers();
+    if (this.#prefer) this.main.renew();
     this.#prefer = prefer;
-    this.backdrops.clear();
-    this.#removeOverlay();
-    this.#passages = this.#text = [];
-    this.#sent = "";
-    this.searchSoon();
+    const canvas = this.main.canvas.element;
+    this.#port.send({ type: "canvas", field: this.#state.id, id: 0, canvas, prefer });
+  }
+
+  /** @param {boolean} gently */
+  show(gently) {
+    this.main.show();
+    if (gently)
+      for (const each of [this.main.canvas, ...this.backdrops.canvases.values()]) each.fadeIn();
+  }
+
+  remove() {
+    this.#removeOthers();
+    this.main.remove();
   }
 
   forgetRemoved() {
     this.#passages = this.#passages.filter(({ element }) => element.isConnected);
-    this.#text = this.#text.filter(({ element }) => element.isConnected);
-    this.backdrops.forgetRemoved();
+    this.backdrops.forget((element) => !element.isConnected);
   }
 
-  fadeIn() {
-    for (const { canvas } of this.backdrops.canvases.values()) fadeIn(canvas);
-  }
-
-  /** @param {boolean} bursting */
-  setBursting(bursting) {
-    const { settings, confetti } = this.#view;
-    if (bursting && (settings.layer === "auto" || confetti.inFlight)) {
-      this.#cancelLinger();
-      this.#overlay ??= new Overlay(this.#view.container);
-      this.#overlay.raise();
-    } else if (this.#overlay) {
-      this.#overlayTimer ||= window.setTimeout(() => this.#removeOverlay(), OVERLAY_LINGERS_MS);
+  /** Give bursts a canvas in front while there are any. */
+  followBursts() {
+    const { settings, activity, container } = this.#state;
+    const isInFront = settings.layer !== "behind" || this.confetti;
+    if (activity.bursting && isInFront && !(container instanceof HTMLCanvasElement)) {
+      clearTimeout(this.#lingering);
+      this.#lingering = 0;
+      this.#bursts ??= new BurstCanvas();
+      this.#bursts.raise(container, this.confetti?.zIndex);
+    } else if (this.#bursts) {
+      this.#lingering ||= window.setTimeout(() => this.#removeBursts(), BURST_CANVAS_LINGERS_MS);
     }
-  }
-
-  /** Keep a picture that is not being painted again with the main canvas. @param {Frame} frame */
-  followOverlay(frame) {
-    this.#overlay?.follow(frame, this.#view.surface.canvas);
+    this.#bursts?.follow(this.main.measure(), this.main.canvas.element.style);
   }
 
   /**
    * Move the canvases to where they belong, and tell the worker.
-   * @param {Frame} frame
-   * @param {Effort} effort
-   * @returns {boolean} whether anything has changed
+   * @type {(frame: Frame, effort: Effort) => boolean} gives whether anything has changed
    */
   update(frame, effort) {
-    const { settings, site, id, activity, isForConfetti } = this.#view;
-    const { look, thorough } = effort;
-    const scrolling = site.input.isScrolling;
+    const { settings, id, container, isForConfetti } = this.#state;
+    const { bodies, send } = this.#port;
+    const { look, thorough, scrolling } = effort;
     const isDue = scrolling || performance.now() - this.#searched.at > SEARCH_EVERY_MS;
-    const hasLeapt = scrolling && Math.abs(scrollY - this.#searched.scroll) > SEARCH_MARGIN;
+    const hasLeapt = scrolling && Math.abs(scrollY - this.#searched.scroll) > SEARCH_MARGIN / 2;
     const search = thorough || hasLeapt || (look && isDue);
-    if (search) this.#search(frame);
-    if (search || look || scrolling) this.#measureText(frame);
-
-    if (settings.layer === "auto" && !isForConfetti) {
-      this.backdrops.update(frame, { ...effort, scrolling, search });
-    } else {
-      this.backdrops.clear();
+    if (search) {
+      this.#searched = { at: performance.now(), scroll: scrollY };
+      const [root, area] = [container ?? document.body, clientRectOf(frame, SEARCH_MARGIN)];
+      const dims = root && settings.layer !== "above" && !isForConfetti;
+      this.#passages = dims ? findPassages(root, area, (element) => bodies.isFar(element)) : [];
     }
-    if (look) this.setBursting(activity.bursting);
+    for (const passage of search || look || scrolling ? this.#passages : []) {
+      const rect = /** @type {Rect} */ (
+        toFieldRect(measurePassage(passage), frame).map(Math.round)
+      );
+      passage.rect = rect[2] > 1 && rect[3] > 1 && isWithin(rect, frame, 0) ? rect : undefined;
+    }
+    if (settings.layer !== "auto" || isForConfetti) this.backdrops.forget();
+    else this.backdrops.update(this.#state, bodies, frame, { ...effort, search });
+    if (look) this.followBursts();
 
-    const placements = this.#place(frame);
+    const placements = this.#placements(frame);
     const text = JSON.stringify(placements);
     if (text === this.#sent) return false;
     this.#sent = text;
-    site.runtime.link.send({ type: "place", field: id, placements });
+    send({ type: "place", field: id, placements });
     return true;
   }
 
   /** @param {Frame} frame */
-  #search(frame) {
-    const { container, settings, bodies, isForConfetti } = this.#view;
-    this.#searched = { at: performance.now(), scroll: scrollY };
-    const root = container ?? document.body;
-    const area = clientRectOf(frame, SEARCH_MARGIN);
-    const dims = root && settings.layer !== "above" && !isForConfetti;
-    this.#passages = dims ? findPassages(root, area, (element) => bodies.isFar(element)) : [];
-  }
-
-  /** @param {Frame} frame */
-  #measureText(frame) {
-    this.#text = this.#passages.flatMap((passage) => {
-      const rect = /** @type {Rect} */ (
-        toFieldRect(measurePassage(passage), frame).map(Math.round)
+  #placements(frame) {
+    const { container, isForConfetti } = this.#state;
+    /** @param {Element} [host] text that a dialog or a card hides is no reason to dim what is on it */
+    const textIn = (host) =>
+      this.#passages.flatMap(({ element, rect }) =>
+        rect && (!host || isInside(element, host)) ? rect : [],
       );
-      const counts = rect[2] > 1 && rect[3] > 1 && isWithin(rect, frame, 0);
-      return counts ? [{ element: passage.element, rect }] : [];
-    });
-  }
-
-  /** @param {Frame} frame */
-  #place(frame) {
-    /** @type {Placement} */
-    const main = { id: 0, dim: this.#text.flatMap(({ rect }) => rect) };
-    const placements = [this.#view.isForConfetti && this.#overlay ? HIDDEN : main];
-    for (const layer of this.backdrops.canvases.values()) {
-      if (layer.isSeated) layer.follow(frame);
-      else if (!this.#ids.has(layer.canvas)) continue;
-      const { box, background, backdrop, blocks } = layer;
-      const id = this.#handOver(layer.canvas, box[2] * box[3]);
-      if (!layer.isSeated || !isWithin(box, frame, -1)) {
-        placements.push({ id, covered: true });
-        continue;
-      }
-      // Text that a dialog or a card hides is no reason to dim what is on it.
-      const text = this.#text.filter(({ element }) => isInside(element, backdrop.host));
-      const dim = text.flatMap(({ rect }) => rect);
-      const holes = blocks.flatMap((block) => toFieldRect(block.getBoundingClientRect(), frame));
-      placements.push({ id, box, background, dim, holes });
-      if (spans(box, frame)) placements[0] = HIDDEN;
+    /** @param {Element[]} blocks */
+    const holesOf = (blocks) =>
+      blocks.flatMap((b) => toFieldRect(b.getBoundingClientRect(), frame));
+    const holes = holesOf(container ? blocksUnder(this.main.canvas, container) : []);
+    const crop = this.main.crop();
+    /** @type {Placement[]} */
+    const placements = [
+      isForConfetti && this.#bursts ? HIDDEN : { id: 0, box: crop, dim: textIn(), holes },
+    ];
+    for (const canvas of this.backdrops.canvases.values()) {
+      const { element, background, backdrop, blocks } = canvas;
+      const box = element.isConnected && canvas.follow(frame);
+      const id = box ? this.#handOver(element, box[2] * box[3]) : this.#ids.get(element);
+      if (!id) continue;
+      const isSeen = box && isWithin(box, frame, -1);
+      const shown = isSeen && {
+        box,
+        background,
+        dim: textIn(backdrop.host),
+        holes: holesOf(blocks),
+      };
+      placements.push({ id, ...(shown || { covered: true }) });
+      if (isSeen && spans(box, frame)) placements[0] = HIDDEN;
     }
-    if (this.#overlay) {
-      this.followOverlay(frame);
-      const id = this.#handOver(this.#overlay.canvas, frame.width * frame.height);
-      placements.push({ id, bursts: true });
+    if (this.#bursts) {
+      this.#bursts.follow(this.main.measure(), this.main.canvas.element.style);
+      const id = this.#handOver(this.#bursts.element, frame.width * frame.height);
+      placements.push({ id, box: crop, bursts: true });
     }
     return placements;
   }
 
   /** @type {(canvas: HTMLCanvasElement, area: number) => number} */
   #handOver(canvas, area) {
-    let id = this.#ids.get(canvas);
-    if (id === undefined) {
-      id = ++this.#lastId;
+    if (!this.#ids.has(canvas)) {
+      const id = ++this.#lastId;
       this.#ids.set(canvas, id);
-      const prefer = area < LEAST_AREA_FOR_WEBGL ? "canvas2d" : this.#prefer;
-      this.#view.site.runtime.link.send({
-        type: "canvas",
-        field: this.#view.id,
-        id,
-        canvas,
-        prefer,
-      });
+      const prefer = (area >= LEAST_AREA_FOR_WEBGL && this.#prefer) || "canvas2d";
+      this.#port.send({ type: "canvas", field: this.#state.id, id, canvas, prefer });
     }
-    return id;
+    return this.#ids.get(canvas) ?? 0;
   }
 
-  #cancelLinger() {
-    clearTimeout(this.#overlayTimer);
-    this.#overlayTimer = 0;
+  #removeOthers() {
+    this.backdrops.forget();
+    this.#removeBursts();
+    this.#passages = [];
+    this.#sent = "";
+    this.searchSoon();
   }
 
-  #removeOverlay() {
-    this.#cancelLinger();
-    if (!this.#overlay) return;
-    this.#overlay.remove();
-    this.#overlay = undefined;
-    this.#view.site.loop.wake();
+  #removeBursts() {
+    clearTimeout(this.#lingering);
+    this.#bursts?.remove();
+    if (this.#bursts) this.#port.changed();
+    this.#bursts = undefined;
+    this.#lingering = 0;
   }
 }

@@ -1,9 +1,15 @@
-// Finds the backdrops that a body sits on: backgrounds that would hide the field's own canvas.
+// Finds backdrops: the backgrounds, under a body or a scenery, that would hide the main canvas.
 
-import { isShown } from "../dom/geometry.js";
-import { IN_FLOW, isStackingContext, levelOf, precedes } from "../dom/stacking.js";
-import { parentOf } from "../dom/tree.js";
-import { layersOf, PICTURE } from "../observe/backgrounds.js";
+import { clientRectOf, isShown, overlaps, SEARCH_MARGIN } from "../dom/geometry.js";
+import { IN_FLOW, isStackingContext, levelOf } from "../dom/stacking.js";
+import { childrenOf, parentOf, precedes } from "../dom/tree.js";
+import {
+  areDense,
+  hidesParticles,
+  LEAST_ALPHA,
+  layersOf,
+  PICTURE,
+} from "../observe/backgrounds.js";
 
 /**
  * @import { Rgba } from "../observe/colors.js"
@@ -25,8 +31,6 @@ import { layersOf, PICTURE } from "../observe/backgrounds.js";
 
 const PICTURES = "img, video, canvas:not([data-pyfield]), iframe";
 const NO_HOSTS = "button, select, table, thead, tbody, tfoot, tr";
-// Particles show well enough through what is fainter than this, such as a gradient that fades out.
-const LEAST_ALPHA = 0.55;
 // A badge or a chip is too small to show a cloud in.
 const LEAST_SIDE = 40;
 // Around a backdrop narrower than this, the cloud is drawn on the next one too.
@@ -35,10 +39,9 @@ const CLOUD_SIZE = 560;
 const LARGE_BODY = 300;
 const SIBLINGS_AT_EACH_END = 6;
 const MOST_INSIDE_A_COVER = 40;
-
-/** @type {(layers: Rgba[]) => boolean} */
-const areDense = (layers) =>
-  layers.reduce((clear, color) => clear * (1 - color[3]), 1) <= 1 - LEAST_ALPHA;
+// What is smaller is a card or a bar, which a scenery passes behind.
+const SECTION = { shareOfWidth: 0.45, height: 100 };
+const MOST_SECTIONS = 60;
 
 /**
  * @param {Rgba[]} layers
@@ -50,11 +53,6 @@ function faded(layers, { opacity }) {
   return layers
     .filter((color) => (color === PICTURE ? share >= LEAST_ALPHA : color[3] > 0))
     .map((color) => (color === PICTURE ? color : [color[0], color[1], color[2], color[3] * share]));
-}
-
-/** @param {CSSStyleDeclaration} style */
-export function hidesParticles(style) {
-  return areDense(layersOf(style)) || style.backdropFilter?.includes("blur");
 }
 
 /** @type {(element: Element, x: number, y: number) => boolean} */
@@ -144,9 +142,10 @@ function canHost(element) {
 /**
  * @param {Element} body
  * @param {Element | null} container the field's, whose own background is behind its main canvas
+ * @param {number} [large] from this size on, the body's own background counts
  * @returns {Backdrop[]} the nearest first
  */
-export function findBackdrops(body, container) {
+export function findBackdrops(body, container, large = LARGE_BODY) {
   const root = container ?? document.body;
   const box = body.getBoundingClientRect();
   /** @type {Backdrop[]} */
@@ -158,7 +157,7 @@ export function findBackdrops(body, container) {
     return width >= Math.min(CLOUD_SIZE, root.clientWidth) && height >= CLOUD_SIZE / 4;
   };
 
-  const isLarge = Math.min(box.width, box.height) >= LARGE_BODY;
+  const isLarge = Math.min(box.width, box.height) >= large;
   if (isLarge && body !== root && canHost(body) && hidesParticles(getComputedStyle(body))) {
     if (add({ element: body, host: body, body })) return found;
   }
@@ -176,4 +175,34 @@ export function findBackdrops(body, container) {
     content = host;
   }
   return found;
+}
+
+/**
+ * The backdrops of the sections around a field's view.
+ * @type {(container: Element | null, frame: import("../ports.js").Frame) => Backdrop[]}
+ */
+export function findSections(container, frame) {
+  const [area, { width }] = [clientRectOf(frame, SEARCH_MARGIN), clientRectOf(frame)];
+  /** @param {DOMRect} box */
+  const isWide = (box) => box.width >= SECTION.shareOfWidth * width && overlaps(box, area);
+  /** @param {DOMRect} box */
+  const isSection = (box) => isWide(box) && box.height >= SECTION.height;
+  /** @type {Element[]} */
+  const sections = [container ?? document.body];
+  const found = [];
+  for (const section of sections) {
+    const children = [...childrenOf(section)].filter((child) => child instanceof HTMLElement);
+    // A section's first words are taken for a body, which finds what lies under them.
+    const words = children.find((child) => child.offsetHeight && child.textContent?.trim());
+    found.push(...findBackdrops(words ?? section, container, words ? Infinity : 0));
+    if (words) found.push(...findBackdrops(section, container, 0).slice(0, 1));
+    for (const child of children) {
+      const box = child.getBoundingClientRect();
+      // A wrapper of floats or of positioned layers has no height of its own.
+      const isWrapper =
+        !box.height && child.firstElementChild && getComputedStyle(child).display !== "none";
+      if ((isSection(box) || isWrapper) && sections.length < MOST_SECTIONS) sections.push(child);
+    }
+  }
+  return found.filter(({ element }) => isSection(element.getBoundingClientRect()));
 }

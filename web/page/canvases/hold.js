@@ -1,83 +1,100 @@
-// Keeps a picture that has stopped with the elements that it was painted around, as they scroll.
+// Keeps a picture that has stopped with the bodies that it was painted around, as they move.
 
-/** @import { Point } from "../protocol.js" */
-
-const MOST_ANCHORS = 15;
-
-/** @type {(element: Element) => Point | undefined} */
-function placeOf(element) {
-  const { left, top, width, height } = element.getBoundingClientRect();
-  return width || height || left || top ? [left, top] : undefined;
-}
+import { isWithin } from "../dom/geometry.js";
 
 /**
- * The move that most of them made. A fixed bar does not outvote one element that scrolls.
- * @param {Point[]} moves
+ * @import { Point } from "../protocol.js"
+ * @typedef {Pick<import("../observe/body.js").Body, "element" | "locate">} Anchor
  */
-function commonest(moves) {
-  /** @param {Point} move */
+
+const MOST_ANCHORS = 15;
+// An animation or a late image moves elements with no event to say so.
+const LOOK_EVERY_MS = 400;
+
+/** @param {Point[]} offsets a fixed bar does not outvote one element that has moved */
+function commonest(offsets) {
+  /** @param {Point} offset */
   const votes = ([x, y]) =>
-    moves.filter((other) => Math.hypot(other[0] - x, other[1] - y) < 1).length + (x || y ? 0.5 : 0);
-  return moves.reduce((best, move) => (votes(move) > votes(best) ? move : best));
+    offsets.filter(([u, v]) => Math.hypot(u - x, v - y) < 1).length + (x || y ? 0.5 : 0);
+  return offsets.reduce((best, offset) => (votes(offset) > votes(best) ? offset : best));
 }
 
 export class Hold {
-  /** @type {Map<Element, Point | undefined> | undefined} bodies, and where each last was */
+  /** @type {Map<Anchor, Point> | undefined} where each is in the picture */
   #anchors;
-  #hadBodies = false;
+  #followsScroll = false;
   /** @type {Point} */
   #scroll = [0, 0];
-  #view;
+  #timer = 0;
+  #main;
+  #port;
 
-  /** @param {import("../lifecycle/field.js").View} view */
-  constructor(view) {
-    this.#view = view;
+  /**
+   * @param {Pick<import("./main-canvas.js").MainCanvas, "measure" | "follow" | "scroll" | "offset" | "heldSize">} main
+   * @param {{ anchors(): Anchor[], isAnchoredToPage(): boolean, wake(): void }} port
+   */
+  constructor(main, port) {
+    this.#main = main;
+    this.#port = port;
   }
 
   /** The picture shows the page as it is now. */
   start() {
-    const { container, bodies, surface } = this.#view;
-    const elements = container ? [] : bodies.acting().slice(0, MOST_ANCHORS);
-    this.#anchors = new Map(elements.map((element) => [element, placeOf(element)]));
-    this.#hadBodies = bodies.acting().length > 0;
-    this.#scroll = surface.scroll;
-    surface.setOffset([0, 0]);
+    this.release();
+    const [frame, anchors] = [this.#main.measure(), this.#port.anchors()];
+    this.#anchors = new Map();
+    for (const anchor of anchors) {
+      const point = anchor.locate(frame);
+      if (point && isWithin([...point, 0, 0], frame, 0)) this.#anchors.set(anchor, point);
+      if (this.#anchors.size >= MOST_ANCHORS) break;
+    }
+    this.#followsScroll = anchors.length > 0;
+    this.#scroll = this.#main.scroll;
+    const look = () => !document.hidden && this.#hasMoved(this.#offset()) && this.#port.wake();
+    if (!this.#anchors.size) return;
+    this.#timer = window.setInterval(look, LOOK_EVERY_MS);
+    this.#main.heldSize = [frame.width, frame.height];
   }
 
   release() {
-    if (this.#anchors) this.#view.surface.setOffset([0, 0]);
+    clearInterval(this.#timer);
+    this.#main.heldSize = [0, 0];
+    if (this.#anchors) this.#main.follow([0, 0]);
     this.#anchors = undefined;
   }
 
   forgetRemoved() {
-    for (const element of this.#anchors?.keys() ?? []) {
-      if (!element.isConnected) this.#anchors?.delete(element);
+    for (const anchor of this.#anchors?.keys() ?? []) {
+      if (!anchor.element.isConnected) this.#anchors?.delete(anchor);
     }
   }
 
   /** @returns {boolean} whether the picture has moved */
   follow() {
-    if (!this.#anchors) {
-      this.start();
-      return false;
-    }
-    const { surface, site, settings } = this.#view;
-    const { scroll, offset } = surface;
-    /** @type {Point} */
-    const scrolled = [this.#scroll[0] - scroll[0], this.#scroll[1] - scroll[1]];
-    this.#scroll = scroll;
+    if (!this.#anchors) this.start();
+    this.#main.follow();
+    const offset = this.#offset();
+    const hasMoved = this.#hasMoved(offset);
+    this.#scroll = this.#main.scroll;
+    this.#main.follow(offset);
+    return hasMoved;
+  }
+
+  /** @param {Point} offset */
+  #hasMoved = (offset) => String(offset) !== String(this.#main.offset);
+
+  /** @returns {Point} */
+  #offset() {
+    const { offset, scroll } = this.#main;
+    const frame = this.#main.measure();
     /** @type {Point[]} */
-    const moves = [];
-    for (const [element, before] of this.#anchors) {
-      const now = placeOf(element);
-      if (before && now) moves.push([now[0] - before[0], now[1] - before[1]]);
-      this.#anchors.set(element, now);
+    const offsets = [];
+    for (const [anchor, [x, y]] of frame.height ? (this.#anchors ?? []) : []) {
+      const point = anchor.locate(frame);
+      if (point) offsets.push([Math.round(point[0] - x), Math.round(point[1] - y)]);
     }
-    // An element that a script or a hand moves leaves its cloud behind, as it does when running.
-    if (!scrolled[0] && !scrolled[1] && !site.input.isScrolling) return false;
-    if (!moves.length && (this.#hadBodies || settings.anchor === "page")) moves.push(scrolled);
-    const [dx, dy] = moves.length ? commonest(moves) : [0, 0];
-    surface.setOffset([offset[0] + dx, offset[1] + dy]);
-    return Boolean(dx || dy);
+    if (offsets.length) return commonest(offsets);
+    if (!this.#followsScroll && !this.#port.isAnchoredToPage()) return offset;
+    return [offset[0] + this.#scroll[0] - scroll[0], offset[1] + this.#scroll[1] - scroll[1]];
   }
 }

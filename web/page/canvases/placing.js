@@ -1,164 +1,193 @@
-// Puts a canvas between a backdrop and its content, and leaves the page's painting order alone.
+// Finds a canvas its place between a background and the content. It leaves the author's tree, the
+// layout and the painting order as they were. Each function says whether it found one.
 
-import { canIsolate, IN_FLOW, isStackingContext, levelOf } from "../dom/stacking.js";
-import { adoptRules, removeCopiedCanvases, resetStyles, setStyles } from "./canvas.js";
-import { trySeat, wouldCaptureChildren } from "./seat.js";
+import { isReactDocument } from "../dom/hydration.js";
+import { canHold } from "../dom/shadow.js";
+import { canAnchor, canIsolate, IN_FLOW, isStackingContext, levelOf } from "../dom/stacking.js";
+import { childrenOf, parentOf } from "../dom/tree.js";
+import { hasBackground, hidesParticles } from "../observe/backgrounds.js";
 
 /**
+ * @import { Canvas } from "./canvas.js"
  * @import { Backdrop, Cover } from "./find-backdrops.js"
- *
- * @typedef {object} Seat
- * @property {[number, number]} [gaps] set for a canvas in the flow: the gaps that its margins undo
- * @property {boolean} [inFront] it is painted over the content that is not positioned
- * @property {() => boolean} [isHarmless] set if the host is a stacking context only for the canvas
  */
 
 const BLOCKS = /^(block|flow-root|inline-block|list-item|table-cell)$/;
+// Nothing outside these can be painted over them.
+const OUTERMOST = "dialog, [popover], :modal, html";
 const DEEPEST = 3;
+const MOST_CHILDREN = 12;
+const MOST_BLOCKS = 300;
 // WebKit paints a canvas after the text around it, and a page has no way to test for that.
 const IS_WEBKIT = navigator.vendor.startsWith("Apple");
 
-/** @type {(canvas: HTMLCanvasElement, marks: string, styles: Record<string, string>) => void} */
-function prepare(canvas, marks, styles) {
-  canvas.remove();
-  canvas.dataset.pyfield = marks;
-  resetStyles(canvas);
-  // Unless it has a layer from the start, Safari paints it over its parent's content.
-  const layer = styles.position ? "transform" : "auto";
-  setStyles(canvas, { width: "0px", height: "0px", "will-change": layer, ...styles });
-}
+/** @param {number} level */
+const positioned = (level, position = "absolute") => ({
+  position,
+  "z-index": String(Math.ceil(level)),
+});
 
-/** @type {(canvas: HTMLCanvasElement, parent: Element, places?: (Node | null)[]) => boolean} */
-function sit(canvas, parent, places) {
-  removeCopiedCanvases(parent);
-  adoptRules(parent.getRootNode());
-  // A web component may have no slot for it.
-  return trySeat(canvas, parent, places) && canvas.getClientRects().length > 0;
+/** @param {Node} node whether a canvas inside it is painted as it would be beside it */
+function isClear(node) {
+  if (!(node instanceof HTMLElement) || !node.getClientRects().length) return false;
+  const style = getComputedStyle(node);
+  return style.overflow === "visible" && !isStackingContext(node, style);
 }
 
 /**
- * An element, its first child and so on down: the first that can take the canvas is seated.
- * @template Result
- * @param {Element | undefined} element
- * @param {(parent: Element) => Result | undefined} attempt
+ * An element if it takes a shadow root, and then those inside it that can stand in for it.
+ * @type {(element: Node, depth?: number) => Generator<HTMLElement>}
  */
-function descend(element, attempt) {
-  for (let depth = 0; element && depth <= DEEPEST; depth++) {
-    const result = attempt(element);
-    if (result) return result;
-    element = [...element.children].find(
-      (child) =>
-        child instanceof HTMLElement &&
-        child.offsetHeight > 0 &&
-        !child.matches("canvas, img, video, iframe, button, input, select, textarea"),
-    );
-    const style = element && getComputedStyle(element);
-    if (style?.overflow !== "visible" || (element && isStackingContext(element, style))) break;
+function* holdersIn(element, depth = 0) {
+  if (!(element instanceof HTMLElement) || element.isContentEditable) return;
+  if (canHold(element)) yield element;
+  for (const child of depth < DEEPEST ? [...childrenOf(element)].slice(0, MOST_CHILDREN) : []) {
+    if (isClear(child)) yield* holdersIn(child, depth + 1);
   }
-  return undefined;
 }
 
-/**
- * In a stacking context, a z-index of -1 is just above the background.
- * @param {HTMLCanvasElement} canvas
- * @param {HTMLElement} host
- * @param {boolean} anchored
- */
-function inStackingContext(canvas, host, anchored) {
-  const styles = { position: "absolute", left: "0px", top: "0px", "z-index": "-1" };
-  prepare(canvas, anchored ? "isolated anchored" : "isolated", styles);
-  return sit(canvas, host);
+/** @type {(canvas: Canvas, host: Element, level: number, anchored?: boolean) => boolean} */
+function inside(canvas, host, level, anchored) {
+  const [holder] = holdersIn(host);
+  if (!holder) return false;
+  canvas.insert(holder, positioned(level), { holds: () => holder === host || isClear(holder) });
+  canvas.isolate(host, anchored);
+  return true;
 }
 
 /**
  * A float, or a first flex item, is painted after the backgrounds of blocks and before their
  * text, with no stacking context. Negative margins keep it from taking any room.
- * @param {HTMLCanvasElement} canvas
- * @param {Element} parent
- * @returns {Seat | undefined}
+ * @type {(canvas: Canvas, holders: Iterable<HTMLElement>) => boolean}
  */
-function inFlow(canvas, parent) {
-  const { display, justifyContent, columnGap, rowGap, columnCount } = getComputedStyle(parent);
-  const isFlex = display.endsWith("flex") && !justifyContent.startsWith("space-");
-  if (!isFlex && !(BLOCKS.test(display) && columnCount === "auto")) return undefined;
-  /** @param {string} gap */
-  const undone = (gap) => (isFlex && parseFloat(gap)) || 0;
-  const [across, down] = [undone(columnGap), undone(rowGap)];
-  const margin = `0px ${-across}px ${-down}px 0px`;
-  prepare(canvas, "", { float: "left", flex: "none", order: "-9999", margin });
-  return sit(canvas, parent) ? { gaps: [across, down], inFront: IS_WEBKIT } : undefined;
+function inFlow(canvas, holders) {
+  for (const parent of holders) {
+    const { display, justifyContent, columnGap, rowGap, columnCount } = getComputedStyle(parent);
+    const isFlex = display.endsWith("flex") && !justifyContent.startsWith("space-");
+    if (!isFlex && !(BLOCKS.test(display) && columnCount === "auto")) continue;
+    const gaps = [columnGap, rowGap].map((gap) => (isFlex && parseFloat(gap)) || 0);
+    const watched = [parent, parent.firstElementChild, parent.lastElementChild];
+    const layout = () => JSON.stringify(watched.map((each) => each?.getBoundingClientRect()));
+    const before = layout();
+    const margin = `0px ${-gaps[0]}px ${-gaps[1]}px 0px`;
+    const styles = { float: "left", flex: "none", order: "-9999", margin };
+    canvas.insert(parent, styles, { first: true, gaps, inFront: IS_WEBKIT });
+    if (layout() === before) return true;
+    canvas.remove();
+  }
+  return false;
+}
+
+/**
+ * For an element with no room inside, such as a list of plain rows: in the nearest one around it.
+ * @type {(canvas: Canvas, element: HTMLElement, level: number) => boolean}
+ */
+function around(canvas, element, level) {
+  if (element.matches(OUTERMOST)) {
+    canvas.insert(element, positioned(level));
+    canvas.isolate(element);
+    return true;
+  }
+  let [parent, own] = [element, IN_FLOW];
+  do {
+    if (own === IN_FLOW || isStackingContext(parent)) own = levelOf(parent);
+    parent = /** @type {HTMLElement} */ (parentOf(parent));
+  } while (!(parent instanceof HTMLElement && (canHold(parent) || parent.matches(OUTERMOST))));
+  if (own === IN_FLOW && level < 0 && canHold(parent) && inFlow(canvas, [parent])) return true;
+  const position = getComputedStyle(element).position === "fixed" ? "fixed" : undefined;
+  const holds = () => parent.contains(element) || element.getRootNode() !== parent.getRootNode();
+  return canvas.insert(parent, positioned(own, position), { inFront: level < 0, holds });
 }
 
 /**
  * At the level of a photo or a tint, and after it.
- * @param {HTMLCanvasElement} canvas
- * @param {HTMLElement} host
- * @param {Cover} cover
- * @returns {Seat | undefined}
+ * @type {(canvas: Canvas, host: HTMLElement, cover: Cover) => boolean}
  */
 function overCover(canvas, host, { element, level, content, contentLevel }) {
-  if (level === IN_FLOW && contentLevel === IN_FLOW) {
-    return descend(content, (parent) => inFlow(canvas, parent));
-  }
   // Nothing can follow ::after, so the canvas goes one level up if the content leaves room.
-  const zIndex = Math.ceil(!element && level >= 0 && level < contentLevel ? level + 1 : level);
+  const own = Math.ceil(!element && level >= 0 && level < contentLevel ? level + 1 : level);
   const isFixed = element && getComputedStyle(element).position === "fixed";
-  const position = isFixed ? "fixed" : "absolute";
-  // Safari paints the content under the canvas too, unless a cover behind both has its own layer.
-  const marks = IS_WEBKIT && element && level < IN_FLOW ? "layered" : "";
-  prepare(canvas, marks, { position, left: "0px", top: "0px", "z-index": String(zIndex) });
-  const places = [element ? element.nextSibling : host.firstChild, content];
-  const useful = zIndex < contentLevel ? [places[0], null] : places;
-  if (
-    sit(
-      canvas,
-      host,
-      useful.filter((next) => !next || next.parentNode === host),
-    )
-  )
-    return {};
-  // As the first thing in the content, it is painted at the same point.
-  prepare(canvas, "", { position, left: "0px", top: "0px", "z-index": "-1" });
-  if (isStackingContext(content) && sit(canvas, content)) return {};
-  return descend(content, (parent) => inFlow(canvas, parent));
+  const [holder] = canHold(host) ? [host] : isClear(content) ? holdersIn(content) : [];
+  // A shadow root has room before and after all the children, and none between two of them.
+  if (holder && (level < contentLevel || !element) && (holder === host || own < contentLevel)) {
+    const styles = positioned(own, isFixed ? "fixed" : undefined);
+    canvas.insert(holder, styles, { first: own === contentLevel });
+    // Safari paints the content under the canvas too, unless a cover behind both has its own layer.
+    if (IS_WEBKIT && element && level < IN_FLOW) canvas.isolate(element);
+    return true;
+  }
+  // At the back of the first content after the cover, it is painted at the same point.
+  let next = element?.nextElementSibling;
+  while (next && next !== content && !(canHold(next) && isClear(next) && levelOf(next) === level)) {
+    next = next.nextElementSibling;
+  }
+  const first = next ?? content;
+  const isIsolable = isStackingContext(first) || canIsolate(first, contentLevel !== IN_FLOW);
+  return (isIsolable && inside(canvas, first, -1)) || inFlow(canvas, holdersIn(content));
+}
+
+/** @type {(canvas: Canvas, backdrop: Backdrop) => boolean} */
+export function placeOnBackdrop(canvas, { host, cover }) {
+  canvas.remove();
+  if (cover) return overCover(canvas, host, cover);
+  const { position, zIndex } = getComputedStyle(host);
+  const [isPositioned, anchored] = [position !== "static", zIndex === "auto" && canAnchor(host)];
+  // One that is only fading or sliding in will not stay a stacking context.
+  const stacks = isStackingContext(host) && (zIndex !== "auto" || !host.getAnimations().length);
+  const isHarmless = () => canIsolate(host, isPositioned);
+  const mayIsolate = stacks || ((isPositioned || anchored) && isHarmless());
+  if (mayIsolate && inside(canvas, host, -1, anchored)) {
+    if (!stacks) canvas.place.isHarmless = isHarmless;
+    return true;
+  }
+  if (inFlow(canvas, holdersIn(host))) return true;
+  // Content that is lifted itself is painted after a canvas that comes first.
+  if (canHold(host)) return canvas.insert(host, positioned(0), { first: true, inFront: true });
+  return around(canvas, host, -1);
+}
+
+/** @type {(canvas: Canvas, container: HTMLElement, level: number) => boolean} */
+export function placeInContainer(canvas, container, level) {
+  canvas.remove();
+  if (!container.isConnected || !(canHold(container) || container.getClientRects().length)) {
+    return false;
+  }
+  return inside(canvas, container, level, canAnchor(container)) || around(canvas, container, level);
+}
+
+/** @type {(canvas: Canvas, level: number) => void} fixed, and after <body> if it can be */
+export function placeOnPage(canvas, level) {
+  const { documentElement: html, body } = document;
+  // <body> paints over the canvas only if <html> has a background too.
+  const isHidden = level === -1 && body && hasBackground(html) && hasBackground(body);
+  const parent = isHidden || (body && isReactDocument()) ? body : html;
+  if (!canvas.isPlaced || canvas.parent !== parent) {
+    canvas.insert(parent, positioned(level, "fixed"));
+    if (isHidden) canvas.isolate(body);
+  }
+  // Viewport units shrink under a CSS zoom.
+  const zooms = [...new Set([html, parent])].map(
+    (each) => Number(getComputedStyle(each).zoom) || 1,
+  );
+  canvas.style({ zoom: String(1 / zooms[0] / (zooms[1] ?? 1)) });
 }
 
 /**
- * @param {HTMLCanvasElement} canvas
- * @param {Backdrop} backdrop
- * @returns {Seat | undefined} nothing if every place would change the page
+ * The boxes that are painted before a canvas though they should hide it.
+ * @type {(canvas: Canvas, host: Element, body?: Element) => Element[]}
  */
-export function seatOnBackdrop(canvas, { host, cover }) {
-  canvas.remove();
-  if (cover) return overCover(canvas, host, cover);
-
-  const { position, zIndex } = getComputedStyle(host);
-  const positioned = position !== "static";
-  // One that is only fading or sliding in will not stay a stacking context.
-  const stacks = isStackingContext(host) && (zIndex !== "auto" || !host.getAnimations().length);
-  const anchored = !positioned && zIndex === "auto" && !wouldCaptureChildren(host);
-  if (stacks) {
-    if (inStackingContext(canvas, host, anchored)) return {};
-    const inside = descend(host, (parent) => {
-      prepare(canvas, "", { position: "absolute", left: "0px", top: "0px", "z-index": "-1" });
-      return sit(canvas, parent) ? {} : undefined;
-    });
-    if (inside) return inside;
-  }
-  const isHarmless = () => canIsolate(host, positioned);
-  if (!stacks && (positioned || anchored) && isHarmless()) {
-    if (inStackingContext(canvas, host, anchored)) return { isHarmless };
-  }
-
-  const parent = host.parentElement;
-  const beside =
-    parent && levelOf(host) === IN_FLOW && BLOCKS.test(getComputedStyle(parent).display);
-  const seat =
-    inFlow(canvas, host) ??
-    (beside ? inFlow(canvas, parent) : undefined) ??
-    descend(host, (inner) => inFlow(canvas, inner));
-  if (seat) return seat;
-  // What is left is content that is lifted itself, and so is painted after an earlier sibling.
-  prepare(canvas, "", { position: "absolute", left: "0px", top: "0px" });
-  return sit(canvas, host, [host.firstChild]) ? { inFront: true } : undefined;
+export function blocksUnder({ place: { gaps, inFront } }, host, body) {
+  if (!gaps && !inFront) return [];
+  const after = gaps && host.nextElementSibling;
+  const candidates = [host, after].flatMap((element) =>
+    [...(element?.querySelectorAll("*") ?? [])].slice(0, MOST_BLOCKS),
+  );
+  return [...candidates, ...(after ? [after] : [])].filter((element) => {
+    const style = getComputedStyle(element);
+    const isPicture = element.matches("img, video");
+    if (!inFront && (isPicture || style.display.startsWith("inline"))) return false;
+    if (!isPicture && !hidesParticles(style)) return false;
+    const isOwn = !body || element === body || !element.contains(body);
+    return isOwn && (!gaps || levelOf(element, style) === IN_FLOW);
+  });
 }

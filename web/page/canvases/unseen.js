@@ -26,16 +26,19 @@ function isCovered(container) {
 }
 
 /**
- * @param {import("../lifecycle/field.js").View} view
+ * @param {import("../ports.js").FieldState} state
+ * @param {{ onScreen: boolean, hasHadArea: boolean }} main its main canvas
+ * @param {boolean} hasBackdrops whether "auto" has anything to show particles on
+ * @param {boolean} hasEffects whether the page uses it for what is seen in front
  * @returns {string | undefined} the cause and the cure
  */
-export function whyUnseen({ container, surface, settings, bodies }) {
-  if (container?.clientWidth && !container.clientHeight && !surface.hasHadArea) {
+export function whyUnseen({ container, settings, activity }, main, hasBackdrops, hasEffects) {
+  if (container?.clientWidth && !container.clientHeight && !main.hasHadArea) {
     return "this field's element has no height, so there is nothing to draw on. Give it one.";
   }
-  // With "auto", particles show wherever there is a body.
-  const isBehind = settings.layer === "behind" || (settings.layer === "auto" && !bodies.count);
-  if (surface.onScreen && isBehind && isCovered(container)) {
+  const isBehind = settings.layer === "behind" || (settings.layer === "auto" && !hasBackdrops);
+  const isInUse = hasEffects || activity.bursting || activity.resting;
+  if (main.onScreen && isBehind && !isInUse && isCovered(container)) {
     return (
       "opaque elements cover this whole field, so its particles cannot be seen. " +
       'Use data-layer="above", or put data-field on the section that should show them.'

@@ -4,7 +4,7 @@ import { parentOf } from "./tree.js";
 
 /**
  * @import { Rect } from "../protocol.js"
- * @import { Frame } from "../canvases/main-canvas.js"
+ * @import { Frame } from "../ports.js"
  * @typedef {{ position: string, contains: boolean, x: boolean, y: boolean, box: DOMRect }} Clip
  */
 
@@ -15,6 +15,8 @@ const SHOWN = {
   checkOpacity: true,
 };
 const MOST_LINES = 64;
+/** Things are looked for this far around a field, so that they are known before they scroll in. */
+export const SEARCH_MARGIN = 600;
 
 /** @param {number} value */
 export const round = (value) => Math.round(value * 100) / 100;
@@ -50,6 +52,29 @@ export const overlaps = (a, b) =>
 export function scaleOf(element, { width } = element.getBoundingClientRect()) {
   const { offsetWidth } = element;
   return Math.abs(width - offsetWidth) < 1 || !width || !offsetWidth ? 1 : width / offsetWidth;
+}
+
+/** @param {Element} element gives the box inside its borders and scrollbars */
+export function paddingBox(element) {
+  const box = element.getBoundingClientRect();
+  if (!(element instanceof HTMLElement) || !element.clientWidth) return box;
+  const scale = scaleOf(element, box);
+  return new DOMRect(
+    box.left + element.clientLeft * scale,
+    box.top + element.clientTop * scale,
+    box.width - (element.offsetWidth - element.clientWidth) * scale,
+    box.height - (element.offsetHeight - element.clientHeight) * scale,
+  );
+}
+
+/** @param {Element} scroller */
+export function isScrolledToAnEnd(scroller) {
+  /** @type {(offset: number, room: number) => boolean} */
+  const atEnd = (offset, room) => offset !== 0 && Math.abs(offset) > room - 2;
+  return (
+    atEnd(scroller.scrollTop, scroller.scrollHeight - scroller.clientHeight) ||
+    atEnd(scroller.scrollLeft, scroller.scrollWidth - scroller.clientWidth)
+  );
 }
 
 /**

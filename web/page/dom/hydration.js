@@ -1,5 +1,5 @@
-// React may hydrate the server's HTML long after a field has started. It throws away markup in
-// which it finds one element too many, and reports any attribute that it did not render.
+// React may hydrate the server's HTML long after a field has started, and reports any attribute
+// that it did not render.
 
 /** @type {(node: Node, key: string) => boolean} */
 const hasMark = (node, key) => Object.keys(node).some((name) => name.startsWith(key));
@@ -22,14 +22,11 @@ function awaitsReact(node) {
   return false;
 }
 
-/**
- * React steps over comments, so the canvas says that it is one until its parent is hydrated.
- * @param {HTMLCanvasElement} canvas
- */
-export function hideFromHydration(canvas) {
-  Object.defineProperty(canvas, "nodeType", {
-    get: () => (awaitsReact(canvas.parentNode) ? Node.COMMENT_NODE : Node.ELEMENT_NODE),
-  });
+/** React 18 refuses an element after <body> where it hydrates the whole document. */
+export function isReactDocument() {
+  const { head, body } = document;
+  const hasRouter = ["__next_f", "__remixContext", "__reactRouterContext"].some((n) => n in window);
+  return hasRouter || (head?.nextSibling === body && [...body.childNodes].some(isBoundary));
 }
 
 /** @type {WeakMap<Element, Set<(element: Element) => void>>} */

@@ -2,7 +2,6 @@
 
 // One stalled image or advert must not hold the field back for ever.
 const LONGEST_WAIT_FOR_LOAD_MS = 5000;
-const MOST_COMMENTS = 50;
 
 /** @returns {Promise<unknown>} */
 export function pageLoaded() {
@@ -15,17 +14,7 @@ export function pageLoaded() {
   });
 }
 
-/** Whether Vue, Svelte, Angular or Astro rendered the page on a server, and will hydrate it. */
-function hasHydrationMarks() {
-  if (document.querySelector("#__nuxt, [data-server-rendered], [ngh], astro-island")) return true;
-  const comments = document.createTreeWalker(document, NodeFilter.SHOW_COMMENT);
-  for (let left = MOST_COMMENTS; left > 0 && comments.nextNode(); left--) {
-    if (comments.currentNode.nodeValue === "[") return true;
-  }
-  return false;
-}
-
-/** The HTML is parsed, and the page's own scripts have seen it without any canvas of ours. */
+/** The HTML is parsed, and the page's own scripts have seen it. */
 export async function pageReady() {
   const [timing] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
@@ -36,5 +25,4 @@ export async function pageReady() {
     });
     await Promise.race([parsed, pageLoaded()]);
   }
-  if (hasHydrationMarks()) await pageLoaded();
 }

@@ -52,10 +52,6 @@ export function levelOf(element, style = getComputedStyle(element)) {
   return zIndexOf(element, style) ?? (lifted() ? 0 : IN_FLOW);
 }
 
-/** @type {(a: Node, b: Node) => boolean} */
-export const precedes = (a, b) =>
-  Boolean(a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING);
-
 /**
  * Whether an element is a menu, a tooltip or the like, which may be drawn outside its parent.
  * @param {Element} element
@@ -109,6 +105,18 @@ function wouldCoverOthers(host) {
   };
   const root = /** @type {Document | ShadowRoot} */ (host.getRootNode());
   return [...(root instanceof Document ? root.body : root).children].some(isCovered);
+}
+
+/** @param {Element} parent whether it can be positioned without moving anything inside it */
+export function canAnchor(parent) {
+  /** @param {Element} child */
+  const wouldMove = (child) =>
+    child instanceof HTMLElement &&
+    getComputedStyle(child).position === "absolute" &&
+    child.offsetParent !== null &&
+    !parent.contains(child.offsetParent);
+  if (getComputedStyle(parent).position !== "static") return false;
+  return ![...parent.querySelectorAll("*")].slice(0, MOST_ELEMENTS / 2).some(wouldMove);
 }
 
 /**

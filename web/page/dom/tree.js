@@ -1,12 +1,14 @@
 // Walking a document together with its open shadow roots.
 
-/**
- * The element that this one is drawn inside.
- * @param {Element} element
- * @returns {Element | null}
- */
-export function parentOf(element) {
-  const parent = element.assignedSlot ?? element.parentNode;
+/** Marks the shadow roots that dom/shadow.js attaches. Chunks share no module state. */
+export const LENT = Symbol.for("pyfield.lent");
+
+/** @param {Element} element gives its author's shadow root */
+export const shadowOf = ({ shadowRoot }) => (shadowRoot && LENT in shadowRoot ? null : shadowRoot);
+
+/** @type {(element: Element) => Element | null} the element that this one is drawn inside */
+export function parentOf({ assignedSlot, parentElement, parentNode }) {
+  const parent = (parentElement && shadowOf(parentElement) && assignedSlot) || parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   return parent instanceof Element ? parent : null;
 }
@@ -18,7 +20,7 @@ export function parentOf(element) {
  */
 export function childrenOf(element) {
   if (element instanceof HTMLSlotElement) return element.assignedNodes({ flatten: true });
-  return (element.shadowRoot ?? element).childNodes;
+  return (shadowOf(element) ?? element).childNodes;
 }
 
 /** @type {(element: Element, outer: Element) => boolean} */
@@ -29,12 +31,9 @@ export function isInside(element, outer) {
   return false;
 }
 
-/**
- * @param {Node} a
- * @param {Node} b
- */
-const byPosition = (a, b) =>
-  a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+/** @type {(a: Node, b: Node) => boolean} */
+export const precedes = (a, b) =>
+  Boolean(a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING);
 
 /**
  * Every match in document order; those in a shadow root come right after its host.
@@ -61,7 +60,7 @@ export function queryAll(selector, shadows) {
     }
     if (!inside.size) return own;
     return [...new Set([...own, ...inside.keys()])]
-      .sort(byPosition)
+      .sort((a, b) => (precedes(a, b) ? -1 : 1))
       .flatMap((item) => [...(item.matches(selector) ? [item] : []), ...(inside.get(item) ?? [])]);
   };
   return search(document);

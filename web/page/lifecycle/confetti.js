@@ -1,77 +1,83 @@
-// Confetti: a call that lasts as long as its pieces do, and the options that a button writes.
+// One field's confetti: calls that last as long as their pieces do.
 
-import { resolveColorOptions } from "../observe/colors.js";
-import { dataAttributes } from "../observe/markup.js";
+/**
+ * @import { Options } from "../protocol.js"
+ * @typedef {object} Port
+ * @property {(method: string, args: unknown[], measure: boolean) => Promise<unknown>} call
+ * @property {() => Promise<void>} whenOpen
+ * @property {(options: Options) => Options} resolve gives their colours as rgb()
+ * @property {() => void} repaint
+ * @property {Pick<import("../canvases/canvases.js").Canvases, "confetti" | "followBursts">} canvases
+ */
 
-/** @import { Options } from "../protocol.js" */
-
-const USUAL_TICKS = 200;
 // Other bursts may never end, so the wait is at most this long for each tick: two steps.
 const LONGEST_TICK_MS = 2000 / 60;
 
-/**
- * `data-confetti="80" data-confetti-spread="90"`, thrown from the button unless it says otherwise.
- * @param {Element} button
- * @returns {Options}
- */
-export function readConfetti(button) {
-  const { confetti, ...others } = dataAttributes(button);
-  const { left, top, width, height } = button.getBoundingClientRect();
-  /** @type {Options} */
-  const options = { origin: [(left + width / 2) / innerWidth, (top + height / 2) / innerHeight] };
-  if (!/^\s*(true)?\s*$/.test(confetti ?? "")) options.count = confetti;
-  for (const [name, value] of Object.entries(others)) {
-    const option = /^confetti-(.+)/.exec(name)?.[1];
-    if (option && (value.trim() || option === "flat")) options[option] = value;
-  }
-  return resolveColorOptions(options, button);
-}
+/** @type {Promise<typeof import("../api/confetti-options.js")> | undefined} */
+let reader;
+export const loadConfetti = () => (reader ??= import("../api/confetti-options.js"));
 
 export class Confetti {
-  /** @type {Set<() => void>} */
-  #waiting = new Set();
-  #view;
+  hasFlown = false;
+  /** @type {(() => void)[]} */
+  #waiting = [];
+  #clears = 0;
+  #patienceMs = 0;
+  #timer = 0;
+  #state;
+  #port;
 
-  /** @param {import("./field.js").View} view */
-  constructor(view) {
-    this.#view = view;
-  }
-
-  get inFlight() {
-    return this.#waiting.size > 0;
+  /** @param {import("../ports.js").FieldState & { isMoving: boolean }} state @param {Port} port */
+  constructor(state, port) {
+    this.#state = state;
+    this.#port = port;
   }
 
   /**
    * Resolves when the last piece has gone, or at once for a visitor who wants no motion.
-   * @param {Options} [options]
+   * @param {Options} options
+   * @param {boolean} [isMarkup] a mistake in markup is reported, where canvas-confetti lets it go
    */
-  async throw(options = {}) {
-    const view = this.#view;
-    if (typeof options !== "object" || !options) {
-      throw new TypeError("pyfield: confetti takes an object, such as { particleCount: 100 }.");
-    }
-    // As a listener, `confetti` is given the event.
-    if (options instanceof Event) options = {};
-    if (!view.isLive) await view.whenOpen();
-    if (view.isStopped) return;
-    await view.callNow("confetti", [resolveColorOptions(options, view.styleContext)]);
-    if (!view.activity.bursting) return;
-    await new Promise((resolve) => {
-      const done = () => {
-        clearTimeout(timer);
-        this.#waiting.delete(done);
-        resolve(null);
-      };
-      const timer = setTimeout(
-        done,
-        (Number(options.ticks) || USUAL_TICKS) * LONGEST_TICK_MS + 1000,
-      );
-      this.#waiting.add(done);
-      view.layers.setBursting(true);
+  async throw(options, isMarkup) {
+    const { call, resolve, whenOpen, canvases } = this.#port;
+    const state = this.#state;
+    const clears = this.#clears;
+    this.hasFlown = true;
+    const [{ readConfetti }] = await Promise.all([loadConfetti(), state.isLive || whenOpen()]);
+    if (state.isStopped || clears !== this.#clears) return;
+    const { calls, ticks, zIndex } = readConfetti(options, resolve, isMarkup);
+    // A page may throw on every frame, and frames measure it anyway.
+    const measure = !this.#waiting.length;
+    await Promise.all(calls.map((one, index) => call("confetti", [one], measure && !index)));
+    if (!calls.length || !state.activity.bursting || clears !== this.#clears) return;
+    this.#patienceMs = Math.max(this.#patienceMs, ticks * LONGEST_TICK_MS + 1000);
+    canvases.confetti = { zIndex };
+    canvases.followBursts();
+    await new Promise((done) => {
+      this.#waiting.push(() => done(null));
+      this.postpone();
     });
   }
 
+  /** Pieces that a pause has stopped stay for as long as they would have flown, or are stepped. */
+  postpone() {
+    clearTimeout(this.#timer);
+    const giveUp = () => (this.#state.isMoving && !document.hidden ? this.end() : this.clear());
+    if (this.#waiting.length) this.#timer = window.setTimeout(giveUp, this.#patienceMs);
+  }
+
+  /** Remove every thrown piece, those of calls that are still on their way too. */
+  async clear() {
+    this.#clears++;
+    const { isLive, activity } = this.#state;
+    if (!isLive || !(this.hasFlown || activity.bursting)) return;
+    await this.#port.call("clearBursts", [], false).then(this.#port.repaint, () => {});
+  }
+
   end() {
-    for (const done of this.#waiting) done();
+    clearTimeout(this.#timer);
+    this.#port.canvases.confetti = undefined;
+    this.#patienceMs = 0;
+    for (const done of this.#waiting.splice(0)) done();
   }
 }

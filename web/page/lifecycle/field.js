@@ -1,138 +1,176 @@
-// One field as the page sees it: its life cycle, its calls and what it does with reports.
+// One field as the page sees it: its life, its calls and what it does with reports.
 
-import { Layers } from "../canvases/canvases.js";
+import { Canvases } from "../canvases/canvases.js";
 import { Hold } from "../canvases/hold.js";
-import { Surface } from "../canvases/main-canvas.js";
-import { Sprites } from "../canvases/sprites.js";
 import { whyUnseen } from "../canvases/unseen.js";
 import { Bodies } from "../observe/bodies.js";
 import { Chapters } from "../observe/chapters.js";
 import { resolveColorOptions } from "../observe/colors.js";
-import { attribute, withPrefix } from "../observe/markup.js";
+import { withPrefix } from "../observe/markup.js";
 import { FieldOptions } from "../observe/options.js";
-import { Coasting } from "./coasting.js";
+import { hasAny } from "../observe/roles.js";
+import { Shapes } from "../observe/shapes.js";
 import { Confetti } from "./confetti.js";
-import { MotionSlot } from "./motion.js";
-import { hasNews, Sensor } from "./updates.js";
+import { Motion } from "./motion.js";
+import { Pace } from "./pace.js";
+import { hasNews, Updates } from "./updates.js";
 
-/** @import { Activity, Options, Report, Settings } from "../protocol.js" */
+/**
+ * @import { Activity, Options, Report, Settings } from "../protocol.js"
+ * @typedef {{ measure?: boolean, onOutput?: import("./link.js").OnOutput }} How
+ *
+ * @typedef {object} Host what the page lends to its fields
+ * @property {Pick<import("./runtime.js").Runtime, "link" | "sharesPython">} runtime
+ * @property {Pick<import("./loop.js").Loop, "wake" | "wakeSoon">} loop
+ * @property {Pick<import("../observe/watcher.js").Watcher, "quietly" | "sweep">} watcher
+ * @property {Pick<import("../api/pause-buttons.js").PauseButtons, "isStill" | "requested" | "show">} pause
+ * @property {import("../observe/input.js").Input} input
+ * @property {import("../ports.js").Warn} warn
+ * @property {() => void} reconcile brings the fields and their bodies in line with the document
+ */
 
 // Splash screens and loading overlays get this long to go away.
 const UNSEEN_CHECK_DELAY_MS = 1500;
-// Frames come a little early or late, and one that is nearly due counts as due.
-const FRAME_SLACK_MS = 2;
-const FEW_FIELDS = 4;
 
 let lastId = 0;
 
-export class View {
+export class Field {
   id = ++lastId;
-  /** Whether Python has this field and wants its frames. */
   isLive = false;
   isClosed = false;
-  chapters = new Chapters();
-  /** Whether the field was made only to throw confetti in. */
   isForConfetti = false;
-  /** @type {Settings} */
-  settings = {
-    layer: "auto",
-    anchor: "viewport",
-    fps: null,
-    painter: "auto",
-    paused: false,
-    pointer: false,
-    click: false,
-  };
+  /** Whether it has elements that throw or move, which show whatever covers the field. */
+  hasEffects = false;
+  /** @type {Settings} until the worker has read the options */
+  settings = /** @type {Settings} */ ({ paused: false });
   /** @type {Activity} */
   activity = { bursting: false, resting: false };
+  chapters = new Chapters();
   /** @type {Promise<void>} */
   #opened = Promise.resolve();
-  #hasCanvas = false;
+  /** @type {Promise<unknown> | undefined} set while a call waits, which later ones must not pass */
+  #queue;
+  /** @type {Promise<void> | undefined} */
+  #atlas;
   #unseenTimer = 0;
-  #frameDue = 0;
+  #host;
+  #shapes;
+  #hold;
+  #pace;
 
   /**
-   * @param {import("./site.js").Site} site
-   * @param {Element | null} container
+   * @param {Host} host
+   * @param {HTMLElement | null} container
    * @param {Options} options from a script
    * @param {Element | undefined} tag the script tag, for the page's field
    */
-  constructor(site, container, options, tag) {
-    this.site = site;
+  constructor(host, container, options, tag) {
+    const { loop, warn, input, pause } = host;
+    const { wake } = loop;
+    /** @type {import("../ports.js").Send} */
+    const send = (message) => host.runtime.link.send(message);
+    this.#host = host;
     this.container = container;
     /** Whether the field lives and dies with its data-field attribute. */
-    this.isDeclared = container?.hasAttribute(attribute("field")) ?? false;
-    this.paused = site.pauseButtons.requested;
+    this.isDeclared = container !== null && hasAny(container, ["field"]);
+    this.paused = pause.requested;
     this.options = new FieldOptions(container, tag, options);
-    this.surface = new Surface(/** @type {HTMLElement | null} */ (container), () => {
-      this.layers.searchSoon();
-      site.loop.wake();
+    const shapes = new Shapes(this, { warn, wake });
+    const bodies = new Bodies({ shapes, input, warn, wakeSoon: loop.wakeSoon });
+    const changed = () => {
+      wake();
       this.#checkUnseenLater();
+    };
+    const canvases = new Canvases(this, { bodies, send, changed });
+    const hold = new Hold(canvases.main, {
+      anchors: () => bodies.acting(),
+      isAnchoredToPage: () => this.settings.anchor === "page",
+      wake,
     });
-    this.bodies = new Bodies(site);
-    this.motion = new MotionSlot(this);
-    this.sensor = new Sensor(this);
-    this.layers = new Layers(this);
-    this.hold = new Hold(this);
-    this.coasting = new Coasting(this);
-    this.sprites = new Sprites(this);
-    this.confetti = new Confetti(this);
+    const motion = new Motion(this, {
+      container,
+      frame: () => canvases.main.measure(),
+      takesClicks: () => this.takesClicks,
+      reducedMotion: () => pause.isStill,
+      call: (method, ...args) => this.call("motion", [method, args]),
+      warn: (message, element) => warn(withPrefix(message), element),
+      wake,
+    });
+    const parts = {
+      options: this.options,
+      chapters: this.chapters,
+      bodies,
+      motion,
+      canvases,
+      hold,
+    };
+    this.updates = new Updates(this, parts, {
+      input,
+      pause,
+      wake,
+      sweep: () => host.watcher.sweep(),
+    });
+    this.confetti = new Confetti(this, {
+      call: (method, args, measure) => this.call(method, args, { measure }),
+      whenOpen: () => this.whenOpen(),
+      resolve: (options) => resolveColorOptions(options, this.options.context),
+      repaint: () => this.updates.repaintSoon(),
+      canvases,
+    });
+    this.bodies = bodies;
+    this.canvases = canvases;
+    this.motion = motion;
+    this.#shapes = shapes;
+    this.#hold = hold;
+    this.#pace = new Pace(this, send, loop.wakeSoon);
   }
 
   get isStopped() {
-    return this.paused || this.site.isStill;
+    return this.paused || this.#host.pause.isStill;
   }
 
   get isMoving() {
-    return this.isLive && this.surface.onScreen && !this.isStopped;
+    return this.isLive && this.canvases.main.onScreen && !this.isStopped;
   }
 
   /** A click can come before the observers have seen a field that has just opened or scrolled in. */
   get takesClicks() {
-    return this.isLive && !this.isStopped && (this.surface.onScreen || this.surface.isInViewport());
+    return this.isMoving || (this.isLive && !this.isStopped && this.canvases.main.isInViewport());
   }
 
   /** Whether frames go on without anything happening in the page. */
   get wantsFrames() {
-    return (
-      this.isMoving && !this.coasting.isOn && (!this.activity.resting || this.site.sharesPython)
-    );
+    const mayChange = !this.activity.resting || this.#host.runtime.sharesPython;
+    return this.isMoving && !this.#pace.isCoasting && mayChange;
   }
 
-  /** Where `var(--brand)` and `currentColor` in the options are looked up. */
-  get styleContext() {
-    return this.container ?? document.body ?? document.documentElement;
-  }
-
-  /** Create the field in Python: at first, and after each restart. */
-  open() {
+  /**
+   * Create the field in the worker: at first, and after each restart.
+   * @param {boolean} isOneOfMany opening forces a layout, so a crowd of fields takes a task each
+   */
+  open(isOneOfMany) {
     this.suspend();
-    const { link } = this.site.runtime;
-    const created = link.up.then(async () => {
-      // Opening forces a layout, so a crowd of fields takes a task each.
-      if (this.site.views.size > FEW_FIELDS) await new Promise((resolve) => setTimeout(resolve));
+    const { runtime, reconcile, pause, loop } = this.#host;
+    const { link } = runtime;
+    const { canvases, updates, motion } = this;
+    this.#opened = link.up.then(async () => {
+      if (isOneOfMany) await new Promise((resolve) => setTimeout(resolve));
       this.#refuseIfClosed();
-      this.surface.place();
-      const strict = this.options.restart(this.styleContext);
-      return link.call("open", [strict], () => this.sensor.opening());
-    });
-    this.site.sendModule();
-    this.#opened = created.then(async () => {
-      this.site.reconcile();
-      await this.motion.load();
+      await link.call("open", [this.options.restart()], () => updates.opening());
+      reconcile();
+      await motion.load();
       this.#refuseIfClosed();
       if (link.isClosed) return;
-      this.#attachCanvas(this.settings.painter);
+      canvases.attach(this.settings.painter);
       this.bodies.reset();
-      this.motion.reset();
+      motion.attached?.reset();
       this.isLive = true;
-      await link.call("show", [this.surface.isInViewport()], () => this.sensor.thorough(true));
-      this.surface.fadeIn(!this.site.isStill);
-      if (!this.site.isStill) this.layers.fadeIn();
+      await link.call("show", [canvases.main.isInViewport()], () => updates.forCall(true));
+      canvases.show(!pause.isStill);
       this.#checkUnseenLater();
-      this.site.loop.wake();
+      loop.wake();
       // Python places moving elements, so they have no first frame without it. This waits for it.
-      if (this.motion.hasElements) await this.callNow("stats", []);
+      if (motion.elements.length) await this.#send("stats", []);
     });
     return this.#opened.catch((error) => {
       if (!this.isClosed) throw error;
@@ -152,15 +190,14 @@ export class View {
     this.#refuseIfClosed();
   }
 
-  /** Leave the page as it was, while there is no Python to run this field. */
+  /** Leave the page as it was, while there is no worker to run this field. */
   suspend() {
     this.isLive = false;
-    this.coasting.stop();
+    this.#pace.interrupt();
     this.activity = { bursting: false, resting: false };
     this.confetti.end();
-    this.hold.release();
-    this.layers.reset();
-    this.surface.remove();
+    this.#hold.release();
+    this.canvases.remove();
     this.bodies.feedback.clearAll();
   }
 
@@ -168,36 +205,31 @@ export class View {
     this.isClosed = true;
     this.suspend();
     clearTimeout(this.#unseenTimer);
-    this.bodies.destroy();
+    this.bodies.setElements([]);
     this.motion.destroy();
-    this.site.runtime.link.send({ type: "close", field: this.id });
-  }
-
-  /**
-   * @param {string} method
-   * @param {unknown[]} args
-   * @param {{ measure?: boolean, onOutput?: import("./link.js").OnOutput }} [how]
-   */
-  async call(method, args, how) {
-    if (!this.isLive) await this.whenOpen();
-    return this.callNow(method, args, how);
+    this.#host.runtime.link.send({ type: "close", field: this.id });
   }
 
   /**
    * A call carries the page as it is now, so it sees an edit made on the line before.
-   * @param {string} method
-   * @param {unknown[]} args
-   * @param {{ measure?: boolean, onOutput?: import("./link.js").OnOutput }} [how]
+   * @type {(method: string, args: unknown[], how?: How) => Promise<any>}
    */
-  callNow(method, args, { measure = true, onOutput } = {}) {
-    this.site.reconcile();
-    this.#refuseIfClosed();
-    this.site.hasProgram ||= method === "run";
-    if (method === "run") this.coasting.stop();
-    const afresh = method === "step" || method === "show";
-    const takeUpdate = () => (measure ? this.sensor.thorough(afresh) : this.sensor.structure());
-    if (measure && !this.wantsFrames && this.isMoving) this.site.loop.wake();
-    return this.site.runtime.link.call(method, args, takeUpdate, onOutput);
+  async call(method, args, how) {
+    if (!this.isLive) await this.whenOpen();
+    this.#host.reconcile();
+    const steps = method === "step" || method === "run";
+    const waits = steps && (this.bodies.areEdited || this.#shapes.count || this.#atlas);
+    if (!waits && !this.#queue) return this.#send(method, args, how);
+    const sent = Promise.resolve(this.#queue).then(async () => {
+      if (steps) await this.#readPictures();
+      return [this.#send(method, args, how)];
+    });
+    const leave = () => {
+      if (this.#queue === queue) this.#queue = undefined;
+    };
+    const queue = sent.then(leave, leave);
+    this.#queue = queue;
+    return (await sent)[0];
   }
 
   /** @param {Options} options */
@@ -205,155 +237,183 @@ export class View {
     if (typeof options !== "object" || !options) {
       throw new TypeError('pyfield: set needs an object, such as { render: "trails" }.');
     }
-    const resolved = resolveColorOptions(options, this.styleContext);
+    const resolved = resolveColorOptions(options, this.options.context);
     await this.call("set", [resolved]);
     this.options.accept(options, resolved);
-    this.site.loop.wake();
+    this.#host.loop.wake();
     if ("paused" in options) this.setPaused(this.settings.paused);
   }
 
   /** @param {boolean} paused */
   setPaused(paused) {
-    if (paused && !this.isStopped && this.isLive) this.hold.start();
+    if (paused && !this.isStopped && this.isLive) this.#hold.start();
     this.paused = paused;
-    this.#frameDue = 0;
-    this.coasting.stop();
-    this.site.pauseButtons.show();
-    this.site.loop.wake();
+    this.#pace.restart();
+    this.#host.pause.show();
+    this.#host.loop.wake();
   }
 
   /** @param {string} type that of an event which a field with no frames would miss */
-  stirred(type) {
-    if (this.isStopped ? type === "scroll" : this.isMoving && !this.wantsFrames)
-      this.site.loop.wake();
+  notice(type) {
+    if (type === "visibilitychange") this.#pace.interrupt();
+    const misses = this.isStopped ? type === "scroll" : this.isMoving && !this.wantsFrames;
+    if (misses) this.#host.loop.wake();
   }
 
   /** @param {number} now */
   frameUpdate(now) {
     if (!this.isLive) return undefined;
-    this.surface.keepInPage();
-    if (!this.isMoving) this.coasting.stop();
-    if (this.isStopped) return this.#idleUpdate();
-    this.hold.release();
-    if (!this.surface.onScreen) return undefined;
-    if (!this.#isDue(now)) return void this.site.loop.wake();
-    if (!this.wantsFrames && !this.coasting.isOn) this.sensor.lookSoon();
-    const update = this.sensor.moving(now);
-    if (this.coasting.absorbs(update)) return undefined;
+    const { main } = this.canvases;
+    const { loop, input, runtime } = this.#host;
+    const pace = this.#pace;
+    // Frameworks empty containers and swap <body> with no regard for what they did not put there.
+    if (!main.canvas.element.isConnected || !main.onScreen) main.place();
+    if (!this.isMoving) pace.interrupt();
+    if (this.isStopped) {
+      const hasMoved = this.#hold.follow();
+      if (!hasMoved && !input.isScrolling)
+        return main.onScreen ? this.updates.stopped() : undefined;
+      this.canvases.followBursts();
+      if (input.isScrolling) loop.wakeSoon();
+      else this.updates.repaintSoon();
+      return input.isScrolling ? undefined : this.updates.stopped();
+    }
+    this.#hold.release();
+    if (!main.onScreen) return undefined;
+    if (!pace.isDue(now)) return void loop.wake();
+    if (!this.wantsFrames && !pace.isCoasting) this.updates.lookSoon();
+    const update = this.updates.moving(now);
+    // The page watches for Python of the author's that hangs, and it places moving elements.
+    const isPlain = !runtime.sharesPython && !this.motion.elements.length;
+    if (pace.absorbs(update, isPlain, this.bodies.count > 0)) return undefined;
     return this.wantsFrames || hasNews(update) ? update : undefined;
   }
 
   /** @param {Report} report */
   apply(report) {
-    const { notices, watcher } = this.site;
+    const { bodies, motion } = this;
+    const { warn, watcher, loop } = this.#host;
     if (report.settings) this.#adopt(report.settings);
-    if (report.shapes) this.sprites.show(report.shapes);
-    if (report.activity) this.#follow(report.activity);
-    for (const [id, message] of report.problems ?? []) {
-      const element = this.bodies.elementOf(id) ?? this.chapters.elementOf(id);
-      notices.warn(withPrefix(message), element ?? this.options.element);
+    if (report.shapes) this.#drawAtlas(report.shapes);
+    if (report.activity) {
+      this.#pace.interrupt();
+      this.activity = report.activity;
+      if (!this.activity.bursting) this.confetti.end();
+      if (this.isLive) this.canvases.followBursts();
+      loop.wake();
     }
-    if (report.needs) this.bodies.supply(report.needs);
+    for (const [id, message] of report.problems ?? []) {
+      const element = bodies.elementOf(id) ?? this.chapters.elementOf(id);
+      warn(withPrefix(message), element ?? this.options.element);
+    }
+    if (report.needs) bodies.supply(report.needs);
     if (report.feedback || report.motion) {
       watcher.quietly(() => {
         for (const [id, variables] of report.feedback ?? []) {
-          const element = this.bodies.elementOf(id);
-          if (element) this.bodies.feedback.write(element, variables);
+          const element = bodies.elementOf(id);
+          if (element) bodies.feedback.write(element, variables);
         }
-        if (report.motion) this.motion.incoming(report.motion);
+        if (report.motion) motion.attached?.incoming(/** @type {any} */ (report.motion));
       });
     }
     for (const [id, name, detail] of report.events ?? []) {
       const event = new CustomEvent(`field:${name}`, { detail, bubbles: true, composed: true });
-      this.bodies.elementOf(id)?.dispatchEvent(event);
+      bodies.elementOf(id)?.dispatchEvent(event);
     }
   }
 
-  /** @param {Element} element one of whose data-* attributes changed */
-  edited(element) {
-    if (this.options.reread(element)) this.sensor.lookSoon();
-    this.bodies.edited(element);
-    this.motion.edited(element);
-  }
-
-  /** @param {Element} element one of whose other attributes changed */
-  restyled(element) {
-    this.bodies.restyle(element);
-    this.layers.backdrops.notice(element);
-    this.bodies.feedback.restore(element);
-  }
-
-  /** A field that has no frames would otherwise keep removed elements from being freed. */
-  forgetRemoved() {
-    this.hold.forgetRemoved();
-    this.layers.forgetRemoved();
-  }
-
-  /** A GPU that has dropped one context is not trusted with another. */
-  replaceLostCanvas() {
-    if (this.isLive) this.#switchPainter("canvas2d");
-  }
-
-  #idleUpdate() {
-    const { surface, site } = this;
-    if (this.hold.follow() || site.input.isScrolling) {
-      surface.follow();
-      this.layers.followOverlay(surface.measure(true));
-      return void site.loop.wakeSoon();
+  /** @type {import("../observe/watcher.js").Listener} */
+  follow(change, element) {
+    const { bodies, canvases } = this;
+    if (change === "reworded") bodies.reworded(element);
+    if (change === "added" || change === "restyled") canvases.backdrops.notice(element);
+    if (change === "changed") canvases.searchSoon();
+    if (change === "edited") {
+      if (this.options.reread(element)) this.updates.lookSoon();
+      bodies.edited(element);
+      this.motion.edited(element);
+    } else if (change === "restyled") {
+      bodies.restyle(element);
+      bodies.feedback.restore(element);
+    } else if (change === "removed") {
+      // A field that has no frames would otherwise keep removed elements from being freed.
+      this.#hold.forgetRemoved();
+      canvases.forgetRemoved();
     }
-    return surface.onScreen ? this.sensor.idle() : undefined;
   }
 
-  /** @param {number} now whether `fps` allows a frame at this time */
-  #isDue(now) {
-    const period = 1000 / (this.settings.fps ?? Infinity);
-    const early = this.#frameDue - now;
-    if (early > FRAME_SLACK_MS && early <= period + FRAME_SLACK_MS) return false;
-    // Counting from when it was due keeps the rate where the display's is no multiple of it.
-    this.#frameDue = (Math.abs(early) < period ? this.#frameDue : now) + period;
-    return true;
+  /** @param {Settings["painter"]} prefer */
+  switchPainter(prefer) {
+    if (!this.isLive) return;
+    this.canvases.attach(prefer);
+    this.canvases.show(false);
+    this.#send("show", [true]).catch(() => {});
   }
 
-  /** @param {Activity} activity */
-  #follow(activity) {
-    this.coasting.stop();
-    this.activity = activity;
-    if (!activity.bursting) this.confetti.end();
-    if (this.isLive) this.layers.setBursting(activity.bursting);
-    this.site.loop.wake();
+  /** @type {(method: string, args: unknown[], how?: How) => Promise<any>} */
+  #send(method, args, { measure = true, onOutput } = {}) {
+    const { runtime, loop, reconcile } = this.#host;
+    const { updates } = this;
+    reconcile();
+    this.#refuseIfClosed();
+    if (method === "run") this.#pace.interrupt();
+    if (method === "step") this.confetti.postpone();
+    if (method !== "stats" && !this.wantsFrames && this.isMoving) loop.wake();
+    const paints = method === "step" || method === "show";
+    const takeUpdate = () => (measure ? updates.forCall(paints) : updates.markup());
+    return runtime.link.call(method, args, takeUpdate, onOutput);
+  }
+
+  /** Steps need the letters that bodies form, and only the worker knows which bodies those are. */
+  async #readPictures() {
+    if (this.bodies.areEdited) {
+      this.bodies.areEdited = false;
+      await this.#send("stats", [], { measure: false });
+    }
+    await Promise.all([this.#shapes.refresh(), this.#atlas]);
+  }
+
+  /** @param {string[]} shapes the worker has neither the page's fonts nor an SVG decoder */
+  #drawAtlas(shapes) {
+    /** @param {string} message */
+    const warn = (message) => this.#host.warn(message, this.options.element);
+    const drawing = import("../../paint/atlas.js")
+      .then(async ({ makeAtlas }) => {
+        const atlas = await makeAtlas(shapes, this.options.context, warn);
+        if (this.#atlas !== drawing || this.isClosed) return;
+        this.#host.runtime.link.send({ type: "atlas", field: this.id, atlas });
+        this.updates.repaintSoon();
+      })
+      .catch((error) => warn(`shapes are drawn as dots: ${error.message}`))
+      .then(() => {
+        if (this.#atlas === drawing) this.#atlas = undefined;
+      });
+    this.#atlas = drawing;
   }
 
   /** @param {Settings} settings */
   #adopt(settings) {
     const before = this.settings;
     this.settings = settings;
+    this.canvases.searchSoon();
     if (settings.paused !== before.paused) this.setPaused(settings.paused);
-    this.surface.setLayer(settings.layer);
-    if (this.isLive && settings.painter !== before.painter) this.#switchPainter(settings.painter);
-  }
-
-  /** @param {Settings["painter"]} prefer */
-  #switchPainter(prefer) {
-    this.#attachCanvas(prefer);
-    this.surface.fadeIn(false);
-    this.callNow("show", [true]).catch(() => {});
-  }
-
-  /** @param {Settings["painter"]} prefer */
-  #attachCanvas(prefer) {
-    // A canvas can be handed over only once, and keeps its first kind of context.
-    if (this.#hasCanvas) this.surface.renew();
-    this.#hasCanvas = true;
-    const { canvas } = this.surface;
-    this.layers.reset(prefer);
-    this.site.runtime.link.send({ type: "canvas", field: this.id, id: 0, canvas, prefer });
+    if (settings.layer !== before.layer) this.canvases.main.place();
+    if (settings.painter !== before.painter) this.switchPainter(settings.painter);
   }
 
   #checkUnseenLater() {
     clearTimeout(this.#unseenTimer);
     this.#unseenTimer = window.setTimeout(() => {
-      const cause = this.isLive && !this.isForConfetti && whyUnseen(this);
-      if (cause) this.site.notices.warn(cause, this.container);
+      if (!this.isLive || this.isForConfetti) return;
+      const { main, backdrops } = this.canvases;
+      const showsElsewhere = this.bodies.count > 0 || backdrops.canvases.size > 0;
+      const cause = whyUnseen(
+        this,
+        main,
+        showsElsewhere,
+        this.hasEffects || this.confetti.hasFlown,
+      );
+      if (cause) this.#host.warn(cause, this.container);
     }, UNSEEN_CHECK_DELAY_MS);
   }
 

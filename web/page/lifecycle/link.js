@@ -48,6 +48,8 @@ export class Link {
   #boot = { resolve() {}, reject() {} };
   /** Whether a frame is waiting for its reply. */
   busy = false;
+  /** Whether a script has run Python. */
+  hasRun = false;
   /** @type {string | undefined} what Python's relative URLs resolve against, if not the page */
   base;
 
@@ -106,6 +108,7 @@ export class Link {
       if (this.#closed) throw this.#closed;
       // A program's options stay out of the JSON, so that typed arrays keep their type.
       const isRun = method === "run";
+      this.hasRun ||= isRun;
       const options = /** @type {Partial<Program> | undefined} */ (args[2]);
       const program = isRun ? { base: this.base ?? document.baseURI, ...options } : undefined;
       // The arguments go first: if they cannot be sent, no update is taken and lost.

@@ -1,4 +1,4 @@
-// The frame loop: one message to Python per frame, and none while the last is unanswered.
+// The frame loop: one message to the worker per frame, and none while the last is unanswered.
 
 // A frame that takes this long, while the page is showing, means the worker is dead or stuck.
 const LONGEST_FRAME_MS = 10_000;
@@ -11,26 +11,31 @@ export class Loop {
   #missed = false;
   #waited = 0;
   #lastTick = 0;
-  #site;
+  #port;
 
-  /** @param {import("./site.js").Site} site */
-  constructor(site) {
-    this.#site = site;
+  /**
+   * @param {object} port
+   * @param {Pick<import("./runtime.js").Runtime, "link" | "recover">} port.runtime
+   * @param {() => Pick<import("./field.js").Field, "frameUpdate" | "wantsFrames">[]} port.fields
+   * @param {() => void} port.reconcile
+   */
+  constructor(port) {
+    this.#port = port;
   }
 
   /** Ask for a frame. Frames go on for as long as a field is moving. */
-  wake() {
+  wake = () => {
     this.#request ||= requestAnimationFrame((now) => this.#tick(now));
-  }
+  };
 
   /** As `wake`, for changes that come in floods and can wait a moment. */
-  wakeSoon() {
+  wakeSoon = () => {
     this.#timer ||= window.setTimeout(() => {
       this.#timer = 0;
-      this.#site.reconcile();
+      this.#port.reconcile();
       this.wake();
     }, IDLE_DELAY_MS);
-  }
+  };
 
   /** A frame that overran goes straight on, so that 18 ms of work gives 55 frames, not 30. */
   frameDone() {
@@ -39,11 +44,11 @@ export class Loop {
 
   /** @param {number} now */
   #tick(now) {
-    const { runtime, views } = this.#site;
+    const { runtime, fields } = this.#port;
     const elapsed = Math.min(now - this.#lastTick, LONGEST_TICK_MS);
     this.#request = 0;
     this.#lastTick = now;
-    if (!views.size || runtime.link.isClosed) return;
+    if (!fields().length || runtime.link.isClosed) return;
     if (!runtime.link.busy) return this.#send(now);
 
     this.#missed = true;
@@ -57,13 +62,13 @@ export class Loop {
     this.#missed = false;
     this.#waited = 0;
     if (document.hidden) return;
-    this.#site.reconcile();
+    this.#port.reconcile();
     const updates = [];
-    for (const view of this.#site.views.values()) {
-      const update = view.frameUpdate(now);
+    for (const field of this.#port.fields()) {
+      const update = field.frameUpdate(now);
       if (update) updates.push(update);
-      if (view.wantsFrames) this.wake();
+      if (field.wantsFrames) this.wake();
     }
-    if (updates.length) this.#site.runtime.link.frame(updates);
+    if (updates.length) this.#port.runtime.link.frame(updates);
   }
 }

@@ -2,17 +2,9 @@
 
 import { readPlainBurst } from "../observe/bursts.js";
 import { resolveColor, resolvedAttributes } from "../observe/colors.js";
-import { attribute, withPrefix } from "../observe/markup.js";
+import { attribute } from "../observe/markup.js";
 
-/**
- * @typedef {object} Attached what `attach` in web/motion/index.js gives
- * @property {(elements: any[]) => void} setElements
- * @property {(frame: import("../canvases/main-canvas.js").Frame) => unknown} outgoing
- * @property {(reply: any) => void} incoming
- * @property {() => void} reset
- * @property {() => void} destroy
- * @property {Record<string, (...args: any[]) => unknown>} [methods]
- */
+/** @import { Port } from "../../motion/protocol.js" */
 
 /** @param {Element} element a plain burst on it is the page's to set off */
 function attributesOf(element) {
@@ -21,105 +13,79 @@ function attributesOf(element) {
   return attributes;
 }
 
-export class MotionSlot {
-  /** @type {Attached | undefined} */
-  #attached;
+export class Motion {
+  /** @type {ReturnType<typeof import("../../motion/index.js").attach> | undefined} */
+  attached;
+  /** @type {Element[]} */
+  elements = [];
   /** @type {Promise<void> | undefined} */
   #loading;
-  /** @type {Set<Element>} */
-  #elements = new Set();
   #stale = false;
-  #view;
+  #state;
+  #port;
 
-  /** @param {import("./field.js").View} view */
-  constructor(view) {
-    this.#view = view;
+  /**
+   * @param {{ isLive: boolean, isClosed: boolean }} state
+   * @param {Omit<Port, "attribute" | "attributesOf" | "resolveColor">} port
+   */
+  constructor(state, port) {
+    this.#state = state;
+    this.#port = { ...port, attribute, attributesOf, resolveColor };
   }
 
   /** @param {Element[]} elements */
   setElements(elements) {
-    const before = [...this.#elements];
+    const before = this.elements;
     if (elements.length === before.length && elements.every((e, i) => e === before[i])) return;
-    this.#elements = new Set(elements);
+    this.elements = elements;
     this.#stale = true;
     // A removed element is let go now, since an idle field may not ask again for long.
-    if (this.#attached) this.#sync();
-    else if (this.#view.isLive) this.load();
+    if (this.attached) this.#sync();
+    else if (this.#state.isLive) this.load();
   }
 
   /** @param {Element} element */
   edited(element) {
-    this.#stale ||= this.#elements.has(element);
-  }
-
-  get hasElements() {
-    return this.#elements.size > 0;
+    this.#stale ||= this.elements.includes(element);
   }
 
   /** Fetch the module if the markup needs it. */
   async load() {
-    if (!this.#elements.size) return;
-    await this.#attach().catch((error) => {
-      this.#view.site.notices.warn(`moving elements did not load: ${error.message}`);
-    });
+    if (!this.elements.length) return;
+    await this.#attach().catch((e) =>
+      this.#port.warn(`moving elements did not load: ${e.message}`),
+    );
   }
 
-  /**
-   * @param {string} method
-   * @param {unknown[]} args
-   */
+  /** @type {(method: string, args: unknown[]) => Promise<unknown>} */
   async invoke(method, args) {
-    await this.#view.whenOpen();
     await this.#attach();
-    const own = this.#attached?.methods?.[method];
-    return own ? own(...args) : this.#view.call("motion", [method, args]);
+    const own = Reflect.get(this.attached?.methods ?? {}, method);
+    return own ? own(...args) : this.#port.call(method, ...args);
   }
 
-  /** @param {import("../canvases/main-canvas.js").Frame} frame */
+  /** @param {import("../ports.js").Frame} frame */
   outgoing(frame) {
     this.#sync();
-    return this.#attached?.outgoing(frame);
-  }
-
-  /** @param {unknown} reply */
-  incoming(reply) {
-    this.#attached?.incoming(reply);
-  }
-
-  reset() {
-    this.#attached?.reset();
+    return this.attached?.outgoing(frame);
   }
 
   destroy() {
-    this.#attached?.destroy();
-    this.#attached = undefined;
-    this.#elements.clear();
+    this.attached?.destroy();
+    this.attached = undefined;
+    this.elements = [];
   }
 
   #sync() {
-    if (!this.#attached || !this.#stale) return;
+    if (!this.attached || !this.#stale) return;
     this.#stale = false;
-    this.#attached.setElements([...this.#elements]);
+    this.attached.setElements(/** @type {HTMLElement[]} */ ([...this.elements]));
   }
 
   #attach() {
-    const view = this.#view;
-    const { loop, notices } = view.site;
     this.#loading ??= import("../../motion/index.js").then(({ attach }) => {
-      if (view.isClosed) return;
-      this.#attached = attach({
-        container: view.container,
-        frame: () => view.surface.measure(),
-        takesClicks: () => view.takesClicks,
-        reducedMotion: () => view.site.isStill,
-        attribute,
-        attributesOf,
-        resolveColor,
-        call: (method, ...args) => view.call("motion", [method, args]),
-        warn: (message, element) => notices.warn(withPrefix(message), element),
-        wake: () => loop.wake(),
-      });
-      loop.wake();
+      if (!this.#state.isClosed) this.attached = attach(this.#port);
+      this.#port.wake();
     });
     return this.#loading;
   }

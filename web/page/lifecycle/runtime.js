@@ -46,6 +46,11 @@ export class Runtime {
     this.#listener = listener;
   }
 
+  /** Whether Python that is not ours runs beside the fields, and may change one at any time. */
+  get sharesPython() {
+    return Boolean(this.#setup.python) || this.link.hasRun || !this.link.canRestart;
+  }
+
   get link() {
     this.#link ??= this.#start();
     return this.#link;

@@ -1,7 +1,7 @@
 // The fields of one page, and which of them owns each element.
 
 import { createHandle, findContainer } from "../api/handle.js";
-import { Launchers } from "../api/launchers.js";
+import { launch } from "../api/launchers.js";
 import { PauseButtons } from "../api/pause-buttons.js";
 import { parentOf } from "../dom/tree.js";
 import { readPlainBurst } from "../observe/bursts.js";
@@ -10,34 +10,27 @@ import { Input } from "../observe/input.js";
 import { attribute, setPrefix } from "../observe/markup.js";
 import { BODY, hasAny, isField, isPauseButton, MOTION, namesForces } from "../observe/roles.js";
 import { Watcher } from "../observe/watcher.js";
-import { View } from "./field.js";
+import { loadConfetti } from "./confetti.js";
+import { Field } from "./field.js";
 import { Loop } from "./loop.js";
 import { Runtime } from "./runtime.js";
 
 /** @import { Connect, Options } from "../protocol.js" */
 
+const FEW_FIELDS = 4;
+
 export class Site {
-  /** @type {Map<Element | null, View>} by container; null is the page */
-  views = new Map();
+  /** @type {Map<Element | null, Field>} by container; null is the page */
+  #fields = new Map();
   /** @type {WeakSet<Element>} data-field elements whose field a script has destroyed */
   #retired = new WeakSet();
-  /** @type {WeakMap<View, object>} the newest mount that still waits for its field */
+  /** @type {WeakMap<Field, object>} the newest mount that still waits for its field */
   #mounting = new WeakMap();
-  /** @type {View | undefined} */
-  #firstPageView;
+  /** @type {Field | undefined} */
+  #firstPageField;
   #page;
-  loop = new Loop(this);
-  reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-  #launchers = new Launchers(this);
-  pauseButtons = new PauseButtons(this);
-  input = new Input(
-    (event) => {
-      this.pauseButtons.click(event);
-      this.#launchers.click(event);
-      this.#each((view) => view.sensor.click(event));
-    },
-    (type) => this.#each((view) => view.stirred(type)),
-  );
+  #notices;
+  #host;
 
   /**
    * @param {import("../api/global.js").Setup} setup
@@ -46,190 +39,161 @@ export class Site {
    */
   constructor(setup, notices, early) {
     this.#page = setup.page;
-    this.notices = notices;
+    this.#notices = notices;
+    /** @type {import("../ports.js").Warn} */
+    const warn = (message, element) => notices.warn(message, element);
     try {
       setPrefix(setup.prefix ?? "");
     } catch (error) {
-      notices.warn(/** @type {Error} */ (error).message, this.#page?.tag);
+      warn(/** @type {Error} */ (error).message, this.#page?.tag);
     }
     if (!/^\s*(eager|lazy|)\s*$/i.test(setup.runtime ?? "")) {
-      notices.warn(`data-runtime="${setup.runtime}": use eager or lazy`, this.#page?.tag);
+      warn(`data-runtime="${setup.runtime}": use eager or lazy`, this.#page?.tag);
     }
-    /** Whether Python of the author's runs beside the fields, and may stir one at any time. */
-    this.hasProgram = Boolean(setup.python);
-    this.runtime = new Runtime(setup, notices, early, {
-      reports: (reports) => {
-        for (const report of reports) this.#byId(report.field)?.apply(report);
-      },
-      frameDone: () => this.loop.frameDone(),
-      painterLost: (id) => this.#byId(id)?.replaceLostCanvas(),
-      restarted: () => Promise.all([...this.views.values()].map((view) => view.open())),
-      gaveUp: () => this.#each((view) => view.suspend()),
+    const fields = () => [...this.#fields.values()];
+    /** @param {number} id */
+    const byId = (id) => fields().find((field) => field.id === id);
+    const reconcile = () => this.#reconcile();
+    /** @type {Runtime} */
+    const runtime = new Runtime(setup, notices, early, {
+      reports: (reports) => reports.map((report) => byId(report.field)?.apply(report)),
+      frameDone: () => loop.frameDone(),
+      // A GPU that has dropped one context is not trusted with another.
+      painterLost: (id) => byId(id)?.switchPainter("canvas2d"),
+      restarted: () => Promise.all(fields().map((field) => this.#open(field))),
+      gaveUp: () => fields().map((field) => field.suspend()),
     });
-    this.watcher = new Watcher(
-      ["field", "pause", "confetti", ...BODY, ...MOTION, ...CHAPTER].map(attribute),
-      {
-        edited: (element) => this.#each((view) => view.edited(element)),
-        restyled: (element) => this.#each((view) => view.restyled(element)),
-        reworded: (element) => this.#each((view) => view.bodies.reworded(element)),
-        added: (element) => this.#each((view) => view.layers.backdrops.notice(element)),
-        removed: () => this.#each((view) => view.forgetRemoved()),
-        changed: () => {
-          this.pauseButtons.show();
-          this.#each((view) => view.layers.searchSoon());
-          this.loop.wakeSoon();
-        },
-      },
-    );
-
-    const wake = () => this.loop.wake();
-    this.reducedMotion.addEventListener("change", () => {
-      this.pauseButtons.played = false;
-      this.pauseButtons.show();
-      wake();
+    const loop = new Loop({ runtime, fields, reconcile });
+    const pause = new PauseButtons(fields, loop.wake);
+    const names = ["field", "pause", "confetti", ...BODY, ...MOTION, ...CHAPTER];
+    const watcher = new Watcher(names.map(attribute), (change, element) => {
+      for (const field of this.#fields.values()) {
+        field.follow(change, element);
+        const isOrphan = field.isForConfetti && field.container?.isConnected === false;
+        if (change === "removed" && isOrphan) this.#remove(field);
+      }
+      if (change !== "changed") return;
+      pause.show();
+      loop.wakeSoon();
     });
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", wake);
-    document.addEventListener("visibilitychange", () => {
-      this.#each((view) => view.coasting.stop());
-      wake();
-    });
-    addEventListener("resize", wake, { passive: true });
-    addEventListener("transitionend", () => this.loop.wakeSoon(), { passive: true });
+    /** @param {string} type */
+    const notice = (type) => fields().map((field) => field.notice(type));
+    const input = new Input((event) => {
+      pause.click(event);
+      launch(event, {
+        fieldOf: (element) => this.#fields.get(this.#ownerOf(element)),
+        confetti: (options) => this.confettiIn(null).throw(options, true),
+        warn,
+      });
+      for (const field of fields()) if (field.takesClicks) field.updates.click(event);
+    }, notice);
+    this.#host = { runtime, loop, watcher, pause, input, warn, reconcile };
 
-    if (this.#page && !this.#page.onRequest) this.#firstPageView = this.#add(null, {});
-    this.reconcile();
-  }
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", loop.wake);
+    document.addEventListener("visibilitychange", ({ type }) => notice(type) && loop.wake());
+    addEventListener("resize", loop.wake, { passive: true });
+    addEventListener("transitionend", loop.wakeSoon, { passive: true });
 
-  /** Whether the visitor wants no motion: by a setting, unless they have pressed play since. */
-  get isStill() {
-    return this.reducedMotion.matches && !this.pauseButtons.played;
-  }
-
-  /** Whether Python that is not ours may stir a field at any time. */
-  get sharesPython() {
-    return this.hasProgram || !this.runtime.link.canRestart;
+    if (this.#page && !this.#page.onRequest) this.#firstPageField = this.#add(null, {});
+    reconcile();
   }
 
   async ready() {
     if (!this.#page) {
-      this.sendModule();
-      await this.runtime.link.up;
+      this.#sendModule();
+      await this.#host.runtime.link.up;
       return null;
     }
-    this.#firstPageView ??= this.#existing(null) ?? this.#add(null, {});
-    const view = this.#firstPageView;
-    await view.whenOpen();
-    return createHandle(view);
+    this.#firstPageField ??= this.#existing(null) ?? this.#add(null, {});
+    const field = this.#firstPageField;
+    await field.whenOpen();
+    return createHandle(field, () => this.#remove(field, true));
   }
 
-  /**
-   * @param {unknown} target
-   * @param {Options} options
-   */
+  /** @param {unknown} target @param {Options} options */
   async mount(target, options) {
     const container = findContainer(target);
-    this.reconcile();
+    this.#reconcile();
     const existing = this.#existing(container);
-    const view = existing ?? this.#add(container, options);
+    const field = existing ?? this.#add(container, options);
     // React's strict mode mounts, cleans up and mounts again before the first mount is done.
     // The first handle's destroy must not take the field from the second.
     const ticket = {};
-    this.#mounting.set(view, ticket);
+    this.#mounting.set(field, ticket);
     try {
-      await view.whenOpen();
+      await field.whenOpen();
     } catch (error) {
-      if (!existing) this.remove(view, false);
+      if (!existing) this.#remove(field);
       throw error;
     }
-    const superseded = this.#mounting.get(view) !== ticket;
-    if (existing && Object.keys(options).length) await view.set(options);
-    return createHandle(view, superseded);
+    const isNewest = this.#mounting.get(field) === ticket;
+    if (existing && Object.keys(options).length) await field.set(options);
+    return createHandle(field, () => void (isNewest && this.#remove(field, true)));
   }
 
-  /** @param {Options} [options] */
-  confetti(options) {
-    return this.#fieldForConfetti().confetti.throw(options);
+  /** @param {HTMLElement | null} canvas null for the screen; either gets an empty field if need be */
+  confettiIn(canvas) {
+    if (canvas !== null && !(canvas instanceof HTMLElement)) {
+      throw new TypeError("pyfield: confetti.create needs a <canvas> element.");
+    }
+    const field = this.#fields.get(canvas);
+    if (field) return field.confetti;
+    return Object.assign(this.#add(canvas, { count: 0 }), { isForConfetti: true }).confetti;
   }
 
-  /** @param {Element} element */
-  viewOf(element) {
-    return this.views.get(this.#ownerOf(element));
+  /** @param {HTMLElement | null} canvas */
+  clearConfetti(canvas) {
+    return this.#fields.get(canvas)?.confetti.clear();
   }
 
   restart() {
-    return this.runtime.restart("Python was restarted.");
+    return this.#host.runtime.restart("Python was restarted.");
   }
 
   /** The user's module sees the page's field. */
-  sendModule() {
-    this.runtime.sendModule(this.views.get(null)?.id ?? 0);
-  }
-
-  /**
-   * @param {View} view
-   * @param {boolean} retire keep a data-field element from getting a new field
-   */
-  remove(view, retire) {
-    if (this.views.get(view.container) !== view) return;
-    this.views.delete(view.container);
-    const declarer = view.container ?? view.options.element;
-    if (retire && declarer && hasAny(declarer, ["field"])) this.#retired.add(declarer);
-    view.close();
-    this.#changed();
+  #sendModule() {
+    this.#host.runtime.sendModule(this.#fields.get(null)?.id ?? 0);
   }
 
   /** Bring fields and their bodies in line with the document. */
-  reconcile() {
-    const elements = this.watcher.take();
+  #reconcile() {
+    const elements = this.#host.watcher.take();
     if (!elements) return;
     const containers = this.#fieldsAmong(elements);
-    for (const view of this.views.values()) {
-      if (view.isDeclared && !containers.has(/** @type {Element} */ (view.container))) {
-        this.remove(view, false);
-      }
+    for (const [container, field] of this.#fields) {
+      if (container && field.isDeclared && !containers.has(container)) this.#remove(field);
     }
     for (const element of containers) {
-      if (!this.views.has(element) && !this.#retired.has(element)) this.#declare(element);
+      if (!this.#fields.has(element) && !this.#retired.has(element)) this.#declare(element);
     }
-    // Made now, it is ready for the first click.
-    if (elements.some((element) => hasAny(element, ["confetti"]))) this.#fieldForConfetti();
-    this.pauseButtons.setElements(elements.filter(isPauseButton));
+    const hasConfetti = elements.some((element) => hasAny(element, ["confetti"]));
+    // Made and fetched now, they are ready for the first click.
+    if (hasConfetti && this.confettiIn(null)) loadConfetti().catch(() => {});
+    this.#host.pause.setElements(elements.filter(isPauseButton));
 
     /** @type {Map<Element | null, Element[]>} */
-    const owned = new Map([...this.views.keys()].map((container) => [container, []]));
+    const owned = new Map([...this.#fields.keys()].map((container) => [container, []]));
     for (const element of elements) owned.get(this.#ownerOf(element))?.push(element);
-    for (const [container, view] of this.views) {
+    for (const [container, field] of this.#fields) {
       const mine = owned.get(container) ?? [];
-      view.bodies.setElements(mine.filter((element) => hasAny(element, BODY)));
-      view.chapters.setElements(mine, view.options.element);
-      view.motion.setElements(mine.filter((element) => this.#needsMechanics(element)));
+      field.bodies.setElements(mine.filter((element) => hasAny(element, BODY)));
+      field.chapters.setElements(mine, field.options.element);
+      field.motion.setElements(mine.filter((element) => this.#needsMechanics(element)));
+      field.hasEffects = (hasConfetti && !container) || mine.some((each) => hasAny(each, MOTION));
     }
   }
 
   /** @param {Element} element */
   #needsMechanics(element) {
-    if (hasAny(element, ["burst"])) this.watcher.reconsider(element);
+    if (hasAny(element, ["burst"])) this.#host.watcher.reconsider(element);
     return hasAny(element, MOTION) && !readPlainBurst(element);
   }
 
-  /** Confetti crosses the whole screen, so a page with no field of its own gets an empty one. */
-  #fieldForConfetti() {
-    let view = this.views.get(null);
-    if (!view) {
-      view = this.#add(null, { count: 0 });
-      view.isForConfetti = true;
-    }
-    return view;
-  }
-
-  /**
-   * A field that is only there for confetti gives way to one that is asked for.
-   * @param {Element | null} container
-   */
+  /** @param {Element | null} container a field for confetti alone gives way to one that is asked for */
   #existing(container) {
-    const view = this.views.get(container);
-    if (view?.isForConfetti) this.remove(view, false);
-    return this.views.get(container);
+    const field = this.#fields.get(container);
+    if (field?.isForConfetti) this.#remove(field);
+    return this.#fields.get(container);
   }
 
   /** @param {Element[]} elements */
@@ -243,8 +207,8 @@ export class Site {
     }
     const fields = elements.filter((element) => {
       if (!hasAny(element, ["field"])) return false;
-      if (this.views.get(element)?.isDeclared || isField(element, holders)) return true;
-      this.watcher.reconsider(element);
+      if (this.#fields.get(element)?.isDeclared || isField(element, holders)) return true;
+      this.#host.watcher.reconsider(element);
       return false;
     });
     return new Set(fields);
@@ -253,51 +217,59 @@ export class Site {
   /** @param {Element} element */
   #declare(element) {
     try {
-      if (findContainer(element)) this.#add(element, {});
-      else if (!this.#existing(null)) this.#add(null, {});
+      const container = findContainer(element);
+      if (!this.#existing(container)) this.#add(container, {});
     } catch (error) {
-      this.notices.warn(/** @type {Error} */ (error).message.replace("pyfield: ", ""), element);
+      this.#host.warn(/** @type {Error} */ (error).message.replace("pyfield: ", ""), element);
     }
   }
 
   /** @param {Element} element */
   #ownerOf(element) {
     for (let node = /** @type {Element | null} */ (element); node; node = parentOf(node)) {
-      if (this.views.has(node)) return node;
+      if (this.#fields.has(node)) return node;
       if (this.#retired.has(node) && hasAny(node, ["field"])) return node;
     }
     return null;
   }
 
-  /**
-   * @param {Element | null} container
-   * @param {Options} options
-   */
+  /** @type {(container: HTMLElement | null, options: Options) => Field} */
   #add(container, options) {
-    const view = new View(this, container, options, container ? undefined : this.#page?.tag);
-    this.views.set(container, view);
+    const field = new Field(
+      this.#host,
+      container,
+      options,
+      container ? undefined : this.#page?.tag,
+    );
+    this.#fields.set(container, field);
     if (container) this.#retired.delete(container);
     this.#changed();
-    view.open().catch((error) => {
+    this.#open(field).catch((error) => {
       // A script hears of a failure from its own promise, and a restart is none.
-      if (!this.#mounting.has(view) && error.name !== "AbortError") this.notices.raise(error);
+      if (!this.#mounting.has(field) && error.name !== "AbortError") this.#notices.raise(error);
     });
-    return view;
+    return field;
   }
 
-  /** @param {(view: View) => void} act */
-  #each(act) {
-    for (const view of this.views.values()) act(view);
+  /** @param {Field} field */
+  #open(field) {
+    const opened = field.open(this.#fields.size > FEW_FIELDS);
+    this.#sendModule();
+    return opened;
+  }
+
+  /** @param {Field} field @param {boolean} [retire] keep a data-field element from getting another */
+  #remove(field, retire) {
+    if (this.#fields.get(field.container) !== field) return;
+    this.#fields.delete(field.container);
+    const declarer = field.container ?? field.options.element;
+    if (retire && declarer && hasAny(declarer, ["field"])) this.#retired.add(declarer);
+    field.close();
+    this.#changed();
   }
 
   #changed() {
-    this.watcher.invalidate();
-    this.loop.wakeSoon();
-  }
-
-  /** @param {number} id */
-  #byId(id) {
-    for (const view of this.views.values()) if (view.id === id) return view;
-    return undefined;
+    this.#host.watcher.invalidate();
+    this.#host.loop.wakeSoon();
   }
 }

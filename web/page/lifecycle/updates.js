@@ -1,9 +1,22 @@
-// Reads what has changed around one field into an update for Python.
+// Reads what has changed around one field into an update for the worker.
 
 import { centreOf, clickedAt } from "../dom/geometry.js";
 import { backgroundBehind } from "../observe/backgrounds.js";
 
-/** @import { Update } from "../protocol.js" */
+/**
+ * @import { Point, Update } from "../protocol.js"
+ * @import { FieldState, Frame } from "../ports.js"
+ *
+ * @typedef {object} Parts what is read
+ * @property {import("../observe/options.js").FieldOptions} options
+ * @property {import("../observe/chapters.js").Chapters} chapters
+ * @property {import("../observe/bodies.js").Bodies} bodies
+ * @property {import("./motion.js").Motion} motion
+ * @property {import("../canvases/canvases.js").Canvases} canvases
+ * @property {import("../canvases/hold.js").Hold} hold
+ *
+ * @typedef {Pick<import("./field.js").Host, "input" | "pause"> & { wake(): void, sweep(): void }} Port
+ */
 
 // Styles change in ways that nothing reports (a style sheet, a media query, an animation).
 const LOOK_EVERY_MS = 250;
@@ -13,22 +26,26 @@ const MOST_CLICKS = 8;
 export const hasNews = ({ field, now, ...news }) =>
   Object.values(news).some((value) => value !== undefined);
 
-export class Sensor {
-  #view;
+export class Updates {
   #lookedAt = -Infinity;
   #repaint = false;
   /** @type {Record<string, string>} the last value sent, by key */
   #sent = {};
-  /** @type {[number, number] | null} */
+  /** @type {Point | null} */
   #scroll = null;
-  /** @type {[number, number] | null} the scroll of a held picture, while a call has another */
+  /** @type {Point | null} the scroll of a held picture, while a call has another */
   #heldScroll = null;
-  /** @type {[number, number][]} */
+  /** @type {Point[]} */
   #clicks = [];
+  #state;
+  #parts;
+  #port;
 
-  /** @param {import("./field.js").View} view */
-  constructor(view) {
-    this.#view = view;
+  /** @param {FieldState} state @param {Parts} parts @param {Port} port */
+  constructor(state, parts, port) {
+    this.#state = state;
+    this.#parts = parts;
+    this.#port = port;
   }
 
   lookSoon() {
@@ -38,22 +55,21 @@ export class Sensor {
   /** For a picture that is out of date though the field has not moved. */
   repaintSoon() {
     this.#repaint = true;
-    this.#view.site.loop.wake();
+    this.#port.wake();
   }
 
   /** @param {MouseEvent} event */
   click(event) {
-    const { container, settings, surface } = this.#view;
-    if (!settings.click || !this.#view.takesClicks || this.#clicks.length >= MOST_CLICKS) return;
+    const { container, settings } = this.#state;
     const path = event.composedPath();
+    if (!settings.click || this.#clicks.length >= MOST_CLICKS) return;
     if (container && !path.includes(container)) return;
-    this.#clicks.push(centreOf(clickedAt(event, path[0]), surface.measure()));
+    this.#clicks.push(centreOf(clickedAt(event, path[0]), this.#parts.canvases.main.measure()));
   }
 
   /** The first update of a field: everything but its bodies. */
   opening() {
     this.#sent = {};
-    this.#view.chapters.reset();
     this.#scroll = this.#heldScroll = null;
     return this.#begin(true).update;
   }
@@ -62,60 +78,71 @@ export class Sensor {
   moving(now) {
     const look = now - this.#lookedAt > LOOK_EVERY_MS;
     const { update, frame } = this.#begin(look);
-    if (look) this.#view.site.watcher.sweep();
+    if (look) this.#port.sweep();
     update.now = now;
     this.#heldScroll = null;
     this.#takeRepaint(update);
     this.#readInput(update, frame);
-    this.#finish(update, frame, false);
+    this.#readElements(update, frame, false);
     // A field at rest paints only when asked, and a canvas may be new.
-    const { layers, activity } = this.#view;
-    if (layers.update(frame, { look }) && activity.resting && update.motion) update.repaint = true;
+    const hasChanged = this.#moveCanvases(frame, look);
+    if (hasChanged && this.#state.activity.resting && update.motion) update.repaint = true;
     return update;
   }
 
   /**
    * For a paused or still field: an update only if something has changed. Positions count from
-   * where its picture has scrolled to, so scrolling changes none.
+   * where its picture has moved to, so scrolling changes none.
    */
-  idle() {
-    const { site, motion, bodies, layers, surface } = this.#view;
+  stopped() {
+    const { motion, bodies, canvases } = this.#parts;
     const { update, frame } = this.#begin(true, true);
-    if (this.#heldScroll) {
-      this.#scrollTo(update, this.#heldScroll);
-      this.#heldScroll = null;
-    }
+    if (this.#heldScroll) this.#scrollTo(update, this.#heldScroll);
+    this.#heldScroll = null;
     this.#takeRepaint(update);
-    if (site.isStill && !hasNews(update)) {
+    if (this.#port.pause.isStill && !hasNews(update)) {
       // A still frame is not redrawn for a body that has moved, so there is no need to measure.
       update.motion = motion.outgoing(frame);
       bodies.readMarkup(update);
     } else {
-      this.#finish(update, frame, false);
+      this.#readElements(update, frame, false);
     }
-    const isAway = surface.offset.some(Boolean);
-    layers.searchSoon();
-    if ((!isAway || hasNews(update)) && layers.update(frame, { look: true })) update.repaint = true;
+    canvases.searchSoon();
+    // A picture that has only scrolled is not painted again.
+    const hasScrolled = canvases.main.offset.some(Boolean) && !canvases.main.isCropped;
+    if ((!hasScrolled || hasNews(update)) && this.#moveCanvases(frame, true)) update.repaint = true;
     return hasNews(update) ? update : undefined;
   }
 
   /**
-   * For a call: measures every body, without waiting for the observers to catch up.
-   * @param {boolean} [afresh] the call paints a new picture, in place of one that has scrolled away
+   * Measures every body, without waiting for the observers to catch up.
+   * @param {boolean} paints the call paints a new picture, in place of one that has moved away
    */
-  thorough(afresh = false) {
-    const { hold, surface, layers, isStopped } = this.#view;
-    if (afresh || !isStopped) hold.release();
+  forCall(paints) {
+    const { hold, canvases } = this.#parts;
+    const { isStopped } = this.#state;
+    if (paints || !isStopped) hold.release();
     else hold.follow();
-    const isAway = surface.offset.some(Boolean);
-    // A script counts from the field as it is now, so the next idle frame has to count back.
+    const isAway = canvases.main.offset.some(Boolean);
+    const { width, height } = canvases.main.measure();
+    canvases.main.heldSize = [width, height].map((px, i) =>
+      Math.min(px, canvases.main.heldSize[i]),
+    );
+    // A script counts from the field as it is now, so the next stopped frame has to count back.
     this.#heldScroll = isAway ? (this.#heldScroll ?? this.#scroll) : null;
     const { update, frame } = this.#begin(true);
     this.#readInput(update, frame);
-    this.#finish(update, frame, true);
-    if (afresh && isStopped) hold.start();
-    const changed = !isAway && layers.update(frame, { look: true, thorough: true });
-    if (isAway || (changed && isStopped && !afresh)) this.repaintSoon();
+    this.#readElements(update, frame, true);
+    if (paints && isStopped) hold.start();
+    if (isAway || (this.#moveCanvases(frame, true, true) && isStopped && !paints))
+      this.repaintSoon();
+    return update;
+  }
+
+  /** For a call that needs no positions. */
+  markup() {
+    const update = { field: this.#state.id };
+    this.#parts.bodies.readMarkup(update);
     return update;
   }
 
@@ -125,82 +152,66 @@ export class Sensor {
     this.#repaint = false;
   }
 
-  /** For a call that needs no positions. */
-  structure() {
-    /** @type {Update} */
-    const update = { field: this.#view.id };
-    this.#view.bodies.readMarkup(update);
-    return update;
-  }
-
-  /**
-   * @param {boolean} look whether to read styles too
-   * @param {boolean} [held]
-   */
+  /** @param {boolean} look whether to read styles too @param {boolean} [held] */
   #begin(look, held) {
-    const { id, surface, site, options, bodies, container, settings, styleContext } = this.#view;
+    const { id, container, settings } = this.#state;
+    const { options, bodies, chapters, canvases } = this.#parts;
     /** @type {Update} */
     const update = { field: id };
     if (look) {
       this.#lookedAt = performance.now();
-      surface.place();
+      canvases.main.place();
       bodies.restyleAll();
-      update.options = options.takeChanges(styleContext);
+      update.options = options.takeChanges();
       this.#put(update, "background", backgroundBehind(container, settings.layer));
+    } else {
+      canvases.main.follow();
     }
-    surface.follow();
-    const frame = surface.measure(held);
+    const frame = canvases.main.measure(held);
     if (frame.width && frame.height) {
       this.#put(update, "size", [frame.width, frame.height, devicePixelRatio]);
     }
-    if (look) update.chapter = this.#view.chapters.takeChanges(frame);
-    this.#put(update, "still", site.isStill);
+    this.#sent.chapter ??= "[]";
+    if (look) this.#put(update, "chapter", chapters.read(frame));
+    this.#put(update, "still", this.#port.pause.isStill);
     return { update, frame };
   }
 
-  /**
-   * @param {Update} update
-   * @param {import("../canvases/main-canvas.js").Frame} frame
-   * @param {boolean} thorough
-   */
-  #finish(update, frame, thorough) {
-    update.motion = this.#view.motion.outgoing(frame);
-    this.#view.bodies.read(update, frame, thorough);
+  /** @type {(update: Update, frame: Frame, thorough: boolean) => void} */
+  #readElements(update, frame, thorough) {
+    update.motion = this.#parts.motion.outgoing(frame);
+    this.#parts.bodies.read(update, frame, thorough);
   }
 
-  /**
-   * @param {Update} update
-   * @param {import("../canvases/main-canvas.js").Frame} frame
-   */
+  /** @type {(frame: Frame, look: boolean, thorough?: boolean) => boolean} */
+  #moveCanvases(frame, look, thorough) {
+    const scrolling = this.#port.input.isScrolling;
+    return this.#parts.canvases.update(frame, { look, thorough, scrolling });
+  }
+
+  /** @type {(update: Update, frame: Frame) => void} */
   #readInput(update, { left, top, scale, width, height }) {
-    const { site, surface, settings } = this.#view;
-    const { pointer, isScrolling } = site.input;
-    if (settings.pointer && pointer) {
+    const { pointer, isScrolling } = this.#port.input;
+    if (this.#state.settings.pointer && pointer) {
       const [x, y] = [(pointer.x - left) / scale, (pointer.y - top) / scale];
       if (x >= 0 && y >= 0 && x <= width && y <= height) update.pointer = [x, y, pointer.pressed];
     }
     if (this.#clicks.length) update.clicks = this.#clicks.splice(0);
     if (isScrolling) update.scrolling = true;
-    this.#scrollTo(update, surface.scroll);
+    this.#scrollTo(update, this.#parts.canvases.main.scroll);
   }
 
-  /** @type {(update: Update, scroll: [number, number]) => void} */
+  /** @type {(update: Update, scroll: Point) => void} */
   #scrollTo(update, [x, y]) {
     const [lastX, lastY] = this.#scroll ?? [x, y];
     if (x !== lastX || y !== lastY) update.scrolled = [x - lastX, y - lastY];
     this.#scroll = [x, y];
   }
 
-  /**
-   * Add a value unless Python already has it.
-   * @template {keyof Update} Key
-   * @param {Update} update
-   * @param {Key} key
-   * @param {Update[Key]} value
-   */
+  /** @type {<Key extends keyof Update>(update: Update, key: Key, value: Update[Key]) => void} */
   #put(update, key, value) {
-    if (this.#sent[key] === String(value)) return;
-    this.#sent[key] = String(value);
-    update[key] = value;
+    const text = JSON.stringify(value);
+    if (this.#sent[key] !== text) update[key] = value;
+    this.#sent[key] = text;
   }
 }

@@ -10,6 +10,9 @@ const [LIGHT, DARK] = [255, 18];
 // A photo has middle tones, and against those the default colours go toward black or white.
 const [LIGHT_PHOTO, DARK_PHOTO] = [170, 110];
 
+// Particles show well enough through what is fainter than this, such as a gradient that fades out.
+export const LEAST_ALPHA = 0.55;
+
 /** @param {Element} element */
 export function hasBackground(element) {
   const { backgroundColor, backgroundImage } = getComputedStyle(element);
@@ -46,6 +49,14 @@ export function layersOf({ backgroundColor, backgroundImage, backgroundClip }) {
   const mean = (channel) => stops.reduce((sum, stop) => sum + stop[channel] * stop[3], 0) / weight;
   return [[mean(0), mean(1), mean(2), weight / stops.length], base];
 }
+
+/** @type {(layers: Rgba[]) => boolean} */
+export const areDense = (layers) =>
+  layers.reduce((clear, color) => clear * (1 - color[3]), 1) <= 1 - LEAST_ALPHA;
+
+/** @param {CSSStyleDeclaration} style */
+export const hidesParticles = (style) =>
+  areDense(layersOf(style)) || style.backdropFilter?.includes("blur");
 
 /**
  * The section in the middle of the window, which a field above the page is seen against.

@@ -5,11 +5,12 @@ import { findNamed, parentOf } from "../dom/tree.js";
 import { Body } from "./body.js";
 import { Feedback } from "./feedback.js";
 import { FARTHEST, Nearness } from "./nearness.js";
-import { Shapes } from "./shapes.js";
 
 /**
  * @import { Report, Update } from "../protocol.js"
- * @import { Frame } from "../canvases/main-canvas.js"
+ * @import { Frame, Warn } from "../ports.js"
+ * @typedef {{ shapes: import("./shapes.js").Shapes, input: { touchSelector: string }, warn: Warn,
+ *   wakeSoon(): void }} Port
  */
 
 const MOST_BODIES = 2000;
@@ -19,6 +20,8 @@ const MOST_ORIGINS_AT_ONCE = 100;
 
 export class Bodies {
   feedback = new Feedback();
+  /** Set by every edit of a body's markup, after which the worker may ask for its shape. */
+  areEdited = false;
   /** @type {Map<Element, Body>} in document order */
   #bodies = new Map();
   /** @type {Map<number, Body>} */
@@ -36,15 +39,13 @@ export class Bodies {
   #originsLeft = 0;
   #nearness = new Nearness((element) => {
     this.restyle(element);
-    this.#site.loop.wakeSoon();
+    this.#port.wakeSoon();
   });
-  #shapes;
-  #site;
+  #port;
 
-  /** @param {import("../lifecycle/site.js").Site} site */
-  constructor(site) {
-    this.#site = site;
-    this.#shapes = new Shapes(site);
+  /** @param {Port} port */
+  constructor(port) {
+    this.#port = port;
   }
 
   get count() {
@@ -56,9 +57,9 @@ export class Bodies {
     return this.#byId.get(id)?.element;
   }
 
-  /** The elements that have a force and are near enough to use it. */
+  /** Those that have a force and are near enough to use it. */
   acting() {
-    return [...this.#placed].filter((body) => body.acts).map((body) => body.element);
+    return [...this.#placed].filter((body) => body.acts);
   }
 
   /** @param {Element} element */
@@ -86,8 +87,10 @@ export class Bodies {
   /** @param {Element} element */
   edited(element) {
     const body = this.#bodies.get(element);
-    if (body) this.#edited.add(body);
-    this.restyle(element);
+    if (!body) return;
+    this.#edited.add(body);
+    this.#unstyled.add(body);
+    this.areEdited = true;
   }
 
   /** @param {Element} element */
@@ -115,24 +118,20 @@ export class Bodies {
       const { element } = body;
       body.acts = reach > 0;
       this.#nearness.watch(element, reach);
-      this.#shapes.want(id, element, shape);
+      if (shape === false) this.#port.shapes.remove(id);
+      else this.#port.shapes.add(id, element);
     }
   }
 
-  /** Tell a new Python everything again. */
+  /** Tell a new worker everything again. */
   reset() {
     this.#reordered = true;
     this.#placed.clear();
-    this.#shapes.reset();
+    this.#port.shapes.reset();
     for (const body of this.#bodies.values()) {
       body.forgetSent();
       this.edited(body.element);
     }
-  }
-
-  destroy() {
-    this.setElements([]);
-    this.#nearness.destroy();
   }
 
   /** @param {Update} update */
@@ -149,7 +148,7 @@ export class Bodies {
       const other = findNamed(body.pairName, body.element);
       body.pairWith(update, (other && this.#bodies.get(other)) ?? null);
     }
-    update.shapes = this.#shapes.take();
+    update.shapes = this.#port.shapes.take();
   }
 
   /**
@@ -184,7 +183,7 @@ export class Bodies {
    * @param {Element[]} elements
    */
   #admit(elements) {
-    this.#site.notices.warn("a field takes at most 2,000 bodies; the others are ignored.");
+    this.#port.warn("a field takes at most 2,000 bodies; the others are ignored.");
     let room = MOST_BODIES - elements.filter((element) => this.#bodies.has(element)).length;
     return elements.filter((element) => this.#bodies.has(element) || room-- > 0);
   }
@@ -195,6 +194,7 @@ export class Bodies {
     this.#byId.set(body.id, body);
     this.#edited.add(body);
     this.#unstyled.add(body);
+    this.areEdited = true;
     this.#nearness.watch(element, 0);
     return body;
   }
@@ -206,7 +206,7 @@ export class Bodies {
       group.delete(body);
     }
     this.#nearness.forget(body.element);
-    this.#shapes.want(body.id, body.element, false);
+    this.#port.shapes.remove(body.id);
     this.feedback.clear(body.element);
   }
 
@@ -219,7 +219,7 @@ export class Bodies {
     if (clips && (!isWithin(rect, frame, FARTHEST) || isClipped(element, box, clips))) {
       return this.#hide(update, body);
     }
-    const touched = body.touchable && element.matches(this.#site.input.touchSelector);
+    const touched = body.touchable && element.matches(this.#port.input.touchSelector);
     if (body.hasStaleOrigin(box) && this.#originsLeft-- > 0) body.readOrigin(box);
     body.place(update, rect, touched, body.inline ? lineRects(element, frame) : null);
     this.#placed.add(body);

@@ -1,6 +1,6 @@
 // One element that is a body: reads it, and adds to an update only what Python does not know.
 
-import { round } from "../dom/geometry.js";
+import { round, toFieldRect } from "../dom/geometry.js";
 import { hasThemedColor, resolvedAttributes, toRgba, toText } from "./colors.js";
 import { attribute } from "./markup.js";
 import { namesForces } from "./roles.js";
@@ -119,6 +119,15 @@ export class Body {
   hasStaleOrigin({ width, height }) {
     const known = this.#origin;
     return !known || Math.hypot(known.width - width, known.height - height) > 0.1;
+  }
+
+  /** @type {(frame: import("../ports.js").Frame) => Point | undefined} where it acts from now */
+  locate(frame) {
+    const box = this.element.getBoundingClientRect();
+    if (!box.width && !box.height && !box.left && !box.top) return undefined;
+    if (this.hasStaleOrigin(box)) this.readOrigin(box);
+    const rect = toFieldRect(box, frame);
+    return this.#originIn(rect) ?? [rect[0] + rect[2] / 2, rect[1] + rect[3] / 2];
   }
 
   /** @type {(rect: Rect) => Point | null} */

@@ -1,19 +1,20 @@
 // The sections whose options apply to a field while they fill its view.
 
+import { chapterOptions } from "pyfield:build";
 import { clientRectOf, intersection, isShown } from "../dom/geometry.js";
 import { isInside } from "../dom/tree.js";
 import { resolveColorOptions } from "./colors.js";
 import { dataAttributes } from "./markup.js";
 import { BODY, hasAny } from "./roles.js";
 
-export const CHAPTER = ["chapter", "formation"];
+export const CHAPTER = ["chapter", ...chapterOptions];
 
 /** @param {Element} element */
 function optionsOf(element) {
   const { chapter, ...options } = dataAttributes(element);
   // A body's data-color is its own, unless it says that it is a chapter too.
-  if (chapter === undefined && hasAny(element, BODY)) return { formation: options.formation };
-  return resolveColorOptions(options, element);
+  if (chapter !== undefined || !hasAny(element, BODY)) return resolveColorOptions(options, element);
+  return Object.fromEntries(chapterOptions.map((name) => [name, options[name]]));
 }
 
 export class Chapters {
@@ -21,7 +22,6 @@ export class Chapters {
   #elements = [];
   /** @type {Element[]} every chapter that was sent; its id is -1 less its index */
   #sentElements = [];
-  #sent = "[]";
 
   /**
    * @param {Element[]} elements those in the field that are of any interest
@@ -36,32 +36,23 @@ export class Chapters {
     return this.#sentElements[-1 - id];
   }
 
-  /** Tell a new Python again. */
-  reset() {
-    this.#sent = "[]";
-  }
-
   /**
-   * The chapters in view from the outermost in, if they have changed.
-   * @param {import("../canvases/main-canvas.js").Frame} frame
+   * The chapters in view from the outermost in.
+   * @param {import("../ports.js").Frame} frame
    * @returns {import("../protocol.js").Update["chapter"]}
    */
-  takeChanges(frame) {
+  read(frame) {
     const known = this.#sentElements;
-    /** @type {[number, import("../protocol.js").Options][]} */
-    const chapters = this.#inView(frame).map((element) => {
+    return this.#inView(frame).map((element) => {
       if (!known.includes(element)) {
         const free = known.findIndex((old) => !old.isConnected);
         known[free < 0 ? known.length : free] = element;
       }
       return [-1 - known.indexOf(element), optionsOf(element)];
     });
-    const [before, text] = [this.#sent, JSON.stringify(chapters)];
-    this.#sent = text;
-    return text === before ? undefined : chapters;
   }
 
-  /** @param {import("../canvases/main-canvas.js").Frame} frame */
+  /** @param {import("../ports.js").Frame} frame */
   #inView(frame) {
     if (!this.#elements.length) return [];
     const view = intersection(clientRectOf(frame), new DOMRect(0, 0, innerWidth, innerHeight));

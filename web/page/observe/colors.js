@@ -1,6 +1,7 @@
 // Turns any CSS colour into rgb(), which is the only notation Python has to know.
 
-import { dataAttributes } from "./markup.js";
+import { colorOptions } from "pyfield:build";
+import { asAttribute, dataAttributes } from "./markup.js";
 
 /** @typedef {[red: number, green: number, blue: number, alpha: number]} Rgba alpha is 0 to 1 */
 
@@ -14,7 +15,7 @@ const cache = new Map();
 let probe = null;
 
 /**
- * Let the browser paint the colour, so that oklch(), color-mix() and what comes next all work.
+ * Let the browser read the colour, so that oklch(), color-mix() and what comes next all work.
  * @param {string} text
  * @returns {Rgba | null}
  */
@@ -23,27 +24,32 @@ export function toRgba(text) {
   if (plain) return [Number(plain[1]), Number(plain[2]), Number(plain[3]), Number(plain[4] ?? 1)];
   if (!cache.has(text)) {
     if (cache.size >= MOST_CACHED) cache.clear();
-    cache.set(text, paint(text));
+    cache.set(text, convert(text));
   }
   return cache.get(text) ?? null;
 }
 
 /**
- * @param {string} text
- * @returns {Rgba | null}
+ * No pixel is read, since a browser that resists fingerprinting scrambles them.
+ * @type {(text: string) => Rgba | null}
  */
-function paint(text) {
-  probe ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+function convert(text) {
+  probe ??= new OffscreenCanvas(1, 1).getContext("2d");
   if (!probe) return null;
   // A canvas ignores a style that it cannot read, so an unchanged style means "not a colour".
-  const unset = probe.createLinearGradient(0, 0, 0, 0);
-  probe.fillStyle = unset;
+  probe.fillStyle = probe.createLinearGradient(0, 0, 0, 0);
   probe.fillStyle = text;
   if (typeof probe.fillStyle !== "string") return null;
-  probe.clearRect(0, 0, 1, 1);
-  probe.fillRect(0, 0, 1, 1);
-  const [red = 0, green = 0, blue = 0, alpha = 0] = probe.getImageData(0, 0, 1, 1).data;
-  return [red, green, blue, alpha / 255];
+  if (!/^(#|rgb)/.test(probe.fillStyle)) probe.fillStyle = `color-mix(in srgb, ${text}, ${text})`;
+  // It comes back as #rrggbb, as rgba(), or as color(srgb ...) in shares that may pass 0 and 1.
+  const read = String(probe.fillStyle).replaceAll("none", "0");
+  const isHex = read.startsWith("#");
+  const parts = read.match(isHex ? /\w\w/g : /-?[\d.]+(e[-+]?\d+)?/g) ?? [];
+  const [red, green, blue, alpha = 1] = parts.map((part) => Number(isHex ? `0x${part}` : part));
+  /** @param {number} value */
+  const byte = (value) =>
+    Math.min(Math.max(read.startsWith("color") ? 255 * value : value, 0), 255);
+  return [byte(red), byte(green), byte(blue), alpha];
 }
 
 /** @param {number[]} color */
@@ -124,8 +130,8 @@ function resolveColors(value, element) {
   return palette.length > 1 ? palette : palette[0];
 }
 
-/** @param {string} name such as `color`, `darkColor`, `burst-color`, `colors` or `colormap` */
-const isColor = (name) => /colou?r(s|map)?$/i.test(name);
+/** @param {string} name an option's, or a body's or a burst's such as `burst-color` */
+const isColor = (name) => /colou?rs?$/i.test(name) || colorOptions.includes(asAttribute(name));
 
 /**
  * @param {import("../protocol.js").Options} options

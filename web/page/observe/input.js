@@ -1,7 +1,7 @@
 // The pointer, clicks and scrolling. Every listener is passive and only takes a note.
 
 const SCROLL_LINGERS_MS = 150;
-const STIRRING =
+const EVENTS =
   "pointermove pointerdown pointerup pointerout click keydown focusin focusout scroll".split(" ");
 
 export class Input {
@@ -32,7 +32,7 @@ export class Input {
     addEventListener("pointerout", (event) => event.relatedTarget || leave(), passive);
     addEventListener("click", onClick, passive);
     addEventListener("scroll", () => (this.#scrolledAt = performance.now()), passive);
-    for (const type of STIRRING) addEventListener(type, () => onAny(type), passive);
+    for (const type of EVENTS) addEventListener(type, () => onAny(type), passive);
   }
 
   get isScrolling() {

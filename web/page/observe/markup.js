@@ -23,6 +23,9 @@ export function setPrefix(prefix) {
  */
 export const attribute = (name) => start + name;
 
+/** @param {string} name as a script writes an option: `darkColor` or `dark_color` */
+export const asAttribute = (name) => name.replace(/_|(?<=[a-z])(?=[A-Z])/g, "-").toLowerCase();
+
 /** @param {string[]} names */
 export const selectorFor = (names) => names.map((name) => `[${attribute(name)}]`).join();
 

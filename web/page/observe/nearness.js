@@ -42,10 +42,6 @@ export class Nearness {
     this.assumed.delete(element);
   }
 
-  destroy() {
-    for (const observer of this.#observers.values()) observer.disconnect();
-  }
-
   /** @param {number} margin */
   #observerFor(margin) {
     // With the default root, a cross-origin frame would get no margin.

@@ -1,13 +1,11 @@
 // A field's options, from markup and from scripts, and what Python has been told of them.
 
+import { elementOptions } from "pyfield:build";
 import { resolveColorOptions } from "./colors.js";
-import { attribute, dataAttributes, tagAttributes } from "./markup.js";
+import { asAttribute, attribute, dataAttributes, tagAttributes } from "./markup.js";
 import { BODY, hasAny, MOTION } from "./roles.js";
 
 /** @import { Attributes, Options } from "../protocol.js" */
-
-// On a field's element that is a body or moves, these tune that and not the field.
-const ALSO_OF_ELEMENTS = ["damping", "speed"];
 
 export class FieldOptions {
   /** @type {Attributes} */
@@ -38,6 +36,11 @@ export class FieldOptions {
     return this.#container ?? body ?? this.#tag ?? null;
   }
 
+  /** Where `var(--brand)` and `currentColor` in the options are looked up. */
+  get context() {
+    return this.#container ?? document.body ?? document.documentElement;
+  }
+
   /**
    * Follow an edit, if it is to this field's options. The later of markup and script wins.
    * @param {Element} edited
@@ -47,7 +50,7 @@ export class FieldOptions {
     if (!holders.includes(edited)) return false;
     const markup = this.#readMarkup();
     for (const name of Object.keys(this.#script)) {
-      const written = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+      const written = asAttribute(name);
       if (markup[written] !== this.#markup[written]) delete this.#script[name];
     }
     this.#markup = markup;
@@ -58,7 +61,8 @@ export class FieldOptions {
     const { element } = this;
     const own = element && element !== this.#tag ? dataAttributes(element) : {};
     if (element && hasAny(element, [...BODY, ...MOTION])) {
-      for (const name of ALSO_OF_ELEMENTS) delete own[name];
+      // These tune the element's own force or motion, and not its field.
+      for (const name of elementOptions) delete own[name];
     }
     return { ...(this.#tag && tagAttributes(this.#tag)), ...own };
   }
@@ -77,11 +81,10 @@ export class FieldOptions {
 
   /**
    * Start again with a Python that knows nothing.
-   * @param {Element} context
    * @returns {Options} the script's options, which Python reads strictly
    */
-  restart(context) {
-    const resolved = resolveColorOptions(this.#script, context);
+  restart() {
+    const resolved = resolveColorOptions(this.#script, this.context);
     this.#sent.clear();
     this.accept({}, resolved);
     return resolved;
@@ -89,10 +92,9 @@ export class FieldOptions {
 
   /**
    * What differs from what Python knows, colours that follow a theme included.
-   * @param {Element} context
    */
-  takeChanges(context) {
-    const wanted = resolveColorOptions({ ...this.#markup, ...this.#script }, context);
+  takeChanges() {
+    const wanted = resolveColorOptions({ ...this.#markup, ...this.#script }, this.context);
     /** @type {Options} */
     const changes = {};
     for (const name of this.#sent.keys()) {

@@ -1,17 +1,11 @@
 // Which elements are ours. Other libraries use data-field, data-body and data-pause too.
 
+import { options } from "pyfield:build";
 import { ATTRIBUTES } from "../../motion/triggers.js";
 import { attribute, dataAttributes } from "./markup.js";
 
 export const BODY = ["body", "preset"];
 export const MOTION = ATTRIBUTES.map((name) => name.replace("data-", ""));
-
-// A page finds its fields before Python is there to ask. A test holds this to Python's list.
-const OPTIONS = `count seed formation render color inspect kernels pointer pointer-strength
-  pointer-range click layer anchor painter adaptive paused fps size opacity speed shape
-  link-distance link-width link-color link-opacity trail bloom blend depth parallax
-  color-by colormap scenery damping max-speed edges count-factor
-  dark-color turn glow twinkle warmth color-range`.split(/\s+/);
 
 // JSX writes an attribute that has no value as "true".
 const NO_VALUE = /^\s*(true)?\s*$/i;
@@ -42,5 +36,5 @@ export const isPauseButton = (element) => isBare(element, "pause");
  */
 export function isField(element, holders) {
   if (isBare(element, "field") || attribute("") !== "data-" || holders.has(element)) return true;
-  return Object.keys(dataAttributes(element)).some((name) => OPTIONS.includes(name));
+  return Object.keys(dataAttributes(element)).some((name) => options.includes(name));
 }

@@ -2,39 +2,56 @@
 
 import { attribute } from "./markup.js";
 
+/** @import { FieldState, Warn } from "../ports.js" */
+
+// A step goes on without an image that is this late.
+const LONGEST_WAIT_MS = 10_000;
+
 export class Shapes {
   /** @type {Map<number, Promise<import("../../shapes/index.js").Subject | void>>} */
   #subjects = new Map();
   /** @type {NonNullable<import("../protocol.js").Update["shapes"]>} */
   #ready = [];
-  #site;
+  #state;
+  #port;
 
-  /** @param {import("../lifecycle/site.js").Site} site */
-  constructor(site) {
-    this.#site = site;
+  /** @param {FieldState} state @param {{ warn: Warn, wake(): void }} port */
+  constructor(state, port) {
+    this.#state = state;
+    this.#port = port;
   }
 
-  /**
-   * @param {number} id
-   * @param {Element} element
-   * @param {string | false} target false if the body needs no shape
-   */
-  want(id, element, target) {
-    const site = this.#site;
-    if (target === false) return this.#drop(id);
+  get count() {
+    return this.#subjects.size;
+  }
+
+  /** @type {(id: number, element: Element) => void} */
+  add(id, element) {
     if (this.#subjects.has(id)) return;
+    const { warn, wake } = this.#port;
     /** @param {import("../protocol.js").Shape} shape */
     const send = (shape) => {
       if (this.#subjects.get(id) !== subject) return;
       this.#ready.push([id, ...shape]);
-      site.loop.wake();
+      wake();
     };
-    const view = [...site.views.values()].find((each) => each.bodies.elementOf(id) === element);
     const subject = import("../../shapes/index.js").then(
-      ({ Subject }) => view && new Subject(element, view, attribute(""), send),
-      (error) => site.notices.raise(error),
+      ({ Subject }) => new Subject(element, this.#state, { prefix: attribute(""), warn, send }),
+      (error) => warn(`words and pictures are not formed: ${error.message}`),
     );
     this.#subjects.set(id, subject);
+  }
+
+  /** @param {number} id */
+  remove(id) {
+    this.#subjects.get(id)?.then((subject) => subject?.close());
+    this.#subjects.delete(id);
+  }
+
+  /** Resolves when `take` has every shape as the page shows it now. */
+  refresh() {
+    const reads = [...this.#subjects.values()].map(async (subject) => (await subject)?.refresh());
+    return Promise.race([Promise.all(reads), new Promise((go) => setTimeout(go, LONGEST_WAIT_MS))]);
   }
 
   take() {
@@ -42,13 +59,7 @@ export class Shapes {
   }
 
   reset() {
-    for (const id of this.#subjects.keys()) this.#drop(id);
+    for (const id of this.#subjects.keys()) this.remove(id);
     this.#ready = [];
-  }
-
-  /** @param {number} id */
-  #drop(id) {
-    this.#subjects.get(id)?.then((subject) => subject?.close());
-    this.#subjects.delete(id);
   }
 }

@@ -1,7 +1,7 @@
 // Finds the running text over a field, behind which particles are dimmed.
 
 import { intersection, isShown, overlaps, rangeOver } from "../dom/geometry.js";
-import { childrenOf } from "../dom/tree.js";
+import { childrenOf, shadowOf } from "../dom/tree.js";
 import { selectorFor } from "./markup.js";
 import { BODY } from "./roles.js";
 
@@ -29,7 +29,7 @@ const LONG_LIST = 200;
 /** @param {Node} node */
 function isInline(node) {
   if (!(node instanceof Element)) return true;
-  if (!node.matches(INLINE) || node.shadowRoot || node.querySelector(`:not(${INLINE})`))
+  if (!node.matches(INLINE) || shadowOf(node) || node.querySelector(`:not(${INLINE})`))
     return false;
   // A span that is positioned, or an item of a flex box, stands apart from its neighbours.
   return /^(inline|ruby)$/.test(getComputedStyle(node).display);
@@ -57,7 +57,7 @@ function isRunningText(element, nodes) {
  */
 function childrenNear(element, area) {
   const { children } = element;
-  if (children.length <= LONG_LIST || element.shadowRoot) return childrenOf(element);
+  if (children.length <= LONG_LIST || shadowOf(element)) return childrenOf(element);
   let [low, high] = [0, children.length];
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -1,15 +1,12 @@
 // Follows edits to the document and its open shadow roots.
 
-import { queryAll } from "../dom/tree.js";
+import { queryAll, shadowOf } from "../dom/tree.js";
 
 /**
- * @typedef {object} Listener
- * @property {(element: Element) => void} edited a data-* attribute changed
- * @property {(element: Element) => void} restyled another attribute changed
- * @property {(element: Element) => void} reworded its text or its children changed
- * @property {(element: Element) => void} added
- * @property {() => void} removed some nodes have left the page
- * @property {() => void} changed anything changed
+ * `edited` is for a data-* attribute, `restyled` for another, and `reworded` for text or children.
+ * `removed` and `changed` come once for many changes, with the root element.
+ * @typedef {"edited" | "restyled" | "reworded" | "added" | "removed" | "changed"} Change
+ * @typedef {(change: Change, element: Element) => void} Listener
  */
 
 const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
@@ -95,32 +92,32 @@ export class Watcher {
       changed = true;
       if (name === null) {
         const parent = target instanceof Element ? target : record.target.parentElement;
-        if (parent) this.#listener.reworded(parent);
+        if (parent) this.#listener("reworded", parent);
         removed ||= record.removedNodes.length > 0;
         for (const node of record.addedNodes) if (node instanceof Element) this.#added(node);
       } else if (name.startsWith("data-")) {
         this.#stale ||= this.#attributes.has(name) || this.#undecided.has(target);
-        this.#listener.edited(target);
+        this.#listener("edited", target);
       } else {
         this.#stale ||= name === "slot";
-        this.#listener.restyled(target);
+        this.#listener("restyled", target);
       }
     }
     if (removed) this.#forgetRemoved();
-    if (changed) this.#listener.changed();
+    if (changed) this.#listener("changed", document.documentElement);
   }
 
   /** @param {Element} element */
   #added(element) {
     if (!element.isConnected || element.hasAttribute("data-pyfield")) return;
-    this.#listener.added(element);
+    this.#listener("added", element);
     this.#stale ||= element.matches(this.#selector) || !!element.querySelector(this.#selector);
     this.#inspect(element);
     if (element.firstElementChild) this.#findShadows(element);
   }
 
   #forgetRemoved() {
-    this.#listener.removed();
+    this.#listener("removed", document.documentElement);
     for (const root of this.#shadows) if (!root.isConnected) this.#shadows.delete(root);
     this.#stale ||= this.#found.some((element) => !element.isConnected);
   }
@@ -132,7 +129,7 @@ export class Watcher {
 
   /** @param {Element} element */
   #inspect(element) {
-    const { shadowRoot, localName } = element;
+    const [shadowRoot, { localName }] = [shadowOf(element), element];
     if (shadowRoot && !this.#shadows.has(shadowRoot)) {
       this.#shadows.add(shadowRoot);
       this.#observer.observe(shadowRoot, EVERYTHING);
@@ -149,6 +146,6 @@ export class Watcher {
     this.#awaitedTags.add(tag);
     await customElements.whenDefined(tag).catch(() => {});
     for (const element of queryAll(CSS.escape(tag), this.#shadows)) this.#inspect(element);
-    this.#listener.changed();
+    this.#listener("changed", document.documentElement);
   }
 }

@@ -1,7 +1,7 @@
 // Where an element's words are. A heading's box spans the line, and its words may be at one end.
 
 import { intersection, isShown, rangeOver } from "../dom/geometry.js";
-import { childrenOf } from "../dom/tree.js";
+import { childrenOf, shadowOf } from "../dom/tree.js";
 import { toRgba } from "./colors.js";
 
 /** @import { Point } from "../protocol.js" */
@@ -97,7 +97,7 @@ function middleOfWords(boxes) {
  * @returns {Point | null} null for the centre of the box
  */
 export function findOrigin(element, box, wanted) {
-  if (wanted === "box" || (!element.firstChild && !element.shadowRoot)) return null;
+  if (wanted === "box" || (!element.firstChild && !shadowOf(element))) return null;
   const style = getComputedStyle(element);
   if (!box.width || !box.height || (wanted !== "words" && paintsBox(style))) return null;
   const cut = style.overflowX !== "visible";

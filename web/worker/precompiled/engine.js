@@ -160,6 +160,7 @@ export class PrecompiledEngine {
     }
     if (method === "burst") field.readBurst(args[0], args[1], args[2])();
     else if (method === "confetti") field.readConfetti(args[0] ?? {})();
+    else if (method === "clearBursts") field.store.runOnce([[this.catalog.groups.clear]]);
     else needPython();
     this.hasMoved = true;
     return undefined;
@@ -182,7 +183,9 @@ export class PrecompiledEngine {
     const { settings } = this.catalog;
     return {
       settings: /** @type {Answer["settings"]} */ ({
-        ...Object.fromEntries([...settings, "speed"].map((name) => [name, options[name]])),
+        ...Object.fromEntries(
+          [...settings, "speed", "scenery"].map((name) => [name, options[name]]),
+        ),
         click: options.click === "burst",
         pointer: Boolean(options.pointer),
       }),
