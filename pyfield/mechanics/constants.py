@@ -10,14 +10,14 @@ from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 from ..errors import PyfieldError
-from ..formulas import Condition, Formula, FormulaError, parse_number
+from ..formulas import Condition, Formula, FormulaError
 from ..formulas.tokens import read_constant_name
 from ..limits import check_limit
 from ..markup.readers import Reader
 from ..markup.values import quote
 from .events import Event
 from .mover import Mover
-from .quantities import quantity
+from .quantities import parse_quantity, quantity
 from .reading import SettingError, read_all, under
 from .settings import MoverSettings, mover_readers
 
@@ -62,7 +62,7 @@ def _in_order_of_use(given: Mapping[str, object]) -> list[str]:
         if isinstance(text, str):
             with suppress(FormulaError):  # It is reported when its turn comes.
                 others = without(name, dict.fromkeys(given, 1.0))
-                uses[name] = parse_number(text, others, {}).constants
+                uses[name] = parse_quantity(text, others, {}).constants
     try:
         return list(TopologicalSorter(uses).static_order())
     except CycleError as error:

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from ..errors import PyfieldError
 from ..formulas import FormulaError, parse_number
 from ..formulas.errors import UnitOrConstantError
+from ..formulas.parser import Parsed
 from ..formulas.spelling import SUPERSCRIPTS
 from ..markup.readers import PIXELS, Reader, between
 from ..markup.values import quote, read_number
@@ -43,10 +44,8 @@ def quantity(
 
 
 def _number(text: str, units: Mapping[str, float] | None, constants: Mapping[str, float]) -> float:
-    # Digits in groups, as in `6 371 km`, are one number.
-    whole = re.sub(r"(?<![\w.,])[1-9]\d{0,2}([ _'\u00a0\u202f]\d{3})+\b", _ungrouped, text)
     try:
-        parsed = parse_number(whole, constants, units or {})
+        parsed = parse_quantity(text, constants, units or {})
     except FormulaError as error:
         is_formula = re.search(rf"[*^()π°{SUPERSCRIPTS}]|/\s*\d|\d\s*[-+]\s", text)
         if is_formula or isinstance(error, UnitOrConstantError):
@@ -58,6 +57,12 @@ def _number(text: str, units: Mapping[str, float] | None, constants: Mapping[str
     if not math.isfinite(parsed.graph.value):
         raise PyfieldError(f"{quote(text)} has no finite value")
     return float(parsed.graph.value)
+
+
+def parse_quantity(text: str, constants: Mapping[str, float], units: Mapping[str, float]) -> Parsed:
+    """Digits in groups, as in `6 371 km`, are one number."""
+    whole = re.sub(r"(?<![\w.,])[1-9]\d{0,2}([ _'\u00a0\u202f]\d{3})+\b", _ungrouped, text)
+    return parse_number(whole, constants, units)
 
 
 def _ungrouped(digits: re.Match[str]) -> str:

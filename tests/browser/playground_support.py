@@ -83,6 +83,20 @@ def each_look(page):
             yield size
 
 
+def listed(page):
+    """The names under Scenes."""
+    page.get_by_role("button", name="Scenes", exact=True).click()
+    soon(page.get_by_label("This scene's name")).to_be_visible()
+    names = page.locator(".saved:enabled b").all_text_contents()
+    page.keyboard.press("Escape")
+    return names
+
+
+def without_runtime(page):
+    """For a test of what is stored, which need not wait for Python or compete with it."""
+    page.context.route("**/pyfield/pyfield.mjs", lambda _: None)
+
+
 class Stage:
     def __init__(self, page):
         self.page = page

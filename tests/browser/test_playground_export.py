@@ -62,6 +62,28 @@ def test_a_whole_page_looks_as_it_was_written(stage, open_page, server, tmp_path
     assert look_of(exported, "h1") == written
 
 
+PASTED = """<!doctype html><html lang="en"><head><meta charset="utf-8">
+<noscript><img src="data:," alt=""><style>footer { display: none }</style></noscript>
+<link rel="stylesheet" href="data:text/css,/* style.css */" >
+<style>h1 { color: red } footer:last-child { color: blue } .card { width: 500px }</style>
+<script src="/js/pyfield.js" data-python="mine.py" defer></script>
+</head><body><style>h1 { color: green }</style><h1>Title</h1><footer>End</footer></body></html>"""
+
+
+def test_a_pasted_page_keeps_its_cascade_and_is_exported_as_it_was_written(stage, tmp_path):
+    stage.write("HTML", PASTED)
+    soon(stage.frame.locator("h1")).to_have_css("color", "rgb(0, 128, 0)")
+    soon(stage.frame.locator("footer")).to_have_css("color", "rgb(0, 0, 255)")
+    soon(stage.frame.locator("footer")).to_be_visible()
+    stage.choose("Add element", "card")
+    assert stage.frame.locator(".piece").bounding_box()["width"] < 200
+
+    written = stage.read("HTML").replace("/js/", "pyfield/").partition("<head>")[2]
+    exported = (stage.export(tmp_path) / "index.html").read_text()
+    assert exported.endswith(f'<link rel="stylesheet" href="stage-style.css">{written}')
+    assert not (tmp_path / "style.css").exists()
+
+
 def test_copied_markup_works_in_a_blank_page(stage, open_page):
     stage.write("HTML", CARD)
     stage.press("Copy")
@@ -84,6 +106,10 @@ def test_python_that_has_not_run_is_exported_only_after_it_has(stage, tmp_path):
     soon(stage.output).to_contain_text("ZeroDivisionError")
     shown = stage.export(tmp_path / "shown", "Export what is shown")
     assert (shown / "forces.py").read_text() == "ran = 1"
+    stage.write("Python", "ran = 3")
+    stage.press("Export")
+    stage.run()
+    soon(stage.banner).to_be_empty()
     stage.write("Python", "ran = 2")
     edited = stage.export(tmp_path / "edited", "Run, then export")
     assert (edited / "forces.py").read_text() == "ran = 2"

@@ -3,10 +3,18 @@
 import csv
 import json
 import math
+import re
 
 import pytest
 
-from tests.browser.playground_support import DESKTOP, assert_usable, each_look, plain_host, soon
+from tests.browser.playground_support import (
+    DESKTOP,
+    assert_usable,
+    each_look,
+    listed,
+    plain_host,
+    soon,
+)
 from tests.browser.touch import Finger
 from tests.hosting import ROOT
 
@@ -192,6 +200,9 @@ def test_file_opens_and_is_undone_and_a_bad_one_changes_nothing(lab):
     lab.page.set_input_files("#scene-file", cut)
     soon(lab.alert).to_contain_text("cut.json did not open")
     soon(lab.alert).to_contain_text("cut short")
+    western = SCENE_V1.read_text().replace("kite", "café").encode("cp1252")
+    lab.page.set_input_files("#scene-file", {**cut, "buffer": western})
+    soon(lab.alert).to_contain_text("not UTF-8")
     assert lab.saved() == before
     lab.page.set_input_files("#scene-file", SCENE_V1)
     soon(lab.button("kite")).to_be_visible()
@@ -225,7 +236,7 @@ def test_constant_mends_a_formula_and_its_slider_moves_all_that_use_it(lab):
     lab.run(1)
     assert lab.now() == pytest.approx((1, 4, 0.1, 3))
     lab.box("Slider for T").fill("2")
-    soon(lab.box("Launch velocity x")).to_have_accessible_description("x = 2 m/s")
+    soon(lab.box("Launch velocity x")).to_have_accessible_description("x = v·cos(60°) = 2 m/s")
     lab.run(0.5)
     assert lab.now() == pytest.approx((0.5, 1, 0.1, 3))
     for name in "Tv":
@@ -234,6 +245,43 @@ def test_constant_mends_a_formula_and_its_slider_moves_all_that_use_it(lab):
     lab.press("Undo")
     soon(lab.box("Constant T")).to_have_value("4")
     assert lab.saved()["movers"][0]["velocity"] == pytest.approx([4, 0, 0])
+
+
+def test_number_shows_how_it_was_read_and_slides_in_its_own_unit(lab):
+    lab.type({"Launch velocity x": "20cos(45)", "New constant": "θ = 30°"})
+    soon(lab.page.locator(".remark", has_text="20·cos(45) = 10.5")).to_contain_text("radians")
+    lab.box("Slider for θ").fill("60")
+    soon(lab.box("Constant θ")).to_have_value("60°")
+    assert lab.saved()["constants"] == pytest.approx({"θ": math.pi / 3})
+
+
+def test_refused_constant_acts_on_nothing_and_waits_for_those_that_it_uses(lab):
+    def add(text):
+        lab.type({"New constant": text})
+        soon(lab.box("New constant")).to_have_value("")
+        return lab.saved().get("constants")
+
+    assert add("w = sqrt(k/m)") is None
+    soon(lab.box("Constant w")).to_have_attribute("aria-invalid", "true")
+    assert add("k = 50 N/m") == {"k": 50}
+    assert add("m = 2 kg") == {"k": 50, "m": 2, "w": 5}
+    assert "A" not in add("A = 0.5 m")
+    soon(lab.page.locator(".mistake")).to_contain_text("may be a unit or your constant")
+    lab.type({"Constant k": "w"})
+    soon(lab.box("Constant k")).to_have_accessible_description("w already depends on k")
+    lab.press("Remove constant A")
+    soon(lab.box("New constant")).to_be_focused()
+    lab.page.keyboard.press("Control+z")
+    soon(lab.box("Constant A")).to_have_value("0.5 m")
+    soon(lab.box("Constant k")).to_have_value("w")
+
+
+def test_late_mover_reports_its_own_time_of_flight(lab):
+    lab.run(1)
+    lab.press("Add event", "Add mover")
+    lab.type({"Condition 1": "z >= 10"})
+    lab.run(1.1)
+    soon(lab.page.locator(".news")).to_contain_text("at 1.0000 s after its launch")
 
 
 def test_undo_and_redo_take_one_edit_at_a_time_and_leave_the_run_alone(lab):
@@ -322,6 +370,12 @@ def test_on_a_phone_the_picture_and_the_box_are_seen_together(lab, size):
         yaw, y = lab.view()["yaw"], box["y"] + box["height"] - 20
         Finger(lab.page).swipe(box["x"] + 150, y, -100, 0).lift()
         assert lab.view()["yaw"] == pytest.approx(yaw + 40)
+        lab.run(1)
+        plot = lab.page.locator(".u-over").first
+        plot.tap()
+        assert plot.bounding_box()["width"] > 180
+        soon(lab.legend("t").first).to_have_text(re.compile(r"^0\.(49|5|51) s"))
+        lab.box("Time step").tap()
     finally:
         lab.page.set_viewport_size(DESKTOP)
 
@@ -354,10 +408,11 @@ def test_usable_at_both_sizes_in_light_and_dark(shared_lab):
         assert_usable(shared_lab.page)
 
 
-def test_draft_survives_a_reload_with_its_mistakes(lab):
+def test_draft_survives_an_example_and_a_reload_with_its_mistakes(lab):
     lab.type({"Launch velocity y": "7", "Time step": "soon"})
     lab.press("Above")
     before = lab.saved()
+    lab.choose("Orbits")
     lab.page.reload()
     lab.booted().press("Restart")
     assert (lab.saved(), lab.view()["view"]) == (before, "above")
@@ -365,22 +420,42 @@ def test_draft_survives_a_reload_with_its_mistakes(lab):
     soon(lab.box("Time step")).to_have_accessible_description('"soon" is not a number')
 
 
-def open_with_draft(open_page, url, draft, **options):
-    store = f"localStorage.setItem('pyfield.lab', {json.dumps(draft)})"
-    return Lab(open_page(url=url, init_script=store, **options)).booted()
+def test_neither_an_older_tab_nor_an_example_overwrites_ones_work(lab):
+    lab.type({"Name": "Mine"})
+    lab.settle()
+    page = lab.page
+    key = page.evaluate("history.state.draft")
+    # What another tab stores when its mover is renamed.
+    page.evaluate("(key) => localStorage[key] = localStorage[key].replace('Mine', 'Theirs')", key)
+    lab.press("Zoom in")
+    lab.choose("Orbits")
+    lab.press("Zoom in", "Undo")
+    soon(lab.box("Name")).to_have_value("Mine")
+    assert "Theirs" in page.evaluate("(key) => localStorage[key]", key)
+    lab.type({"Mass": "3"})
+    soon(page.locator(".alert")).to_contain_text("Another tab has changed")
+    lab.choose("Orbits")
+    assert listed(page)[:2] == ["Empty (copy 1)", "Empty"]
+    for place, mover in ((1, ("Theirs", 1)), (0, ("Mine", 3))):
+        lab.press("Scenes")
+        page.locator(".saved").nth(place).click()
+        (saved,) = lab.saved()["movers"]
+        assert (saved["name"], saved["mass"]) == mover
 
 
-def test_version_1_draft_opens_and_under_reduced_motion_waits_for_play(open_page, url):
-    lab = open_with_draft(open_page, url, DRAFT_V1, reduced_motion="reduce")
+def test_old_drafts_open_whole_and_under_reduced_motion_wait_for_play(open_page, url):
+    old = json.loads(DRAFT_V1)
+    old["scene"]["constants"] = {"k": 100, "g": 4.9, "M": 980}
+    old["mistakes"].append(["0/constants/M", {"text": "2 kg", "value": 980}])
+    stored = {"pyfield.lab": json.dumps(old), "pyfield.lab.7": DRAFT_V1[:90]}
+    script = f"Object.assign(localStorage, {json.dumps(stored)})"
+    lab = Lab(open_page(url=url, init_script=script, reduced_motion="reduce")).booted()
+    soon(lab.alert).to_contain_text("damaged")
+    assert lab.page.evaluate("localStorage['pyfield.lab.7']") == DRAFT_V1[:90]
     soon(lab.box("Force 1 y")).to_have_value("2*(")
+    soon(lab.box("Constant M")).to_have_value("2*kg")
     saved = lab.saved()
     assert (saved["gravity"], saved["movers"][0]["name"], saved["time"]) == (2, "Kept", 0)
+    assert (saved["constants"]["M"], lab.view()["view"]) == (980, "above")
     lab.press("Play")
     soon(lab.page.locator(".clock")).not_to_have_text("t = 0.00 s")
-
-
-def test_damaged_draft_says_so_and_is_left_alone(open_page, url):
-    lab = open_with_draft(open_page, url, DRAFT_V1[:90])
-    soon(lab.alert).to_contain_text("Your draft did not open")
-    assert len(lab.saved()["movers"]) == 3
-    assert lab.page.evaluate("localStorage.getItem('pyfield.lab')") == DRAFT_V1[:90]

@@ -33,7 +33,7 @@ def test_formula_is_typed_run_plotted_and_undone(open_page):
     wait_for(".constant", "k")
     enter("Force 1 x", "-kx")
     enter("Launch velocity x", "12/2 m/s")
-    wait_for(".reading", "x = 6 m/s")
+    wait_for(".reading", "= 6 m/s")
     tab.step(60)
     wait_for(".u-value", f"{3 * math.sin(2):.2f}")
     page.click('[aria-label="Undo"]')

@@ -4,7 +4,15 @@ import json
 
 import pytest
 
-from tests.browser.playground_support import DESKTOP, Stage, fragment_of, scene_in, soon
+from tests.browser.playground_support import (
+    DESKTOP,
+    Stage,
+    fragment_of,
+    listed,
+    scene_in,
+    soon,
+    without_runtime,
+)
 
 # Written by version 1. Every later release must open them.
 LINK_V1 = (
@@ -19,8 +27,19 @@ KEEP_DRAFT = """if (window === top && !sessionStorage.seeded) {
 }"""
 
 
-def with_draft(opener, url, draft=DRAFT_V1):
-    return Stage(opener(url=url, viewport=DESKTOP, init_script=KEEP_DRAFT % json.dumps(draft)).page)
+def with_draft(opener, url, draft=DRAFT_V1, *, runs=False, **options):
+    script = KEEP_DRAFT % json.dumps(draft)
+    page = opener(url="logo.svg", **{"viewport": DESKTOP, "init_script": script, **options}).page
+    if not runs:
+        without_runtime(page)
+    page.goto(page.url.replace("logo.svg", url))
+    return Stage(page)
+
+
+def second_tab(stage):
+    other = Stage(stage.page.context.new_page())
+    other.page.goto(stage.page.url)
+    return other
 
 
 def draft_of(stage):
@@ -33,7 +52,7 @@ def follow(stage, fragment):
 
 @pytest.fixture(scope="module")
 def stage(open_shared_page):
-    stage = with_draft(open_shared_page, "stage.html")
+    stage = with_draft(open_shared_page, "stage.html", runs=True)
     stage.press("Pause")
     soon(stage.page.locator("#python-output")).to_contain_text("8Finished")
     return stage
@@ -79,6 +98,7 @@ def test_a_scene_too_large_for_a_link_is_refused(stage):
     stage.press("Share")
     soon(stage.banner).to_contain_text("over 1 MB")
     stage.press("Undo")
+    soon(stage.banner).to_be_empty()
 
 
 @pytest.mark.firefox
@@ -104,6 +124,7 @@ def test_a_link_runs_in_a_sandbox_and_its_python_waits(open_page):
     assert stage.frame.evaluate(refusals) == ["SecurityError"] * 3
     stage.run()
     soon(stage.output).to_contain_text("origin null")
+    soon(stage.banner).to_be_empty()
     assert stage.field("stats()")["particles"] == 77
     assert tab.page.evaluate("localStorage.length") == 0
 
@@ -121,36 +142,66 @@ def test_an_edited_link_becomes_the_draft_and_survives_a_reload(open_page):
     assert stage.output.is_hidden()
 
 
-def listed(stage):
-    stage.press("Scenes")
-    names = stage.page.locator(".saved b").all_text_contents()
-    stage.page.keyboard.press("Escape")
-    return names
-
-
 def test_every_scene_is_kept_whichever_link_or_tab_comes_after_it(open_page):
-    stage = with_draft(open_page, f"stage.html#{LINK_V1}", DRAFT_V1.replace("true", "false"))
+    stage = with_draft(open_page, f"stage.html#{LINK_V1}")
     soon(stage.banner).to_contain_text("waits")
-    assert listed(stage) == ["Draft"]
+    assert listed(stage.page) == ["Draft"]
     stage.write("HTML", "<p>Edited link</p>")
 
-    other = Stage(stage.page.context.new_page())
-    other.page.goto(stage.page.url)
+    other = second_tab(stage)
     other.write("HTML", "<p>Other tab</p>")
-    other.page.close()
+    assert listed(stage.page) == ["Other tab", "Draft"]
     stage.write("HTML", "<p>This tab</p>")
-    assert listed(stage) == ["This tab", "Other tab", "Draft"]
+    soon(stage.banner).to_contain_text('this one is now "Other tab (copy 1)"')
+    assert listed(stage.page) == ["Other tab (copy 1)", "Other tab", "Draft"]
+    for tab, html in ((stage, "<p>This tab</p>"), (other, "<p>Other tab</p>")):
+        tab.page.reload()
+        assert tab.read("HTML") == html
 
+
+def test_a_name_given_in_one_tab_outlasts_an_edit_in_another(open_page):
+    stage = with_draft(open_page, "stage.html")
+    other = second_tab(stage)
+    soon(other.page.locator(".pick")).to_be_visible()
     stage.press("Scenes")
     stage.page.get_by_label("This scene's name").fill("<b>Mine")
-    stage.press("Delete Other tab", "Restore", "Delete Other tab")
+    assert listed(other.page) == ["<b>Mine"]
+    other.write("HTML", "<p>Edited</p>")
+    soon(stage.page.locator(".saved code")).to_be_empty()
+    stage.page.get_by_label("This scene's name").fill("Again")
+    other.page.reload()
+    assert (listed(other.page), other.read("HTML")) == (["Again"], "<p>Edited</p>")
+
+
+def test_a_deleted_scene_comes_back_for_good_by_undo_or_by_restore(open_page):
+    stage = with_draft(open_page, "stage.html")
+    for words in ("One", "Two"):
+        stage.choose("New", "empty")
+        stage.write("HTML", f"<p>{words}</p>")
+    stage.press("Scenes")
+    stage.button("Delete Two").dblclick()
+    stage.page.keyboard.press("Escape")
+    assert listed(stage.page) == ["One", "Draft"]
+    stage.press("Undo")
+    stage.page.reload()
+    assert stage.read("HTML") == "<p>Two</p>"
+
+    stage.press("Scenes", "Delete Draft", "Delete One", "Restore Draft", "Restore One")
     stage.page.locator(".saved", has_text="Draft").click()
     stage.page.reload()
-    assert (stage.read("HTML"), stage.read("Python")) == (
-        "<p data-body=repel>Draft</p>",
-        "print(8)",
+    assert (listed(stage.page), stage.read("Python")) == (["Two", "One", "Draft"], "print(8)")
+
+
+def test_a_tap_outside_a_sheet_closes_it_and_presses_nothing(open_page):
+    stage = with_draft(
+        open_page, "stage.html", viewport={"width": 600, "height": 700}, has_touch=True
     )
-    assert listed(stage) == ["<b>Mine", "Draft"]
+    stage.page.get_by_role("tab", name="Controls").tap()
+    under = stage.button("Remove Draft").bounding_box()
+    stage.button("Scenes").tap()
+    stage.page.touchscreen.tap(under["x"] + under["width"] - 2, under["y"] + under["height"] - 2)
+    soon(stage.page.get_by_role("dialog")).to_have_count(0)
+    assert stage.read("HTML") == json.loads(DRAFT_V1)["html"]
 
 
 def test_a_reload_brings_back_the_force_that_ran_and_the_edit_that_did_not(stage):

@@ -58,7 +58,6 @@ def test_a_newcomers_path(open_page, dist, tmp_path):
         visitor.press("Pause")
         assert (visitor.read("HTML"), visitor.read("Python")) == (markup, HOOP)
         visitor.run()
-        visitor.press("Dismiss")
         assert visitor.snapshot()["bodies"] == bodies
         assert_on_the_hoop(visitor.distances_after(200))
 

@@ -85,6 +85,26 @@ def test_a_force_that_the_text_no_longer_declares_is_gone(stage):
     soon(stage.page.locator("#html-problems")).to_contain_text('"mine" is not a known force')
 
 
+def test_each_run_starts_from_what_the_markup_makes(stage):
+    law, body = PUSH.format(1), 'field.add_body("repel", rect=(0, 0, 9, 9))\n'
+    for source, bodies in ((law + body, 2), (law + body, 2), (law, 1)):
+        stage.run(source)
+        soon(stage.output).to_contain_text("Finished")
+        assert stage.field("runPython('len(field.bodies)')") == bodies
+
+
+def test_a_run_that_fails_half_way_leaves_the_last_whole_one(stage):
+    stage.run(f"SPEED = 1\n{PUSH.format('SPEED')}")
+    stage.run(f"SPEED = 3\n{PUSH.format('2 * SPEED')}1 / 0")
+    soon(stage.output).to_contain_text("ZeroDivisionError")
+    assert mean_vx(stage) == pytest.approx(1, rel=0.1)
+
+
+def test_particles_can_be_coloured_by_the_state_of_ones_own_force(stage):
+    stage.run(PUSH.format(1).replace("@force", '@force(state={"age": 0})'))
+    assert "age" in stage.page.locator("#field-color-by option").all_text_contents()
+
+
 def add_wheel(server, name, source, requires=None):
     wheel = io.BytesIO()
     with zipfile.ZipFile(wheel, "w") as archive:

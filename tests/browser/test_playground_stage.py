@@ -228,7 +228,9 @@ def test_every_option_has_a_control_that_shows_what_a_scenery_sets(stage):
     page.get_by_text("More options").click()
 
     snow = next(one for one in catalog["sceneries"] if one["name"] == "snow")
+    page.get_by_label("look").select_option("trails")
     page.get_by_label("scenery").select_option("snow")
+    assert not re.search("data-count|data-render", stage.read("HTML"))
     soon(page.locator("#field-size")).to_have_attribute("placeholder", snow["options"]["size"])
 
 
@@ -250,7 +252,7 @@ def test_a_whole_pasted_page_is_shown_and_its_links_are_dragged_not_followed(sta
     drag(stage, start, 100, 80)
     soon(stage.editor("HTML")).to_contain_text("position: relative; left: 100px; top: 80px")
     stage.choose("Add element", "orb")
-    soon(stage.frame.locator(".orb")).to_be_visible()
+    soon(stage.frame.locator(".piece-orb")).to_be_visible()
     assert stage.read("HTML").endswith("</div>\n</body></HTML>")
     snapshot = stage.snapshot()
     assert [body["forces"] for body in snapshot["bodies"]] == [["repel"], ["gravity"]]

@@ -2,6 +2,7 @@
 
 import { render } from "lit-html";
 import { constantsView } from "./lab/constants.js";
+import { store } from "./lab/draft.js";
 import { eventsView } from "./lab/events.js";
 import { Lab } from "./lab/lab.js";
 import { moversView } from "./lab/movers.js";
@@ -10,6 +11,7 @@ import { chartsOf, Plots, plotsHeadingView } from "./lab/plots.js";
 import { offerUndoKeys, toolbarView } from "./lab/toolbar.js";
 import { offerCameraKeys, overlayView } from "./lab/viewport.js";
 import { worldView } from "./lab/world.js";
+import { connectSceneList } from "./scenes/scene-list.js";
 import { find } from "./shell/dom.js";
 import { showLoading } from "./shell/loading.js";
 import "./shell/theme.js";
@@ -35,6 +37,7 @@ const lab = new Lab(field, await field.scene(), () => {
 await lab.start();
 offerCameraKeys(lab, find("#scene"));
 offerUndoKeys(lab);
+connectSceneList(store, lab);
 fitAboveKeyboard(document.documentElement);
 
 for (;;) {

@@ -1,8 +1,10 @@
 // The stage: a scene, its controls and its source, each following the others.
 
 import { nothing, render } from "lit-html";
+import { connectSceneList } from "./scenes/scene-list.js";
 import { find } from "./shell/dom.js";
 import { failureView, progressView } from "./shell/loading.js";
+import { reviewBanner } from "./stage/banner.js";
 import { createHtmlPanel } from "./stage/code/html-panel.js";
 import { elementList } from "./stage/controls/element-list.js";
 import { elementSettings } from "./stage/controls/element-settings.js";
@@ -10,9 +12,8 @@ import { fieldSettings } from "./stage/controls/field-settings.js";
 import { finishTyping, menu } from "./stage/controls/inputs.js";
 import { listenForKeys } from "./stage/controls/keys.js";
 import { Transport } from "./stage/controls/transport.js";
-import { Draft } from "./stage/drafts.js";
+import { store } from "./stage/drafts.js";
 import { Preview } from "./stage/preview.js";
-import { connectSceneList } from "./stage/scene-list.js";
 import { Session } from "./stage/session.js";
 import { STARTERS } from "./stage/starters.js";
 import { connectToolbar } from "./stage/toolbar.js";
@@ -29,15 +30,16 @@ function showControls() {
 /** @param {string} chosen */
 function startFrom(chosen) {
   for (const { name, scene } of [...STARTERS.values()].flat())
-    if (name === chosen) session.open(new Draft(scene));
+    if (name === chosen) session.open(store.create(scene));
 }
 
 createHtmlPanel(state);
 connectToolbar(session);
-connectSceneList(session);
+connectSceneList(store, session);
 listenForKeys(state, preview);
 render(menu("New", STARTERS, startFrom), find("#starters"));
 state.on("view", showControls);
+state.on("view", reviewBanner);
 
 const loading = find("#loading");
 render(progressView({ loaded: 0, total: 0, phase: "waiting" }), loading);

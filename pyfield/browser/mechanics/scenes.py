@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...errors import PyfieldError
-from ...formulas import Condition, Formula, FormulaError, parse_number
+from ...formulas import Condition, Formula, FormulaError
 from ...limits import check_limit
 from ...markup.colors import read_color
 from ...markup.readers import SECONDS, between, one_of, read_count
@@ -17,7 +17,7 @@ from ...markup.values import quote, read_flag
 from ...mechanics import Event, Mover, Scene, scene_file
 from ...mechanics.camera import VIEW_READERS, ViewSettings
 from ...mechanics.constants import read_constants, without
-from ...mechanics.quantities import UNITS
+from ...mechanics.quantities import UNITS, parse_quantity
 from ...mechanics.reading import read_all
 from ...mechanics.scene_file import describe_event, describe_mover, hex_color
 from ...mechanics.settings import MOVER_READERS, MoverSettings, SceneSettings, scene_readers
@@ -243,7 +243,7 @@ class SceneCalls:
             if kind == "number":
                 if setting.startswith("constants/"):
                     constants = without(setting.partition("/")[2], constants)
-                parsed: Any = parse_number(str(text), constants, UNITS.get(setting, {}))
+                parsed: Any = parse_quantity(str(text), constants, UNITS.get(setting, {}))
                 value = parsed.graph.value
             elif kind == "condition":
                 parsed = Condition(str(text), constants)

@@ -5,11 +5,12 @@ import { live } from "lit-html/directives/live.js";
 import { repeat } from "lit-html/directives/repeat.js";
 import { find } from "../shell/dom.js";
 import { addConstant, iconButtonView, inputOf, inputView, remarkView } from "./controls.js";
-import { mentions } from "./keys.js";
+import { constantOf } from "./keys.js";
 
 /** @import { Lab } from "./lab.js" */
 
 const SLIDER_STEPS = 200;
+const MEASURE = /^\s*(-?[\d.]+(?:e-?\d+)?)(\s*(?:[°π]|(?!e)[a-z][^-+()]*))\s*$/i;
 /** @type {Record<string, [setting: string, box: string]>} These names suggest a setting. */
 const SUGGESTS = { m: ["mass", "Mass"], g: ["gravity", "Gravity"] };
 /** @type {Map<string, { low: number, high: number, value: number, wanted?: string }>} */
@@ -25,9 +26,11 @@ export function constantsView(lab) {
     const [name, ...value] = input.value.split("=");
     if (await addConstant(lab, name.trim(), value.join("=").trim())) input.value = "";
   };
+  const waiting = [...lab.typing.boxes.keys()].flatMap((key) => constantOf(key) ?? []);
+  const names = new Set([...Object.keys(lab.state.constants), ...waiting]);
   return html`<section aria-label="Constants">
     <h2 class="eyebrow">Constants</h2>
-    ${repeat(Object.keys(lab.state.constants), String, (name) => constantView(lab, name))}
+    ${repeat(names, String, (name) => constantView(lab, name))}
     <form class="new-constant" @submit=${add}>
       <input id="new-constant" class="input code" aria-label="New constant" placeholder="k = 4"
         required autocomplete="off" autocapitalize="off" spellcheck="false">
@@ -40,13 +43,10 @@ export function constantsView(lab) {
 function constantView(lab, name) {
   const box = { key: `0/constants/${name}`, label: `Constant ${name}` };
   const typed = lab.typing.boxes.get(box.key);
-  const { [name]: _, ...others } = lab.state.constants;
-  const isDerived = typed && !typed.reason && mentions(typed.text, Object.keys(others));
+  const hasSlider = name in lab.state.constants && !typed?.uses?.length;
   const remove = async () => {
     await lab.edit(async () => {
-      const user = [...lab.typing.boxes.values()].find(
-        ({ text, reason }) => !reason && uses(text, name),
-      );
+      const user = [...lab.typing.boxes.values()].find(({ uses }) => uses?.includes(name));
       if (user) throw new Error(`${name} stays, as "${user.text}" uses it.`);
       const { [name]: _, ...constants } = lab.state.constants;
       await lab.scene.set({ constants }).catch(({ reason }) => {
@@ -59,11 +59,11 @@ function constantView(lab, name) {
   const [setting, label] = SUGGESTS[name] ?? [];
   const isApart =
     setting &&
-    ![...lab.typing.boxes].some(([key, { text }]) => key.endsWith(setting) && uses(text, name));
+    ![...lab.typing.boxes].some(([key, { uses }]) => key.endsWith(setting) && uses?.includes(name));
   return html`<div>
     <div class="constant">
       <code>${name}</code>
-      ${inputView(lab, box)} ${isDerived ? html`<span></span>` : sliderView(lab, name)}
+      ${inputView(lab, box)} ${hasSlider ? sliderView(lab, name, typed?.reason ? undefined : typed?.text) : html`<span></span>`}
       ${iconButtonView("close", `Remove constant ${name}`, remove)}
     </div>
     ${remarkView(lab, box)}
@@ -71,13 +71,10 @@ function constantView(lab, name) {
   </div>`;
 }
 
-/** A unit after a number, as in `10 m`, is no constant. @param {string} text @param {string} name */
-const uses = (text, name) =>
-  mentions(text.replace(/(?<=[\d)])\s*([ckm]?m(\/[sh].*)?|k?g|m?s|min|px)\s*$/, ""), [name]);
-
-/** @param {Lab} lab @param {string} name */
-function sliderView(lab, name) {
-  const value = lab.state.constants[name];
+/** It slides the number as it was typed, so `30°` stays in degrees. @param {Lab} lab @param {string} name */
+function sliderView(lab, name, text = "") {
+  const [, number, unit = ""] = MEASURE.exec(text.replace("−", "-").replace(",", ".")) ?? [];
+  const value = number ? Number(number) : lab.state.constants[name];
   let slider = sliders.get(name);
   // A value that was typed gets a new range. One that was slid to keeps it.
   if (!slider || (slider.wanted === undefined && slider.value !== value)) {
@@ -95,10 +92,10 @@ function sliderView(lab, name) {
     const enter = async () => {
       for (let entered; entered !== own.wanted; ) {
         entered = String(own.wanted);
-        await lab.typing.enter(`0/constants/${name}`, String(Number(entered)));
+        await lab.typing.enter(`0/constants/${name}`, Number(entered) + unit);
       }
       [own.value, own.wanted] = [Number(own.wanted), undefined];
-      lab.state.constants[name] = own.value;
+      if (!unit) lab.state.constants[name] = own.value;
     };
     lab.edit(enter, { gesture });
   };

@@ -18,6 +18,7 @@ import { kindOf, valueAt } from "./keys.js";
  */
 
 export const AXES = ["x", "y", "z"];
+const BAD_NAME = /is not a name|already has a meaning|limit/;
 const CONTEXT_LETTERS = 18;
 
 /** @param {Event} event */
@@ -25,7 +26,7 @@ export const inputOf = (event) => /** @type {HTMLInputElement} */ (event.target)
 
 /** @param {Lab} lab @param {string} key */
 const textOf = ({ typing, state }, key) =>
-  typing.unfinished.get(key) ?? typing.boxes.get(key)?.text ?? String(valueAt(state, key));
+  typing.unfinished.get(key) ?? typing.boxes.get(key)?.text ?? String(valueAt(state, key) ?? "");
 
 /** @param {Lab} lab @param {Box} box */
 export function inputView(lab, { key, label, prefix, unit }) {
@@ -61,26 +62,24 @@ export function remarkView(lab, { key, label, prefix, unit = "" }) {
   const isUnfinished = typing.unfinished.has(key);
   const isCode = kind === "formula" || kind === "condition";
   const isRefused = typed?.reason && !isUnfinished;
+  const isPlain = kind === "name" || (!isCode && text === String(Number(text)));
   /** @type {Reading} */
   const {
     reading,
     notes = [],
     constant,
-  } = ((isCode || (isRefused && kind === "number")) &&
-    typing.reading(text.trim() || "0", isCode ? kind : "formula", state)) ||
-  {};
+  } = (!isPlain && typing.reading(text.trim() || "0", key, state)) || {};
+  const cautions = notes.map((note) => html`<span class="caution">${note}</span>`);
   /** @type {unknown} */
   let remark = nothing;
   if (isRefused) remark = mistakeView(typed);
-  else if (isCode && (isUnfinished || text !== "0")) {
-    remark = html`${isUnfinished ? "Enter applies" : "Read as"} <code>${reading ?? "…"}</code>${notes.map(
-      (note) => html`<span class="caution">${note}</span>`,
-    )}`;
-  } else if (isUnfinished) {
-    // It holds the place of the value, or the controls below would move under a click on them.
-    if (kind === "number" && text !== String(Number(text))) remark = "Enter applies";
-  } else if (typed?.value !== undefined) {
-    remark = `${prefix ?? label.replace("Constant ", "")} = ${figure(typed.value, 6)} ${unit}`;
+  // Unfinished, it holds the place of the value, or the controls below would move under a click.
+  else if (isUnfinished ? !isPlain : isCode && text !== "0") {
+    remark = html`${isUnfinished ? "Enter applies" : "Read as"} <code>${reading ?? "…"}</code>${cautions}`;
+  } else if (!isUnfinished && typed?.value !== undefined) {
+    const value = `${figure(typed.value, 6)} ${unit}`.trim();
+    const formula = reading && reading !== value ? html`<code>${reading}</code> = ` : nothing;
+    remark = html`${prefix ?? label.replace("Constant ", "")} = ${formula}${value}${cautions}`;
   }
   return html`<div class="remark">
     <p id="remark-${key}" class=${isRefused ? "mistake error-text" : "reading"}
@@ -112,8 +111,11 @@ export async function addConstant(lab, name, text = "") {
     const { constants, gravity } = lab.state;
     const usual = name === "g" ? gravity || 9.80665 : name === "m" ? lab.mover?.mass : 1;
     await lab.scene
-      .set({ constants: { ...constants, [name]: constants[name] ?? usual ?? 1 } })
-      .catch(({ reason }) => Promise.reject(new Error(`${reason}.`)));
+      .set({ constants: { ...constants, [name]: text || (constants[name] ?? usual ?? 1) } })
+      .catch(({ reason }) => {
+        // A refused value waits in its box, and acts on nothing.
+        if (!text || BAD_NAME.test(reason)) throw new Error(`${reason}.`);
+      });
     key = `0/constants/${name.normalize("NFKC")}`;
     if (text) await lab.typing.enter(key, text);
   });

@@ -1,5 +1,6 @@
 // The lab's draft: a scene as it is launched, its view, and the text that the scene does not hold.
 
+import { Store } from "../scenes/store.js";
 import { mentions } from "./keys.js";
 
 /** @import { MoverSettings, SceneSettings, ViewSettings } from "../../motion/methods.js" */
@@ -12,8 +13,19 @@ import { mentions } from "./keys.js";
  * @property {[key: string, typed: Typed][]} [typed] keyed by place, not by id
  */
 
-const KEY = "pyfield.lab";
-const VERSION = 1;
+/** @type {import("../scenes/store.js").Format<Draft>} */
+const FORMAT = {
+  prefix: "pyfield.lab",
+  read: ({ scene, view, typed, mistakes }) =>
+    scene?.format ? { scene, view: Object(view), typed: typed ?? mistakes } : undefined,
+  work: ({ scene, view, typed }) => [scene, view.speed, view.loop, typed],
+  describe({ scene: { movers, constants } }) {
+    const names = Array.isArray(movers) ? movers.map((mover) => mover?.name).join(", ") : "";
+    return { title: names || "Untitled", detail: Object.keys(constants ?? {}).join(" ") };
+  },
+};
+
+export const store = new Store(FORMAT);
 
 /** A saved scene without the state of its run. @param {string} file @returns {Draft["scene"]} */
 export function atLaunch(file) {
@@ -26,7 +38,7 @@ export function atLaunch(file) {
 /** @param {Draft} before @param {Draft} after */
 export function changedConstants(before, after) {
   const [old, now] = [before, after].map(({ scene }) => scene.constants ?? {});
-  return Object.keys(now).filter((name) => now[name] !== old[name]);
+  return Object.keys({ ...old, ...now }).filter((name) => now[name] !== old[name]);
 }
 
 /** Whether a mover starts elsewhere, or has another path. @param {Draft} before @param {Draft} after */
@@ -40,29 +52,4 @@ export function changesLaunch(before, after) {
     launch(mover) !== launch(old[index]) ||
     (mover.mode === "kinematic" && mentions(mover.path.join(), changed));
   return old.length === now.length && now.some(differs);
-}
-
-/** @returns {Draft | null} */
-export function readDraft() {
-  let text = null;
-  try {
-    text = localStorage.getItem(KEY);
-  } catch {
-    // Storage is turned off, so there is no draft.
-  }
-  if (text === null) return null;
-  const draft = JSON.parse(text);
-  if (draft?.version > VERSION) throw new Error("it is from a newer version of the lab");
-  if (draft?.version !== VERSION) throw new Error("it is damaged");
-  return { ...draft, typed: draft.typed ?? draft.mistakes };
-}
-
-/** @param {Draft} draft @returns {boolean} whether the browser kept it */
-export function writeDraft(draft) {
-  try {
-    localStorage.setItem(KEY, JSON.stringify({ ...draft, version: VERSION }));
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -12,6 +12,15 @@ export function kindOf(key) {
   return name === "when" ? "condition" : name === "name" ? "name" : "number";
 }
 
+/** The constant that a key holds, if it holds one. @param {string} key */
+export const constantOf = (key) => /^0\/constants\/(.*)/s.exec(key)?.[1];
+
+/** As `scene.read` names it. @param {string} key */
+export const settingOf = (key) => (constantOf(key) ? key.slice(2) : key.split("/")[1]);
+
+/** A refused constant has a box, though the scene does not have it. @param {SceneState} state @param {string} key */
+export const hasBox = (state, key) => Boolean(constantOf(key)) || valueAt(state, key) !== undefined;
+
 /** @param {SceneState} state @param {string} key @returns {any} undefined if it has gone */
 export function valueAt(state, key) {
   const [id, ...path] = key.split("/");

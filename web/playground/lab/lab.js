@@ -1,6 +1,6 @@
 // The lab's state. The scene in Python is the truth; this changes it, and keeps its last report.
 
-import { atLaunch, changedConstants, changesLaunch, readDraft, writeDraft } from "./draft.js";
+import { atLaunch, changedConstants, changesLaunch, store } from "./draft.js";
 import { Playback } from "./playback.js";
 import { SCENES } from "./scenes.js";
 import { Typing } from "./typing.js";
@@ -9,7 +9,8 @@ import { Typing } from "./typing.js";
 /** @import { Crossing, SceneHandle, SceneState } from "../../motion/methods.js" */
 /** @import { Series, ViewSettings } from "../../motion/methods.js" */
 /** @import { Draft } from "./draft.js" */
-/** @typedef {{ draft: Draft, replaces: boolean }} Step `replaces` if it leads to another scene */
+/** @typedef {import("../scenes/store.js").Draft<Draft>} Entry a scene in the visitor's list */
+/** @typedef {{ content: Draft, draft: Entry }} Step */
 
 const PLOT_POINTS = 600;
 const MOST_COMPARED = 8;
@@ -37,7 +38,9 @@ export class Lab {
   undos = [];
   /** @type {Step[]} */
   redos = [];
-  #draft = SCENES[0].draft;
+  /** Where the scene is kept. An example joins the list at its first edit. */
+  draft = store.create(SCENES[0].draft, SCENES[0].title);
+  #content = this.draft.content;
   /** @type {object | undefined} */
   #gesture;
   #entering = new Set();
@@ -57,7 +60,7 @@ export class Lab {
       const when = this.state.events?.find(({ id }) => id === crossing.event)?.when;
       this.crossings = [...this.crossings, { ...crossing, when }].slice(-MOST_CROSSINGS);
     });
-    pyfield.on("restart", () => this.run(() => this.#become(this.#draft)));
+    pyfield.on("restart", () => this.run(() => this.#become(this.#content)));
   }
 
   get mover() {
@@ -73,12 +76,14 @@ export class Lab {
   start() {
     return this.run(async () => {
       try {
-        await this.#become(readDraft() ?? this.#draft);
+        store.check();
       } catch (error) {
-        this.notice = `Your draft did not open, and is kept until you change something: ${reasonOf(error)}.`;
-        await this.#become(this.#draft);
+        this.notice = reasonOf(error);
       }
-      this.#draft = await this.#describe();
+      await this.#enter(store.resume() ?? this.draft).catch((error) => {
+        this.notice = reasonOf(error);
+        return this.#enter(this.draft);
+      });
     });
   }
 
@@ -101,7 +106,7 @@ export class Lab {
       await this.#refresh(false);
       if (before.yaw !== this.state.view.yaw || before.pitch !== this.state.view.pitch) {
         await this.playback.repaint();
-        this.#keep({ ...this.#draft, view: this.#view() });
+        this.#keepView();
       }
     });
   }
@@ -109,26 +114,23 @@ export class Lab {
   /**
    * As `run`, for a change that goes in the draft and can be undone.
    * @param {() => unknown} action
-   * @param {{ gesture?: object, replaces?: boolean }} [how] one gesture's edits are undone together
+   * @param {{ gesture?: object }} [how] one gesture's edits are undone together
    */
-  edit(action, { gesture, replaces = false } = {}) {
+  edit(action, { gesture } = {}) {
     return this.run(async () => {
       [this.notice, this.note] = ["", ""];
-      const before = this.#draft;
+      const before = this.#content;
       await action();
-      let draft = await this.#describe();
-      const changed = replaces ? [] : changedConstants(before, draft);
+      let content = await this.#describe();
+      const changed = changedConstants(before, content);
       if (changed.length) {
         await this.typing.follow(changed);
-        draft = await this.#describe();
+        content = await this.#describe();
       }
-      if (JSON.stringify(draft) === JSON.stringify(before)) return;
-      if (!replaces) await this.#restartIfNeeded(before, draft);
-      if (!gesture || gesture !== this.#gesture) {
-        this.undos = [...this.undos, { draft: before, replaces }].slice(-MOST_UNDOS);
-      }
-      [this.redos, this.#gesture] = [[], gesture];
-      this.#keep(draft);
+      if (JSON.stringify(content) === JSON.stringify(before)) return;
+      await this.#restartIfNeeded(before, content);
+      this.#remember({ content: before, draft: this.draft }, gesture);
+      this.#keep(content);
     });
   }
 
@@ -151,30 +153,32 @@ export class Lab {
     return this.run(async () => {
       await this.scene.setView(change(this.state.view));
       this.state = await this.scene.state();
-      this.#keep({ ...this.#draft, view: this.#view() });
+      this.#keepView();
     });
   }
 
-  /** @param {Draft} draft */
-  replace(draft) {
-    return this.edit(() => this.#become(draft), { replaces: true });
+  /** Undo leads back to the scene before it. @param {Entry} draft */
+  open(draft = store.create(SCENES[0].draft, SCENES[0].title)) {
+    return this.#replace(() => this.#enter(draft));
   }
 
   /** @param {File} file */
-  open(file) {
-    const load = async () => {
+  openFile(file) {
+    return this.#replace(async () => {
       await this.scene.load(file).catch((error) => {
         throw new Error(`${file.name} did not open, and your scene stays. ${reasonOf(error)}.`);
       });
       const { view, typed } = JSON.parse(await file.text()).lab ?? {};
       await this.#adopt(view, typed);
-    };
-    return this.edit(load, { replaces: true });
+      const content = await this.#describe();
+      this.draft = store.create(content, file.name.replace(/\.json$/i, ""));
+      this.#keep(content);
+    });
   }
 
   /** The text of a scene file, with what only the lab knows. Call it in an action. */
   file() {
-    const { view, typed = [] } = this.#draft;
+    const { view, typed = [] } = this.#content;
     const changed = Object.entries(view).filter(
       ([name, value]) => Reflect.get(VIEW, name) !== value,
     );
@@ -194,19 +198,45 @@ export class Lab {
     return this.run(async () => {
       const step = this[from].pop();
       if (!step) return;
-      const [before, { draft, replaces }] = [this.#draft, step];
-      this[from === "undos" ? "redos" : "undos"].push({ draft: before, replaces });
+      const [before, { content, draft }] = [this.#content, step];
+      this[from === "undos" ? "redos" : "undos"].push({ content: before, draft: this.draft });
       [this.notice, this.note, this.#gesture] = ["", "", undefined];
-      if (replaces) await this.#become(draft);
-      else {
-        await this.scene.revise(JSON.stringify(draft.scene));
-        await this.scene.setView({ speed: draft.view.speed, loop: draft.view.loop });
-        this.state = await this.scene.state();
-        this.typing.restore(draft.typed, this.state);
-        await this.#restartIfNeeded(before, draft);
-      }
+      if (draft !== this.draft) return this.#enter(draft, content);
+      await this.scene.revise(JSON.stringify(content.scene));
+      await this.scene.setView({ speed: content.view.speed, loop: content.view.loop });
+      this.state = await this.scene.state();
+      await this.typing.restore(content.typed, this.state);
+      await this.#restartIfNeeded(before, content);
       this.#keep(await this.#describe());
     });
+  }
+
+  /** @param {() => Promise<void>} enter another scene */
+  #replace(enter) {
+    return this.run(async () => {
+      [this.notice, this.note] = ["", ""];
+      const before = { content: this.#content, draft: this.draft };
+      await enter();
+      this.#remember(before);
+    });
+  }
+
+  /** @param {Step} step @param {object} [gesture] */
+  #remember(step, gesture) {
+    if (!gesture || gesture !== this.#gesture)
+      this.undos = [...this.undos, step].slice(-MOST_UNDOS);
+    [this.redos, this.#gesture] = [[], gesture];
+  }
+
+  /** @param {Entry} draft @param {Draft} content */
+  async #enter(draft, content = draft.content) {
+    await this.#become(content).catch((error) => {
+      throw new Error(`"${draft.title}" did not open, and is kept as it is: ${reasonOf(error)}.`);
+    });
+    [this.draft, this.#content] = [draft, await this.#describe()];
+    // Undo may have led back to a scene that was deleted.
+    if (draft.isStored) this.#save(draft.content);
+    history.replaceState({ draft: draft.key }, "");
   }
 
   /** @param {() => Promise<void>} task */
@@ -256,7 +286,7 @@ export class Lab {
     });
     await this.playback.begin();
     this.state = await this.scene.state();
-    this.typing.restore(typed, this.state);
+    await this.typing.restore(typed, this.state);
     this.crossings = [];
   }
 
@@ -267,11 +297,29 @@ export class Lab {
     return { scene, view: this.#view(), typed: this.typing.save(this.state) };
   }
 
-  /** @param {Draft} draft */
-  #keep(draft) {
-    this.#draft = draft;
-    if (!writeDraft(draft))
-      this.notice ||= "This browser keeps no draft. Save the scene to keep it.";
+  /** @param {Draft} content */
+  #keep(content) {
+    this.#content = content;
+    this.#save(content);
+  }
+
+  /** Looking is no edit, so it neither adds an example to the list nor competes with another tab. */
+  #keepView() {
+    this.#content = { ...this.#content, view: this.#view() };
+    const { content, isStored } = this.draft;
+    const view = { ...this.#view(), speed: content.view.speed, loop: content.view.loop };
+    if (isStored) this.#save({ ...content, view });
+  }
+
+  /** @param {Draft} content */
+  #save(content) {
+    try {
+      this.note = this.draft.save(content) || this.note;
+      if (history.state?.draft !== this.draft.key)
+        history.replaceState({ draft: this.draft.key }, "");
+    } catch {
+      this.notice ||= "This browser cannot keep the scene. Delete some under Scenes, or save it.";
+    }
   }
 
   #view() {

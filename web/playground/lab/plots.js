@@ -128,6 +128,11 @@ export class Plots {
   constructor(row) {
     this.#row = row;
     onThemeChange(() => this.#build());
+    // A touch anywhere else goes back to the latest values.
+    addEventListener("pointerdown", ({ target }) => {
+      if (row.contains(/** @type {Node} */ (target))) return;
+      for (const plot of this.#plots) plot.setCursor({ left: -10, top: -10 });
+    });
     new ResizeObserver(() => this.#fit()).observe(row);
   }
 
@@ -149,9 +154,24 @@ export class Plots {
       const box = this.#row.appendChild(document.createElement("figure"));
       return new uPlot(this.#options(title, lines), [], box);
     });
-    for (const plot of this.#plots) offerLegendKeys(plot);
+    for (const plot of this.#plots) {
+      offerLegendKeys(plot);
+      // The mouse that a browser pretends after a tap would leave again, and clear the reading.
+      plot.over.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
+      for (const type of /** @type {const} */ (["pointerdown", "pointermove"])) {
+        plot.over.addEventListener(type, (event) => this.#touch(event, plot));
+      }
+    }
     this.#fit();
     this.#fill();
+  }
+
+  /** uPlot follows only a mouse. @param {PointerEvent} event @param {uPlot} touched */
+  #touch({ pointerType, clientX }, touched) {
+    if (pointerType === "mouse") return;
+    const { left, width } = touched.over.getBoundingClientRect();
+    const share = Math.min(1, Math.max(0, (clientX - left) / width));
+    for (const plot of this.#plots) plot.setCursor({ left: share * plot.over.clientWidth, top: 1 });
   }
 
   #fit() {

@@ -3,6 +3,7 @@
 import { html } from "lit-html";
 import { download, find } from "../shell/dom.js";
 import { iconButtonView, inputOf } from "./controls.js";
+import { store } from "./draft.js";
 import { SCENES } from "./scenes.js";
 
 /** @import { Lab } from "./lab.js" */
@@ -21,12 +22,12 @@ export function toolbarView(lab) {
   /** @param {Event} event */
   const chooseExample = (event) => {
     const example = SCENES[Number.parseInt(inputOf(event).value, 10)];
-    if (example) lab.replace(example.draft);
+    if (example) lab.open(store.create(example.draft, example.title));
   };
   /** @param {Event} event */
   const open = async (event) => {
     const input = inputOf(event);
-    if (input.files?.length) await lab.open(input.files[0]);
+    if (input.files?.length) await lab.openFile(input.files[0]);
     input.value = "";
   };
   /** @param {string} icon @param {string} label @param {"undos" | "redos"} from */
@@ -42,6 +43,7 @@ export function toolbarView(lab) {
       ${historyView("undo", "Undo", "undos")}${historyView("redo", "Redo", "redos")}
     </div>
     <div class="tools files">
+      <button class="button" type="button" popovertarget="scene-list">Scenes</button>
       <select class="input" aria-label="Example" @change=${chooseExample}
         @blur=${(/** @type {Event} */ event) => Object.assign(inputOf(event), { value: "" })}>
         <option value="" hidden>Examples</option>
@@ -64,8 +66,12 @@ export function toolbarView(lab) {
 export function offerUndoKeys(lab) {
   addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
+    const target = inputOf(event);
     // In text that has not been entered, they are the browser's own.
-    const isTyping = lab.typing.unfinished.size > 0 || inputOf(event).form;
+    const isTyping =
+      lab.typing.unfinished.size > 0 ||
+      (target.form && target.value) ||
+      target.closest?.("[popover]");
     if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping) return;
     event.preventDefault();
     lab.go(key === "y" || event.shiftKey ? "redos" : "undos");

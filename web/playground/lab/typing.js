@@ -1,6 +1,6 @@
 // The text in the boxes, where the scene does not hold it: unfinished, refused, or a number's formula.
 
-import { kindOf, mentions, valueAt, write } from "./keys.js";
+import { constantOf, hasBox, kindOf, mentions, settingOf, valueAt, write } from "./keys.js";
 
 /** @import { MechanicsError, Reading, SceneHandle, SceneState } from "../../motion/methods.js" */
 
@@ -10,7 +10,10 @@ import { kindOf, mentions, valueAt, write } from "./keys.js";
  * @property {number} [value] what it came to, if it is a number's
  * @property {string} [reason] why it was refused
  * @property {number} [column]
+ * @property {string[]} [uses] the constants in a number's formula
  */
+
+const MOST_READINGS = 2000;
 
 export class Typing {
   /** @type {Map<string, Typed>} By key: see keys.js. */
@@ -19,6 +22,8 @@ export class Typing {
   unfinished = new Map();
   /** @type {Map<string, Reading | undefined>} */
   #readings = new Map();
+  /** @type {Map<string, { text: string, answer: Reading }>} */
+  #latest = new Map();
   #scene;
   #draw;
 
@@ -35,12 +40,19 @@ export class Typing {
   /** Offer the scene a text. A refusal is kept for its box. @param {string} key @param {string} text */
   async enter(key, text) {
     const state = await this.#scene.state();
-    if (valueAt(state, key) === undefined) return;
+    if (!hasBox(state, key)) return;
+    const isNumber = kindOf(key) === "number";
+    const { uses = [] } = isNumber ? await this.#scene.read(text, "number", settingOf(key)) : {};
+    const circle = uses.find((name) => this.#dependsOn(name, constantOf(key)));
+    if (circle) {
+      this.boxes.set(key, { text, reason: `${circle} already depends on ${constantOf(key)}` });
+      return;
+    }
     try {
       await write(this.#scene, state, key, text);
       const value = valueAt(await this.#scene.state(), key);
-      if (kindOf(key) === "number" && text.trim() && text !== String(value)) {
-        this.boxes.set(key, { text, value });
+      if (isNumber && text.trim() && text !== String(value)) {
+        this.boxes.set(key, { text, value, uses });
       } else this.boxes.delete(key);
     } catch (error) {
       const { reason, column } = /** @type {MechanicsError} */ (error);
@@ -51,27 +63,36 @@ export class Typing {
 
   /** Enter again what uses these constants, which have changed. @param {string[]} names */
   async follow(names) {
-    const { constants } = await this.#scene.state();
     const changed = [...names];
-    // Constants go first and in order, since each may use those before it.
-    const keys = Object.keys(constants).map((name) => `0/constants/${name}`);
-    for (const key of new Set([...keys, ...this.boxes.keys()])) {
-      const text = this.boxes.get(key)?.text;
-      if (!text || !mentions(text, changed)) continue;
-      await this.enter(key, text);
-      if (keys.includes(key)) changed.push(key.split("/")[2]);
+    for (const name of changed) {
+      for (const [key, { text, reason, value, uses }] of [...this.boxes]) {
+        if (!(reason ? mentions(text, [name]) : uses?.includes(name))) continue;
+        await this.enter(key, text);
+        const constant = constantOf(key);
+        if (constant && this.boxes.get(key)?.value !== value) changed.push(constant);
+      }
     }
+  }
+
+  /** @param {string} name @param {string} [other] @returns {boolean} */
+  #dependsOn(name, other) {
+    const { uses = [] } = this.boxes.get(`0/constants/${name}`) ?? {};
+    return uses.some((used) => used === other || this.#dependsOn(used, other));
   }
 
   /**
    * How Python reads a text. The first time it is asked for, the answer comes with a later drawing.
-   * @param {string} text @param {"formula" | "condition"} kind @param {SceneState} state
+   * @param {string} text @param {string} key @param {SceneState} state
    */
-  reading(text, kind, state) {
-    const question = JSON.stringify([text, kind, Object.keys(state.constants)]);
+  reading(text, key, state) {
+    const kind = kindOf(key);
+    if (kind === "name") return undefined;
+    // A note on an angle depends on its value.
+    const question = JSON.stringify([text, settingOf(key), state.constants]);
+    if (this.#readings.size > MOST_READINGS) this.#readings.clear();
     if (!this.#readings.has(question)) {
       this.#readings.set(question, undefined);
-      this.#scene.read(text, kind).then(
+      this.#scene.read(text, kind, settingOf(key)).then(
         (reading) => {
           this.#readings.set(question, reading);
           this.#draw();
@@ -79,28 +100,54 @@ export class Typing {
         () => this.#readings.delete(question),
       );
     }
-    return this.#readings.get(question);
+    const answer = this.#readings.get(question);
+    // While a slider moves, the last answer stands in, or the line under the box would flicker.
+    if (answer) this.#latest.set(key, { text, answer });
+    return this.#latest.get(key)?.text === text ? this.#latest.get(key)?.answer : undefined;
   }
 
   /** Ids do not survive saving, so each is given as its place. @param {SceneState} state */
   save(state) {
     const ids = idsOf(state);
-    const known = [...this.boxes].filter(([key]) => valueAt(state, key) !== undefined);
-    return rekeyed(known, (id) => ids.indexOf(id));
+    const known = [...this.boxes].filter(([key]) => hasBox(state, key));
+    const plain = known.map(
+      ([key, { uses: _, ...typed }]) => /** @type {[string, Typed]} */ ([key, typed]),
+    );
+    return rekeyed(plain, (id) => ids.indexOf(id));
   }
 
   /** @param {unknown} saved from a draft or a file @param {SceneState} state */
-  restore(saved, state) {
+  async restore(saved, state) {
     const ids = idsOf(state);
     const entries = (Array.isArray(saved) ? saved : []).filter(
       (entry) => typeof entry?.[0] === "string" && typeof entry[1]?.text === "string",
     );
-    // A file may have been edited by hand, and its number then wins over the formula it came from.
-    const current = rekeyed(entries, (place) => ids[place] ?? -1).filter(
-      ([key, { reason, value }]) => reason || value === valueAt(state, key),
-    );
-    this.boxes = new Map(current);
+    this.boxes = new Map();
     this.unfinished.clear();
+    for (const [key, typed] of rekeyed(entries, (place) => ids[place] ?? -1)) {
+      if (typed.reason) this.boxes.set(key, typed);
+      else await this.#restoreNumber(key, typed.text, valueAt(state, key));
+    }
+  }
+
+  /**
+   * The number wins over a text that no longer gives it, as after a file is edited by hand.
+   * @param {string} key @param {string} saved @param {number} value
+   */
+  async #restoreNumber(key, saved, value) {
+    // In a text from before there were units, `2 kg` may be a product of constants.
+    for (const text of [saved, saved.replace(/(?<=[\d.²³]) *(?=[A-Za-df-z])/g, "*")]) {
+      const { value: read = Number.NaN, uses = [] } = await this.#scene.read(
+        text,
+        "number",
+        settingOf(key),
+      );
+      const isCircle = uses.some((name) => this.#dependsOn(name, constantOf(key)));
+      if (Math.abs(read - value) <= 1e-12 * Math.abs(value) && !isCircle) {
+        this.boxes.set(key, { text, value, uses });
+        return;
+      }
+    }
   }
 
   /** Row `index` of a list has gone, and the later ones move up.

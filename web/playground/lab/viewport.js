@@ -53,12 +53,12 @@ export function overlayView(lab) {
           ${iconButtonView("close", "Dismiss", () => lab.run(() => Object.assign(lab, { [kind]: "" })))}
         </div>`
       : nothing;
-  const news = lab.crossings.map(({ when, name, time, position, velocity }) => {
+  const news = lab.crossings.map(({ when, name, time, age, position, velocity }) => {
     const speed = Math.hypot(...velocity);
     // The moment is found to a tiny part of a step, and the place is given to four figures.
     const least = Math.max(1e-7 * speed * dt, 1e-4 * Math.hypot(...position));
     const place = position.map((axis) => figure(Math.abs(axis) < least ? 0 : axis, 4));
-    return html`<li>${name}: <code>${when}</code>, at ${time.toFixed(4)} s
+    return html`<li>${name}: <code>${when}</code>, at ${age.toFixed(4)} s${age === time ? "" : " after its launch"}
       <span>and (${place.join(", ")}) m, ${figure(speed, 4)} m/s</span></li>`;
   });
   return html`<p class="clock"><span class="quiet">t =</span> ${time.toFixed(2)} s</p>

@@ -70,11 +70,14 @@ export async function showingProgress(button, work) {
   const label = button.querySelector("span") ?? button;
   const { textContent } = label;
   button.ariaDisabled = "true";
+  let isOver = false;
   try {
     await work((share) => {
-      label.textContent = share < 1 ? `${Math.round(100 * share)}%` : "Zipping";
+      // After one file has failed, the others still arrive.
+      if (!isOver) label.textContent = share < 1 ? `${Math.round(100 * share)}%` : "Zipping";
     });
   } finally {
+    isOver = true;
     button.ariaDisabled = "false";
     label.textContent = textContent;
   }

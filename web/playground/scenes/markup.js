@@ -38,10 +38,11 @@ export const PIECES = {
 /**
  * @param {keyof typeof PIECES} kind @param {string} text @param {Attributes} attributes
  * @param {number[]} place percentages from the left and the top
+ * @param {string} [prefix] of the class of its kind
  */
-export function piece(kind, text, attributes, [left, top] = [50, 50]) {
+export function piece(kind, text, attributes, [left, top] = [50, 50], prefix = "") {
   const tag = PIECES[kind];
-  return `<${tag} class="piece ${kind}"
+  return `<${tag} class="piece ${prefix}${kind}"
   style="left: ${left}%; top: ${top}%"
   ${attributesText(attributes)}>${escapeHtml(text)}</${tag}>`;
 }

@@ -1,12 +1,20 @@
-// One message above the scene, which stays until it is dismissed or replaced.
+// One message above the scene, which stays until it is dismissed or replaced, or its cause has gone.
 
 import { html, nothing, render } from "lit-html";
 import { find } from "../shell/dom.js";
 
+let stands = () => true;
+
 export const hideBanner = () => void render(nothing, find("#banner"));
 
-/** @param {string} text @param {{ bad?: boolean, actions?: Record<string, () => void> }} [more] */
-export function showBanner(text, { bad = false, actions = {} } = {}) {
+export const reviewBanner = () => stands() || hideBanner();
+
+/**
+ * @param {string} text
+ * @param {{ bad?: boolean, actions?: Record<string, () => void>, until?: () => unknown }} [more]
+ */
+export function showBanner(text, { bad = false, actions = {}, until } = {}) {
+  stands = () => !until?.();
   const buttons = Object.entries(actions).map(([label, act]) => {
     const choose = () => {
       hideBanner();
@@ -25,6 +33,8 @@ export function showBanner(text, { bad = false, actions = {} } = {}) {
   );
 }
 
-/** @param {unknown} error @param {string} [more] */
-export const showFailure = (error, more = "") =>
-  showBanner(`${/** @type {Error} */ (error).message} ${more}`, { bad: true });
+/** It goes at the next edit. @param {import("./state.js").StageState} state @param {string} text */
+export function showFailure(state, text) {
+  const { scene } = state;
+  showBanner(text, { bad: true, until: () => state.scene !== scene });
+}

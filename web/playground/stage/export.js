@@ -3,10 +3,10 @@
 import fontUrl from "@fontsource-variable/inter/files/inter-latin-opsz-normal.woff2";
 import fontLicence from "@fontsource-variable/inter/LICENSE" with { type: "text" };
 import { fetchBytes, folderFiles } from "../scenes/archive.js";
-import { PIECE_STYLES, sceneStyles } from "../scenes/styles.js";
+import { isWholePage, PIECE_STYLES, sceneStyles } from "../scenes/styles.js";
 import { currentTheme } from "../shell/theme.js";
 import { PYTHON_FILE } from "./frame/protocol.js";
-import { Outline } from "./outline.js";
+import { DOCTYPE, Outline } from "./outline.js";
 import { attribute, words } from "./tags.js";
 
 /** @import { Scene } from "../scenes/types.js" */
@@ -31,39 +31,49 @@ function withLoader({ html, python }, more) {
   const outline = new Outline(new Outline(html).withLoader());
   // The stage gives a scene with no other field the page's, even under data-manual.
   const needsPageField = outline.optionHolder === outline.loader && outline.scripts.length === 0;
-  return outline.withAttributes(outline.loader, {
+  const own = attribute(outline.loader, "data-python");
+  const edited = outline.withAttributes(outline.loader, {
     ...(needsPageField && { "data-manual": null }),
-    "data-python": python.trim() ? PYTHON_FILE : null,
+    ...(python.trim() && !own && { "data-python": PYTHON_FILE }),
     ...more,
   });
+  if (!python.trim() || !own || own === PYTHON_FILE) return edited;
+  // The tag takes one file, and that stays the page's own.
+  const end = new Outline(edited).loader?.to;
+  const field = `await pyfield.mount(document.querySelector("[data-field]") ?? undefined)`;
+  const run = `(${field}).runPython(await (await fetch("${PYTHON_FILE}")).text());`;
+  return `${edited.slice(0, end)}\n<script type="module">${run}</script>${edited.slice(end)}`;
 }
 
 /** With all that it needs in another page: the script tag and the pieces' styles. @param {Scene} scene */
 export function markupToPaste(scene) {
   const outline = new Outline(withLoader(scene));
-  const hasPieces = outline.tags.some((tag) => words(attribute(tag, "class")).includes("piece"));
-  return hasPieces ? outline.withStyleSheet(PIECE_STYLES) : outline.html;
+  return outline.hasPieces ? outline.withHead(`<style>\n${PIECE_STYLES}</style>`) : outline.html;
 }
 
-/** Completes the HTML, be it a fragment or a whole page. @param {Scene} scene */
-function pageOf(scene) {
-  const html = withLoader(scene, { src: "pyfield/pyfield.js" });
-  // Trimmed, because the parser would take a byte-order mark for the start of the body.
-  const page = new DOMParser().parseFromString(html.trimStart(), "text/html");
-  const { head, documentElement: root } = page;
-  for (const declared of page.querySelectorAll("meta[charset]")) declared.remove();
+/**
+ * Adds what the HTML lacks to be a whole page, and moves nothing.
+ * @param {Scene} scene @param {string} styleSheet its name, or "" for none
+ */
+function pageOf(scene, styleSheet) {
+  const outline = new Outline(withLoader(scene, { src: "pyfield/pyfield.js" }).trimStart());
+  /** @param {string} name @param {string} [key] @param {string} [word] */
+  const has = (name, key, word = "") =>
+    outline.tags.some(
+      (tag) => tag.name === name && (!key || words(attribute(tag, key)).includes(word)),
+    );
   const lines = [
-    '<meta charset="utf-8">',
-    !head.querySelector('[name="viewport"]') &&
+    !has("html") && '<html lang="en">',
+    // The first one counts, and the file is UTF-8 whatever the text was pasted from.
+    !has("meta", "charset", "utf-8") && '<meta charset="utf-8">',
+    !has("meta", "name", "viewport") &&
       '<meta name="viewport" content="width=device-width, initial-scale=1">',
-    !page.title && "<title>My pyfield page</title>",
-    !head.querySelector('[rel~="icon"]') && '<link rel="icon" href="data:,">',
-    '<link rel="stylesheet" href="style.css">',
-  ];
-  head.insertAdjacentHTML("afterbegin", `\n${lines.filter(Boolean).join("\n")}\n`);
-  root.lang ||= "en";
-  page.body.prepend("\n");
-  return `<!doctype html>\n${root.outerHTML}\n`;
+    !has("title") && "<title>My pyfield page</title>",
+    !has("link", "rel", "icon") && '<link rel="icon" href="data:,">',
+    styleSheet && `<link rel="stylesheet" href="${styleSheet}">`,
+  ].filter(Boolean);
+  const page = lines.length ? outline.withHead(lines.join("\n")) : outline.html;
+  return DOCTYPE.test(page) ? page : `<!doctype html>\n${page}`;
 }
 
 /**
@@ -74,11 +84,17 @@ export async function pageFiles(scene, onProgress) {
   const { html, python } = scene;
   const styles = sceneStyles(html, currentTheme());
   const usesInter = /\bInter\b/i.test(styles + html);
+  const outline = new Outline(html);
+  const isStyled = usesInter || outline.hasPieces || !isWholePage(html);
+  // The page may have a file of its own by that name.
+  let styleSheet = isStyled ? "style.css" : "";
+  while (styleSheet && html.toLowerCase().includes(styleSheet)) styleSheet = `stage-${styleSheet}`;
   // A script of the page's own may run Python too.
-  const mayImport = python.trim() || new Outline(html).scripts.length > 0;
+  const mayImport =
+    python.trim() || outline.scripts.length > 0 || attribute(outline.loader, "data-python");
   return {
-    "index.html": pageOf(scene),
-    "style.css": usesInter ? FONT_FACE + styles : styles,
+    "index.html": pageOf(scene, styleSheet),
+    ...(styleSheet && { [styleSheet]: usesInter ? FONT_FACE + styles : styles }),
     "README.txt": README,
     ...(python.trim() && { [PYTHON_FILE]: python }),
     ...(usesInter && {

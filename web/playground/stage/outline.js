@@ -8,6 +8,7 @@ import { attribute, decode, readTags, words } from "./tags.js";
 /** @import { Span, Tag } from "./tags.js" */
 
 const ACTING = ["body", "preset", "move", "mover", "scene", "balls", "burst", "confetti"];
+export const DOCTYPE = /^(\s|<!--.*?-->|<\?xml.*?>)*<!doctype[^>]*>/is;
 
 export class Outline {
   /** @param {string} html */
@@ -97,11 +98,16 @@ export class Outline {
     return this.#withChild(scriptTag(isInElement ? { "data-manual": "" } : undefined));
   }
 
-  /** First, so that the scene's own rules win. @param {string} rules */
-  withStyleSheet(rules) {
-    const head = this.tags.find(({ name }) => name === "head");
-    const at = head?.tagEnd ?? this.tags.find(({ name }) => name !== "html")?.from ?? 0;
-    return this.#splice({ from: at, to: at }, `<style>\n${rules}</style>\n\n`);
+  /** First, so that the scene's own rules win. @param {string} markup */
+  withHead(markup) {
+    const [root, head] = ["html", "head"].map((name) => this.tags.find((tag) => tag.name === name));
+    const at = (head ?? root)?.tagEnd ?? DOCTYPE.exec(this.html)?.[0].length ?? 0;
+    return this.#splice({ from: at, to: at }, at ? `\n${markup}` : `${markup}\n\n`);
+  }
+
+  /** Whether any element is one that the stage styles. */
+  get hasPieces() {
+    return this.tags.some((tag) => words(attribute(tag, "class")).includes("piece"));
   }
 
   /** Changes these declarations, and leaves the others as written. @param {Tag} tag @param {Record<string, string>} properties */

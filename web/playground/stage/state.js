@@ -2,6 +2,7 @@
 
 import { catalog } from "playground:build";
 import { piece } from "../scenes/markup.js";
+import { isWholePage } from "../scenes/styles.js";
 import { changeForces, declares } from "./forces.js";
 import { SceneHistory } from "./history.js";
 import { Outline } from "./outline.js";
@@ -123,7 +124,12 @@ export class StageState {
 
   /** @param {string} name @param {string | null} value @param {string} [gesture] */
   setOption(name, value, gesture) {
-    this.history.edit({ html: this.outline.withOption(name, value) }, gesture);
+    const scenery = name === "scenery" && this.catalog.sceneries.find((one) => one.name === value);
+    // The scene's own count and look would win over the scenery's, and hide it.
+    const hiding = scenery ? ["count", "render", ...Object.keys(scenery.options)] : [];
+    const cleared = Object.fromEntries(hiding.map((option) => [`data-${option}`, null]));
+    const outline = new Outline(this.outline.withOption(name, value));
+    this.history.edit({ html: outline.withAttributes(outline.optionHolder, cleared) }, gesture);
   }
 
   /** @param {number} index @param {Record<string, string>} style */
@@ -134,7 +140,8 @@ export class StageState {
 
   /** @param {Parameters<typeof piece>[0]} kind @param {string} text @param {Attributes} attributes */
   add(kind, text, attributes) {
-    const markup = piece(kind, text, attributes, this.#freePlace());
+    const prefix = isWholePage(this.scene.html) ? "piece-" : "";
+    const markup = piece(kind, text, attributes, this.#freePlace(), prefix);
     const html = this.outline.withPiece(markup);
     const position = html.lastIndexOf(markup.split("\n")[0]);
     this.history.edit({ html });

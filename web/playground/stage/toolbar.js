@@ -17,7 +17,7 @@ function share(state) {
   try {
     link = shareLink(state.scene);
   } catch (error) {
-    return showFailure(error);
+    return showFailure(state, /** @type {Error} */ (error).message);
   }
   const box = /** @type {HTMLInputElement} */ (find("#share-link"));
   box.value = link;
@@ -35,7 +35,8 @@ function copyMarkup({ scene, ran, usesItsPython }) {
 }
 
 /** What the stage shows: its HTML, and the Python that has run. @param {StageState} state */
-async function takeHome({ scene, ran }) {
+async function takeHome(state) {
+  const { scene, ran } = state;
   try {
     await showingProgress(find("#export"), async (onProgress) => {
       const files = await pageFiles({ html: scene.html, python: ran }, onProgress);
@@ -43,7 +44,7 @@ async function takeHome({ scene, ran }) {
       toast("Unzip it, and serve the folder");
     });
   } catch (error) {
-    showFailure(new Error(`The export failed: ${/** @type {Error} */ (error).message}.`));
+    showFailure(state, `The export failed: ${/** @type {Error} */ (error).message}.`);
   }
 }
 
@@ -51,8 +52,10 @@ async function takeHome({ scene, ran }) {
 function offerExport({ state, python }) {
   const text = state.scene.python;
   const isIdleExample = isExample(text) && !state.ran && !state.usesItsPython;
-  if (text.trim() === state.ran.trim() || isIdleExample) return takeHome(state);
+  const isShown = () => state.scene.python.trim() === state.ran.trim();
+  if (isShown() || isIdleExample) return takeHome(state);
   showBanner("The Python has not been run as it now stands, so the stage does not show it.", {
+    until: isShown,
     actions: {
       "Run, then export": async () => ((await python.run()) ? takeHome(state) : showTab("python")),
       "Export what is shown": () => takeHome(state),

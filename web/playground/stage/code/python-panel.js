@@ -11,6 +11,7 @@ import { Editor } from "./editor.js";
 import { offerExamples, offers } from "./offers.js";
 import { Output } from "./output.js";
 import { offerPackages } from "./packages.js";
+import { namesIn } from "./python-names.js";
 
 /**
  * @import { StageState } from "../state.js"
@@ -21,11 +22,14 @@ import { offerPackages } from "./packages.js";
 // An import that the source does not show is fetched past the relay, which needs CORS headers.
 // On a host without them, these two bring in the rest of the standard library and of numpy.
 const FETCH_THE_REST = "import statistics as _, numpy.fft as _";
+// Through these, a text changes the running field.
+const HANDLES = ["field", "mechanics", "mount"];
 const LONGEST_RESULT = 2000;
 
 export class PythonPanel {
-  /** Whether any of the scene's Python has been started in this Python. */
-  #isUsed = false;
+  /** The last text that was started in this Python, if any was. @type {string | undefined} */
+  #started;
+  #isQuiet = false;
   #output = new Output(find("#python-output"));
   /** @type {Map<string, string>} how each of the user's forces was last said to run */
   #paths = new Map();
@@ -62,7 +66,9 @@ export class PythonPanel {
       find("#running").hidden = !running;
       find("#edited").hidden = running || !ran || ran === scene.python;
     });
-    preview.on("output", ({ text, stream }) => this.#output.add(text.trimEnd(), stream));
+    preview.on("output", ({ text, stream }) => {
+      if (!this.#isQuiet) this.#output.add(text.trimEnd(), stream);
+    });
     preview.on("restarted", () => this.#forget());
     find("#run").addEventListener("click", () => this.run());
     find("#stop").addEventListener("click", () => this.stop());
@@ -74,31 +80,57 @@ export class PythonPanel {
   async run(source = this.#state.scene.python) {
     const state = this.#state;
     if (state.running) return false;
-    const { draft } = state.scene;
+    const { ran } = state;
     state.set({ running: true });
     this.#output.clear();
     this.#editor.mark([]);
     try {
-      // A force that the text no longer declares would work here, and nowhere else.
-      if (this.#yours().some(({ name }) => !declares(source, name))) await this.#restart();
-      const isFirst = !this.#isUsed;
-      this.#isUsed = true;
-      if (isFirst && !(await folderAllowsFrames())) await this.#preview.call("run", FETCH_THE_REST);
-      if (draft !== state.scene.draft) return false;
-      this.#showResult(await this.#preview.call("run", source));
-      state.set({ ran: source, catalog: await this.#preview.call("catalog") });
+      this.#showResult(await this.#apply(source));
       this.#onRun(source);
       this.#output.add("Finished.", "info");
       for (const offer of offers(state, this.#yours())) this.#output.add(offer, "offer");
       return true;
     } catch (caught) {
       const error = /** @type {PythonError | Error} */ (caught);
-      if (error.name !== "AbortError")
-        this.#fail(error.message, source, "line" in error ? error.line : undefined);
+      if (error.name === "AbortError") return false;
+      this.#fail(error.message, source, "line" in error ? error.line : undefined);
+      // Half a text is no scene that a link or an export could give, so the last whole one returns.
+      this.#isQuiet = true;
+      await this.#apply(ran === source ? "" : ran).catch(() => {});
+      this.#isQuiet = false;
       return false;
     } finally {
       this.#paths.clear();
       state.set({ running: false });
+    }
+  }
+
+  /** Make the stage what this text makes of a fresh page. @param {string} source */
+  async #apply(source) {
+    const [state, preview] = [this.#state, this.#preview];
+    const { draft } = state.scene;
+    const [before, now] = [this.#started ?? "", source].map(namesIn);
+    const looks = state.catalog.looks.filter(
+      ({ name }) => !catalog.looks.some((own) => own.name === name),
+    );
+    // What the text no longer declares would work here, and nowhere else.
+    if (
+      [...this.#yours(), ...looks].some(({ name }) => !declares(source, name)) ||
+      [...before.bound].some((name) => now.used.has(name) && !now.bound.has(name))
+    ) {
+      await this.#restart();
+    }
+    if (HANDLES.some((name) => before.used.has(name))) await preview.showAfresh(state.outline);
+    const isFirst = this.#started === undefined;
+    this.#started = source;
+    if (isFirst && !(await folderAllowsFrames())) await preview.call("run", FETCH_THE_REST);
+    if (draft !== state.scene.draft) throw new DOMException("Another scene is open.", "AbortError");
+    try {
+      const result = await preview.call("run", source);
+      state.set({ ran: source });
+      return result;
+    } finally {
+      if (this.#started !== undefined) state.set({ catalog: await preview.call("catalog") });
     }
   }
 
@@ -112,7 +144,7 @@ export class PythonPanel {
   /** The forces of one scene must not stand in for those of the next. */
   async leaveScene() {
     this.#output.clear();
-    if (this.#isUsed) await this.#restart();
+    if (this.#started !== undefined) await this.#restart();
   }
 
   /** Say how the user's forces run, whenever that changes. @param {Stats} stats */
@@ -158,7 +190,7 @@ export class PythonPanel {
   }
 
   #forget() {
-    this.#isUsed = false;
+    this.#started = undefined;
     this.#state.set({ ran: "", catalog });
   }
 }

@@ -27,7 +27,8 @@ const MOST_LISTED = 200;
 const MOST_OFFERED = 2000;
 
 /** @param {Tag} tag */
-const nameOf = (tag) => tag.text || words(attribute(tag, "class")).at(-1) || tag.name;
+const nameOf = (tag) =>
+  tag.text || words(attribute(tag, "class")).at(-1)?.replace("piece-", "") || tag.name;
 
 /** @param {StageState} state @param {Tag} tag */
 function row(state, tag) {

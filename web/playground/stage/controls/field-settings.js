@@ -1,6 +1,7 @@
 // The field's options, with inputs made from the catalog.
 
 import { html } from "lit-html";
+import { statesIn } from "../code/python-names.js";
 import { attribute, words } from "../tags.js";
 import { optionBinding } from "./bindings.js";
 import { choice, flag, named, slider, textInput } from "./inputs.js";
@@ -63,7 +64,9 @@ function input(state, option) {
   const text = [unset ?? []].flat().join(" ");
   const label = LABELS[name] ?? name;
   const binding = optionBinding(state, name);
-  const values = listedValues(catalog)[name];
+  const listed = listedValues(catalog)[name];
+  const values =
+    name === "color-by" ? [...listed, ...named([...new Set(statesIn(state.ran))])] : listed;
 
   if (type === "flag") return flag(label, binding, { isOnByDefault: unset === true });
   // A shape may also be an emoji, an image or several shapes.

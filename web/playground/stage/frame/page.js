@@ -4,8 +4,17 @@ import morphdom from "morphdom";
 import { INDEX } from "./protocol.js";
 
 // What could run code, or take the frame somewhere else. Its policy refuses inline handlers.
-const LEFT_OUT = "script, iframe, frame, object, embed, meta[http-equiv], base, title";
+const LEFT_OUT = "meta[http-equiv], base";
+// These stay, emptied, because the page's selectors and layout count them.
+const EMPTIED = "script, iframe, frame, object, embed";
+const SOURCES = ["src", "srcdoc", "data", "href", "xlink:href"];
+// A visitor's browser takes what is in <noscript> as text, and DOMParser takes it as markup.
+const NOSCRIPT =
+  /<!--.*?-->|<(script|style|textarea)\b.*?<\/\1|(<noscript\b[^>]*>).*?(?=<\/noscript)/gis;
 const TAG_ONLY = ["data-manual", "data-python", "data-runtime", "data-prefix"];
+
+/** Holds the page's head after our own styles, as an export does. */
+const pageHead = document.head.appendChild(document.createElement("div"));
 
 /** @param {Node} node */
 const isFieldCanvas = (node) => node instanceof Element && node.matches("canvas[data-pyfield]");
@@ -23,7 +32,8 @@ function copyAttributes(element, model) {
 
 /** @param {string} html */
 export function showPage(html) {
-  const page = new DOMParser().parseFromString(html.trimStart(), "text/html");
+  const scripted = html.trimStart().replace(NOSCRIPT, (whole, _, opening) => opening ?? whole);
+  const page = new DOMParser().parseFromString(scripted, "text/html");
   const { body, head } = page;
   const loader = page.querySelector('script[src*="pyfield.js"]');
   // <body data-field> stands for the script tag, which cannot run here.
@@ -36,8 +46,12 @@ export function showPage(html) {
   }
   page.documentElement.lang ||= "en";
   copyAttributes(document.documentElement, page.documentElement);
-  body.append(...head.children);
-  for (const element of body.querySelectorAll(LEFT_OUT)) element.remove();
+  for (const element of page.querySelectorAll(LEFT_OUT)) element.remove();
+  for (const element of page.querySelectorAll(EMPTIED)) {
+    for (const name of SOURCES) element.removeAttribute(name);
+    if (element.localName === "script") element.replaceChildren();
+  }
+  morphdom(pageHead, head, { childrenOnly: true });
   morphdom(document.body, body, {
     getNodeKey: (node) =>
       isFieldCanvas(node) ? "a field's canvas" : /** @type {Element} */ (node).id,
