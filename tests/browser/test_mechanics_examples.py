@@ -202,6 +202,25 @@ def test_balls_trail_the_pointer_at_their_lengths(example):
     assert gaps == pytest.approx([70, 80, 60], abs=1)
 
 
+@pytest.mark.parametrize("name", ["magnet-button", "trailing-ball"])
+def test_what_follows_the_pointer_also_takes_the_keyboard(example, name):
+    tab = example(name)
+    tab.step(1)
+    start = centers(tab, "[data-move]")[0]
+    tab.page.locator("[data-move]").first.press("Shift+ArrowUp")
+    assert centers(tab, "[data-move]")[0] - start == pytest.approx((0, -60), abs=1)
+
+
+def test_pills_that_fall_come_to_rest_on_one_another(example):
+    tab = example("magnet-button")
+    pill = """<div data-move="bounce" data-gravity="0.5" data-restitution="0.2" data-speed="0"
+      style="width: 60%; height: 30px; border-radius: 99px"></div>"""
+    tab.page.locator(".stage").evaluate("(stage, html) => stage.innerHTML = html", 3 * pill)
+    tab.step(200)
+    heights = [y for _, y in centers(tab, "[data-move]")]
+    assert np.diff(heights) == pytest.approx([30, 30], abs=1)
+
+
 def test_coupled_ball_is_towed_by_its_partner(example):
     tab = example("coupled-balls")
     a, b = centers(tab, ".ball")

@@ -90,6 +90,10 @@ def test_done_column_holds_finished_cards_and_bursts_at_the_fourth(visit):
     page.keyboard.press("Enter")
     soon(done.get_by_role("button", name="Reopen: <b>Ship it</b>")).to_be_focused()
     assert share_held(240) == 0.75
+    page.set_viewport_size({"width": 800, "height": 720})
+    cut = "(titles) => titles.filter((title) => title.scrollWidth > title.clientWidth).length"
+    assert page.locator(".title").evaluate_all(cut) == 0
+    page.set_viewport_size(DESKTOP)
     load = done.evaluate("(column) => column.style.getPropertyValue('--load')")
     assert float(load) == pytest.approx(0.75, abs=0.02)
 

@@ -24,20 +24,49 @@ from tests.browser.playground_support import (
 from tests.hosting import ROOT, Host
 
 NINE = {"attract", "repel", "swirl", "stream", "viscosity", "jet", "tether", "wall", "sink"}
+STILL_LOADING = "pyfield = { on() {}, progress: {}, ready: new Promise(() => {}) }"
 MOVED_PAST = "([element, x]) => element.getBoundingClientRect().x > x"
 SMALLEST_FONT = "(all) => Math.min(...all.map((one) => parseFloat(getComputedStyle(one).fontSize)))"
 ALL_PAUSED = """async (holders) => {
   const fields = await Promise.all(holders.map((holder) => pyfield.mount(holder)));
   return fields.every(({ paused }) => paused);
 }"""
-STATS_AFTER_STEPS = """async (holder) => {
-  const field = await pyfield.mount(holder);
-  await field.step(3);
-  return field.stats();
-}"""
 STEPS_OF = """async (preview) => {
   const holder = preview.shadowRoot.querySelector("[data-field]");
   return holder ? (await (await pyfield.mount(holder)).stats()).steps : null;
+}"""
+# Each card beside the same scene without its own force, after as many steps.
+WITH_AND_WITHOUT = """async () => {
+  const [found, controls] = [{}, new Map()];
+  const facts = async (holder, steps) => {
+    const field = await pyfield.mount(holder);
+    if (steps) await field.step(steps);
+    const { x, y } = await field.snapshot();
+    return { x, y, ...(await field.stats()) };
+  };
+  for (const card of document.querySelectorAll("article")) {
+    const preview = card.querySelector("live-preview");
+    const holder = () => preview.shadowRoot.querySelector("[data-field]");
+    preview.scrollIntoView({ block: "center" });
+    while (!holder() || preview.ariaBusy !== "false") await new Promise(requestAnimationFrame);
+    const shown = await facts(holder());
+    const own = [...holder().querySelectorAll(".piece")].at(-1);
+    const fact = (found[card.ariaLabel] = { ...shown, x: 0, y: 0, changed: 1 });
+    if (!own || preview.scene.python || card.ariaLabel.includes(" ")) continue;
+    const control = holder().cloneNode();
+    const beside = [...holder().querySelectorAll(".piece")].slice(0, -1);
+    control.append(...beside.map((piece) => piece.cloneNode(true)));
+    const key = control.outerHTML;
+    if (!controls.has(key)) {
+      holder().after(control);
+      controls.set(key, await facts(control, shown.steps));
+      control.remove();
+    }
+    const { x, y } = controls.get(key);
+    const differs = (_, i) => !(Math.hypot(shown.x[i] - x[i], shown.y[i] - y[i]) < 3);
+    fact.changed = [...shown.x].filter(differs).length / shown.x.length;
+  }
+  return found;
 }"""
 
 
@@ -68,6 +97,7 @@ def test_the_first_screen(open_page, dist):
         tab.field = ".hero"
         page.get_by_role("button", name="Pause the motion").click()
         assert page.locator("[data-field]").evaluate_all(ALL_PAUSED)
+        assert not re.search("drag (me|a label)", page.locator("main").inner_text(), re.I)
         assert {name for body in tab.snapshot()["bodies"] for name in body["forces"]} == NINE
         tab.field = "#law-field"
         soon(page.locator("#law-field [data-body]")).to_be_attached()
@@ -132,8 +162,23 @@ def test_the_manual_has_every_page_and_no_broken_link(open_page, dist):
     page = open_page(url="manual/index.html").page
     page.get_by_role("link", name="Getting started").first.click()
     soon(page.locator("pre", has_text="<script src=").first).to_be_visible()
+    page.get_by_role("searchbox").fill("Frictoin ground")
+    soon(page.locator("#results a").first).to_contain_text("Ground")
     for _ in each_look(page):
         assert_usable(page)
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/mechanics.html#ground")
+
+
+def test_a_failed_download_says_so_and_leaves_its_link_as_it_was(open_page):
+    page = open_page(url="logo.svg", allow_errors=["404"]).page
+    page.route("**/pyfield.js", lambda route: route.fulfill(body=STILL_LOADING), times=1)
+    page.route("**/LICENSES.txt", lambda route: route.fulfill(status=404))
+    page.goto(page.url.replace("logo.svg", "index.html"))
+    page.locator("#folder").click()
+    soon(page.locator(".toast")).to_contain_text("The download failed")
+    page.wait_for_load_state("networkidle")
+    assert page.locator("#folder").text_content() == "Download the folder"
 
 
 @pytest.fixture(scope="module")
@@ -188,15 +233,25 @@ def test_only_cards_on_screen_run_and_they_share_one_worker(gallery):
         assert hidden.evaluate(STEPS_OF) is None
     assert len([worker for worker in page.workers if "worker." in worker.url]) == 1
 
-    # The pause holds for a card that comes into view after it.
+
+def test_while_paused_every_cards_still_picture_shows_its_force(gallery):
+    page = gallery.page
     page.get_by_role("button", name="Pause the motion").click()
-    for preview in page.locator("#written-in-python live-preview").all():
-        preview.scroll_into_view_if_needed()
-        force = preview.locator("[data-body]").get_attribute("data-body")
-        assert preview.locator("[data-field]").evaluate_all(ALL_PAUSED)
-        stats = preview.locator("[data-field]").evaluate(STATS_AFTER_STEPS)
-        assert stats["kernels"][force]["path"] == "kernel"
-        assert stats["particles"] > 0
+    page.evaluate("scrollTo(0, 1e6)")
+    soon(card(page, "attract").locator("[data-field]")).to_have_count(0)
+    page.get_by_role("searchbox").fill("zzz")
+    page.get_by_role("searchbox").fill("")
+    cards = page.evaluate(WITH_AND_WITHOUT)
+    assert [name for name, one in cards.items() if one["steps"] != 150] == []
+    # It only dyes, which also shows that the comparison can fail.
+    assert [name for name, one in cards.items() if not one["changed"] > 0.05] == ["pigment"]
+    for name, one in cards.items():
+        if name.endswith("in Python"):
+            assert {kernel["path"] for kernel in one["kernels"].values()} == {"kernel"}
+            assert one["particles"] > 0
+    card(page, "Spring ring").scroll_into_view_if_needed()
+    soon(card(page, "Spring ring").get_by_text("Drag me").first).to_be_attached()
+    soon(card(page, "Spring ring").get_by_text("Drag me").first).to_be_hidden()
     assert gallery.warnings == []
 
 
@@ -207,10 +262,18 @@ def test_search_and_use_at_both_sizes_in_both_themes(gallery):
     search.fill(" SNOW ")
     soon(card(gallery.page, "wall")).to_be_visible()
     soon(card(gallery.page, "swirl")).to_have_count(0)
+    for words, found in (("scenery", "rain"), ("color", "pigment"), ("board", "board")):
+        search.fill(words)
+        soon(gallery.page.locator("#shelves h3", has_text=found).first).to_be_visible()
     search.fill("pull")  # Leaves forces and examples, and spares axe-core fifty cards alike.
     for _ in each_look(gallery.page):
         assert_usable(gallery.page)
     search.fill("")
+    gallery.page.set_viewport_size({"width": 1280, "height": 400})
+    gallery.page.evaluate("scrollTo(0, 500)")
+    gallery.page.locator("#contents a").last.focus()
+    soon(gallery.page.locator("#contents a").last).to_be_in_viewport(ratio=0.9)
+    gallery.page.set_viewport_size(DESKTOP)
 
 
 def test_a_search_shows_its_first_result_and_a_return_shows_where_you_were(gallery):
@@ -220,6 +283,7 @@ def test_a_search_shows_its_first_result_and_a_return_shows_where_you_were(galle
     soon(page.locator("article").first).to_be_in_viewport()
 
     page.get_by_role("searchbox").fill("mechanics")
+    page.locator("#contents a").first.click()
     last = page.locator("article").last
     last.scroll_into_view_if_needed()
     place = page.evaluate("scrollY")
@@ -230,6 +294,7 @@ def test_a_search_shows_its_first_result_and_a_return_shows_where_you_were(galle
     page.go_back()
     page.wait_for_function("(place) => Math.abs(scrollY - place) < 2", arg=place)
     soon(card(page, "attract")).to_have_count(0)
+    soon(page.get_by_role("searchbox")).to_have_value("mechanics")
     page.get_by_role("searchbox").fill("")
 
 

@@ -49,6 +49,27 @@ const markdown = new Marked(gfmHeadingId(), {
   },
 });
 
+const ENTITIES = { "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'", "&amp;": "&" };
+
+/** @param {string} markup as Marked writes it */
+const plain = (markup) =>
+  markup
+    .replace(/<[^>]*>/g, "")
+    .replace(/&[\w#]+;/g, (entity) => Reflect.get(ENTITIES, entity) ?? entity)
+    .replace(/\s+/g, " ")
+    .trim();
+
+/** What the search looks in. @param {{ file: string, title: string }} page @param {string} markup */
+const sectionsOf = ({ file, title }, markup) =>
+  [...markup.matchAll(/<h(\d) id="(.*?)">(.*?)<\/h\d>(.*?)(?=<h\d id=|$)/gs)].map(
+    ([, level, anchor, heading, text]) => ({
+      id: `${file}#${anchor}`,
+      page: title,
+      heading: level === "1" ? "" : plain(heading),
+      text: plain(text),
+    }),
+  );
+
 /**
  * @param {import("./folder.js").Folder} site
  * @param {string} template a page whose addresses start from the top of the site
@@ -75,6 +96,7 @@ export async function addManual(site, template) {
   site.add("manual/LICENSE.txt", await readFile(join(ROOT, "LICENSE")));
 
   const frame = template.replace(/ (href|src)="(?!#)/g, ' $1="../');
+  const sections = [];
   for (const page of pages) {
     const links = pages.map(
       ({ file, title }) =>
@@ -86,9 +108,11 @@ export async function addManual(site, template) {
       contents: links.join("\n"),
       text: (await markdown.parse(page.text)).replaceAll("<table>", '<table tabindex="0">'),
     };
+    sections.push(...sectionsOf(page, parts.text));
     site.add(
       `manual/${page.file}`,
       frame.replace(/<!-- manual:(\w+) -->/g, (_, part) => parts[part]),
     );
   }
+  site.add("manual/search.json", JSON.stringify(sections));
 }

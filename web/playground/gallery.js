@@ -13,6 +13,7 @@ import {
 import { find } from "./shell/dom.js";
 import { showLoading } from "./shell/loading.js";
 import { pageTiles } from "./shell/page-tiles.js";
+import { searchTerm } from "./shell/terms.js";
 import "./shell/theme.js";
 
 const search = /** @type {HTMLInputElement} */ (find("#search"));
@@ -31,20 +32,25 @@ const shelf = (title, contents) =>
   html`<section id=${anchorOf(title)}><h2>${title}</h2>${contents}</section>`;
 
 function show() {
-  const terms = search.value
-    .toLowerCase()
-    .split(/[\s,]+/)
-    .filter(Boolean);
-  const matching = entries.filter(({ name, summary, use, group }) =>
-    terms.every((term) => `${name} ${summary} ${use ?? ""} ${group}`.toLowerCase().includes(term)),
+  const terms = searchTerm(search.value).match(/[^\s,]+/g) ?? [];
+  /** @param {string} text */
+  const matches = (text) => terms.every((term) => searchTerm(text).includes(term));
+  const matching = entries.filter(
+    ({ name, qualifier, summary, use, group, params = [], snippet, page, python }) => {
+      // A script tag and a style sheet are the same on every card.
+      const markup = page || python ? "" : snippet.replace(/<\/?(script|div)|src=\S+ defer/g, "");
+      return matches(
+        [name, qualifier, summary, use, group, markup, ...params.map(({ name }) => name)].join(" "),
+      );
+    },
   );
   const shelves = [...Map.groupBy(matching, ({ group }) => group)].map(([title, cards]) => ({
     title,
     count: cards.length,
     contents: html`<div class="cards">${repeat(cards, ({ name }) => name, cardView)}</div>`,
   }));
-  if (!terms.length) {
-    const tiles = pageTiles();
+  const tiles = pageTiles((text) => matches(`Finished pages ${text}`));
+  if (tiles.length) {
     shelves.push({
       title: "Finished pages",
       count: tiles.length,
@@ -68,11 +74,18 @@ function show() {
   find("#nothing").textContent = shelves.length ? "" : `Nothing matches "${search.value.trim()}".`;
 }
 
+function followAddress() {
+  search.value = new URLSearchParams(location.search).get("q") ?? "";
+  show();
+}
+
 // The shelves are there before the page has loaded, so the browser restores its scroll position.
-search.value = history.state?.search ?? "";
-show();
+followAddress();
+addEventListener("popstate", followAddress);
 search.addEventListener("input", () => {
-  history.replaceState({ search: search.value }, "", location.pathname);
+  // In the address, a search outlasts a link to a section.
+  const query = search.value && `?${new URLSearchParams({ q: search.value })}`;
+  history.replaceState(null, "", location.pathname + query);
   show();
   if (find("#shelves").getBoundingClientRect().top < 0) scrollTo(0, 0);
 });

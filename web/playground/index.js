@@ -1,6 +1,6 @@
 // The first screen. Its fields come from its markup; this script only reports on them.
 
-import { render } from "lit-html";
+import { html, render } from "lit-html";
 import { folderFiles, showingProgress, zipOf } from "./scenes/archive.js";
 import { copy, download, find, toast } from "./shell/dom.js";
 import { showLoading } from "./shell/loading.js";
@@ -30,8 +30,11 @@ function fitToScreen() {
 async function showFigures(field) {
   const { particles, stepMs, steps } = await field.stats();
   if (steps) {
-    find("#figures").textContent =
-      `Live: ${particles.toLocaleString("en")} particles at ${stepMs.toFixed(1)} ms a step. Drag a label.`;
+    const figures = `${particles.toLocaleString("en")} particles at ${stepMs.toFixed(1)} ms a step.`;
+    render(
+      html`<span>Live: ${figures} <span class="invitation">Drag a label.</span></span>`,
+      find("#figures"),
+    );
   }
   setTimeout(() => showFigures(field), 1000);
 }

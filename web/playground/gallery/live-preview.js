@@ -7,6 +7,8 @@ const SCENE_WIDTH = 600;
 const SCENE_HEIGHT = 375;
 // A dozen cards may run at once.
 const MOST_PARTICLES = 1500;
+// Enough for a force to show in a picture that stands still.
+const STILL_STEPS = 150;
 
 const STYLES = `${PIECE_STYLES}
   * { box-sizing: border-box; }
@@ -19,6 +21,7 @@ const STYLES = `${PIECE_STYLES}
     transform: scale(var(--scale));
     transform-origin: 0 0;
   }
+  .invitation { visibility: var(--invitation, inherit); }
   .whole { position: absolute; inset: 0; }
   .piece.card { padding: 0.4em 0.9em; }`;
 
@@ -73,19 +76,30 @@ class LivePreview extends HTMLElement {
     const { content } = Object.assign(document.createElement("template"), { innerHTML: html });
     const tag = /** @type {HTMLElement} */ (content.querySelector("script"));
     tag.remove();
-    if ("manual" in tag.dataset) return this.#box.append(content);
+    const isManual = "manual" in tag.dataset;
     const page = Object.assign(document.createElement("div"), { className: "whole" });
-    Object.assign(page.dataset, tag.dataset, { field: "" });
+    if (!isManual) Object.assign(page.dataset, tag.dataset, { field: "" });
     if (Number(page.dataset.count) > MOST_PARTICLES) page.dataset.count = `${MOST_PARTICLES}`;
     for (const piece of content.querySelectorAll(".piece")) piece.toggleAttribute("data-hot", true);
+    // Most visitors never click a card, so its burst goes off by itself.
+    content
+      .querySelector("[data-burst]:not([data-burst-every])")
+      ?.setAttribute("data-burst-every", "2.3");
     this.#box.append(page);
+    this.ariaBusy = "true";
     try {
       if (python) await (await pyfield.mount(page)).runPython(python);
+      page.append(content);
+      const field = await pyfield.mount(page.querySelector("[data-field]") ?? page);
+      // Under reduced motion pyfield settles a field by itself, as soon as it is mounted.
+      const isSettled = matchMedia("(prefers-reduced-motion: reduce)").matches && !python;
+      const isStill = document.querySelector('[data-pause][aria-pressed="true"]');
+      if (isStill && !isSettled) await field.step(STILL_STEPS);
+      this.ariaBusy = "false";
     } catch (error) {
       // A card that scrolls away takes its field with it.
       if (page.isConnected) throw error;
     }
-    page.append(content);
   }
 }
 

@@ -22,11 +22,14 @@ const SKETCHES = new Map([
   ["explainer.html", html`<b class="sun" data-body="tether swirl" data-range="110"></b>`],
 ]);
 
-export const pageTiles = () =>
-  pages.map(
-    ({ file, title, description }) => html`<a class="tile card" href="pages/${file}">
+/** @param {(text: string) => boolean} [matches] */
+export const pageTiles = (matches = () => true) =>
+  pages
+    .filter(({ file, title, description }) => matches(`${file} ${title} ${description}`))
+    .map(
+      ({ file, title, description }) => html`<a class="tile card" href="pages/${file}">
       <div class="picture sketch" data-field data-count="320">${SKETCHES.get(file)}</div>
       <h3>${title}</h3>
       <p>${description}</p>
     </a>`,
-  );
+    );
