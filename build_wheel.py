@@ -13,6 +13,7 @@ import sys
 import tempfile
 import tomllib
 from collections.abc import Iterable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -182,9 +183,11 @@ def build_site(site: Path) -> dict[str, str]:
         lambda: [sources("web", "docs", "README.md", "LICENSE"), catalog.read_text()],
         lambda out: run("node", "web/build/site.js", catalog, out),
     )
-    shutil.copytree(playground, site)
+    # The copies are dated now, as a host that compares dates would take an older one for unchanged.
+    copy = partial(shutil.copytree, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    copy(playground, site)
     for part in (runtime, drop_in):
-        shutil.copytree(part / "pyfield", site / "pyfield", dirs_exist_ok=True)
+        copy(part / "pyfield", site / "pyfield")
     forget_unused_files()
 
     for path in site.rglob("*"):

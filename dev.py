@@ -2,7 +2,7 @@
 """Work on pyfield. Needs Python 3.11 and Node 20.12, and sets up everything else on first use.
 
 play [--port N]    build, then serve the playground on loopback
-check              lint, check types and run the tests that need no browser
+check              lint, check types and run the quick tests, which need no browser
 test [PYTEST ARGS] lint, check types and run the tests; with arguments, only pytest
 lint               lint and check types
 build [--quick]    write the wheel, the npm package, the drop-in folder and the playground to dist/
@@ -80,7 +80,8 @@ def lint(_: list[str]) -> int:
 
 def check(_: list[str]) -> int:
     lint_status = lint([])
-    return run(PYTHON, "-m", "pytest", *SPREAD, "--ignore=tests/browser") or lint_status
+    quick = ["--ignore=tests/browser", "-m", "not slow and not long"]
+    return run(PYTHON, "-m", "pytest", *SPREAD, *quick) or lint_status
 
 
 def test(arguments: list[str]) -> int:

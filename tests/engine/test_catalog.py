@@ -47,6 +47,7 @@ def test_a_bare_name_changes_the_picture(name, count):
     assert (changed | np.isfinite(shown.color[:, 0])).sum() > 0.002 * count
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", [*FORCES, *PRESETS])
 def test_a_long_run_neither_boils_nor_collapses(name):
     field = example_field(name, 1000)

@@ -23,6 +23,7 @@ def test_an_example_is_short_and_in_the_manual(name):
     assert source.partition("\n\n")[2] in (ROOT / "docs/examples.md").read_text("utf-8")
 
 
+@pytest.mark.long
 def test_the_gas_keeps_its_energy():
     gas = example("lennard-jones")
     sigma, depth, cut = gas["SIGMA"], gas["DEPTH"], gas["gas"].params["radius"].default

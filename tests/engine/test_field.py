@@ -116,6 +116,7 @@ def test_scatter_is_more_restless_than_ambient():
     assert speeds[1] > 1.5 * speeds[0] > 0.1
 
 
+@pytest.mark.long
 def test_a_page_with_a_well_is_still_alive_after_five_minutes():
     field = Field(count=300, formation="wells")
     field.add_body("attract", strength=2)

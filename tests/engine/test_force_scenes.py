@@ -105,6 +105,7 @@ def test_nebula_is_a_warm_cloud_in_a_calm_field():
     assert heights[large].mean() < heights[~large].mean()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("size", [(1440, 900), (390, 700)])
 def test_blackhole_throws_everything_out_about_every_ten_seconds(size):
     field = Field(*size)

@@ -43,6 +43,7 @@ def bodies(draw):
     }
 
 
+@pytest.mark.long
 @settings(max_examples=200)
 @given(
     st.lists(bodies(), min_size=1, max_size=3),

@@ -62,6 +62,7 @@ def test_oscillator_period():
     assert second - first == pytest.approx(2 * math.pi * 5, rel=1e-6)
 
 
+@pytest.mark.long
 def test_oscillator_keeps_its_energy_for_a_hundred_periods():
     scene = Scene(gravity=0, dt=0.025)  # The error grows with dt squared, so 0.01 does better.
     mover = scene.add_dynamic(position=(1, 0, 0), mass=2.5, forces=SPRING)

@@ -43,6 +43,10 @@ def step(name: str, inputs: Callable[[], list[str]], make: Callable[[Path], obje
     wanted = inputs()
     key = hashlib.sha256("\0".join(wanted).encode()).hexdigest()[:24]
     folder = cache_folder() / "steps" / name / key
+    # A result that is there does not wait for another build to make a different one.
+    with suppress(FileNotFoundError):
+        os.utime(folder)
+        return folder
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.parent / "lock"):
         if not folder.exists():
@@ -55,7 +59,6 @@ def step(name: str, inputs: Callable[[], list[str]], make: Callable[[Path], obje
                 draft.rename(folder)
                 forget_old(folder.parent)
         if folder.exists():
-            os.utime(folder)
             return folder
     return step(name, inputs, make)
 
