@@ -41,14 +41,32 @@ def test_a_fragment_keeps_its_colours_and_font_and_takes_no_more_than_it_needs(
     stage.write("HTML", f"<style>body {{ background: #fff }}</style>{CARD}")
     shown = look_of(stage.frame, ".card")
     folder = stage.export(tmp_path)
-    page = open_page(url=host(server, folder), color_scheme="dark", init_script=NO_RUNTIME).page
+    tab = open_page(url=host(server, folder), color_scheme="dark")
+    page = tab.page
+    assert [body["forces"] for body in tab.snapshot()["bodies"]] == [["repel"]]
+    assert (tab.stats()["python"], tab.warnings) == ("absent", [])
     assert look_of(page, ".card") == shown
     assert page.evaluate("document.fonts.load('1em Inter').then(({ length }) => length)") == 1
 
     assert not (folder / "forces.py").exists()
     parts = json.loads((folder / "pyfield/manifest.json").read_text())["parts"]
-    assert not {"lazy", "tools", "precompressed"} & set(parts)
-    assert sum(path.stat().st_size for path in folder.rglob("*")) < 9_000_000
+    assert not {"python", "lazy", "tools", "precompressed"} & set(parts)
+    assert sum(path.stat().st_size for path in folder.rglob("*")) < 1_400_000
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        '<p data-body="formula" data-fx="sin(y)">Eddies</p>',
+        '<div data-field><p data-move="drag">Drag</p></div>',
+        '<section data-chapter data-color="nocolour" style="height: 100vh">Later</section>',
+    ],
+    ids=["formula", "mechanics", "mistake"],
+)
+def test_markup_that_needs_python_takes_it_along_though_it_is_out_of_sight(stage, tmp_path, part):
+    stage.write("HTML", f'<script src="pyfield.js"></script><p style="height: 300vh"></p>{part}')
+    parts = json.loads((stage.export(tmp_path) / "pyfield/manifest.json").read_text())["parts"]
+    assert ("python" in parts, "lazy" in parts) == (True, False)
 
 
 def test_a_whole_page_looks_as_it_was_written(stage, open_page, server, tmp_path):

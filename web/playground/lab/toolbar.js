@@ -41,9 +41,9 @@ export function toolbarView(lab) {
       ${iconButtonView("step", "Step", step)}
       ${iconButtonView("reset", "Restart", () => lab.run(() => scene.reset()))}
       ${historyView("undo", "Undo", "undos")}${historyView("redo", "Redo", "redos")}
+      <button class="button" type="button" popovertarget="scene-list">Scenes</button>
     </div>
     <div class="tools files">
-      <button class="button" type="button" popovertarget="scene-list">Scenes</button>
       <select class="input" aria-label="Example" @change=${chooseExample}
         @blur=${(/** @type {Event} */ event) => Object.assign(inputOf(event), { value: "" })}>
         <option value="" hidden>Examples</option>

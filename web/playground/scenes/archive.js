@@ -8,6 +8,7 @@ import { strToU8, zip } from "fflate";
  */
 
 export const FOLDER = new URL("pyfield/", location.href).href;
+const LOADER = /^pyfield\.m?js$/;
 const COMPRESSED = /\.(bin|whl|woff2)$/;
 
 /** @param {string} url */
@@ -32,7 +33,10 @@ export async function folderFiles(without, onProgress) {
   const entries = names.map(async (name) => {
     const bytes = await fetchBytes(FOLDER + name);
     onProgress(++done / names.length);
-    return [`pyfield/${name}`, bytes];
+    if (!without.includes("python") || !LOADER.test(name)) return [`pyfield/${name}`, bytes];
+    // As with `pyfield bundle --no-python`, a loader knows it by the empty name of Python's worker.
+    const worker = manifest.parts.python.find((file) => file.startsWith("python.")) ?? "";
+    return [`pyfield/${name}`, new TextDecoder().decode(bytes).replaceAll(worker, "")];
   });
   return {
     ...Object.fromEntries(await Promise.all(entries)),

@@ -6,6 +6,7 @@ import { fetchBytes, folderFiles } from "../scenes/archive.js";
 import { isWholePage, PIECE_STYLES, sceneStyles } from "../scenes/styles.js";
 import { currentTheme } from "../shell/theme.js";
 import { PYTHON_FILE } from "./frame/protocol.js";
+import { needsPython } from "./needs.js";
 import { DOCTYPE, Outline } from "./outline.js";
 import { attribute, words } from "./tags.js";
 
@@ -89,9 +90,11 @@ export async function pageFiles(scene, onProgress) {
   // The page may have a file of its own by that name.
   let styleSheet = isStyled ? "style.css" : "";
   while (styleSheet && html.toLowerCase().includes(styleSheet)) styleSheet = `stage-${styleSheet}`;
-  // A script of the page's own may run Python too.
+  // A page's own Python, or its script, may import anything.
   const mayImport =
-    python.trim() || outline.scripts.length > 0 || attribute(outline.loader, "data-python");
+    python.trim() || outline.scripts.length || attribute(outline.loader, "data-python");
+  const leftOut = mayImport ? ["tools"] : ["tools", "lazy"];
+  if (!mayImport && !(await needsPython(outline))) leftOut.push("python");
   return {
     "index.html": pageOf(scene, styleSheet),
     ...(styleSheet && { [styleSheet]: usesInter ? FONT_FACE + styles : styles }),
@@ -101,6 +104,6 @@ export async function pageFiles(scene, onProgress) {
       "fonts/inter.woff2": await fetchBytes(fontUrl),
       "fonts/LICENSE.txt": fontLicence,
     }),
-    ...(await folderFiles(mayImport ? ["tools"] : ["tools", "lazy"], onProgress)),
+    ...(await folderFiles(leftOut, onProgress)),
   };
 }

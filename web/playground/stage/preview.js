@@ -35,8 +35,8 @@ export class Preview {
   #reports = new EventTarget();
   #html = "";
 
-  /** @param {HTMLElement} box */
-  constructor(box) {
+  /** @param {HTMLElement} box @param {"eager" | "lazy"} runtime when Python loads */
+  constructor(box, runtime = "eager") {
     const files = new MessageChannel();
     files.port1.onmessage = serveFile;
     this.#calls.port1.onmessage = ({ data }) => this.#receive(data);
@@ -51,7 +51,10 @@ export class Preview {
     const connect = ({ source }) => {
       if (source !== frame.contentWindow) return;
       connected.abort();
-      frame.contentWindow?.postMessage({ folder: FOLDER }, "*", [this.#calls.port2, files.port2]);
+      frame.contentWindow?.postMessage({ folder: FOLDER, runtime }, "*", [
+        this.#calls.port2,
+        files.port2,
+      ]);
     };
     addEventListener("message", connect, { signal: connected.signal });
     box.prepend(frame);

@@ -55,6 +55,14 @@ function createMethods(pyfield, report) {
     async step() {
       for (const field of await fields.all()) await field.step();
     },
+    /** A chapter is read only once it is in view. */
+    async asksForPython() {
+      for (const part of document.querySelectorAll("body, [data-chapter], [data-formation]")) {
+        part.scrollIntoView({ block: "center", behavior: "instant" });
+        for (const field of await fields.all()) await field.step();
+      }
+      return (await (await fields.first()).stats()).python !== "absent";
+    },
     stats: async () => (await fields.first()).stats(),
     /** @returns {Promise<Catalog>} */
     catalog: async () => (await fields.first()).runPython("__import__('pyfield').describe()"),
@@ -74,7 +82,7 @@ function createMethods(pyfield, report) {
   };
 }
 
-/** @param {MessageEvent<{ folder: string }>} event */
+/** @param {MessageEvent<{ folder: string, runtime: "eager" | "lazy" }>} event */
 async function connect({ data, ports: [stage, files] }) {
   /** @type {Report} */
   const report = (kind, detail) => stage.postMessage({ kind, detail });
@@ -88,7 +96,7 @@ async function connect({ data, ports: [stage, files] }) {
   // Captured, or in Arrange an arrow would also move an element that can be dragged.
   addEventListener("keydown", press, { capture: true });
   try {
-    const pyfield = await loadRuntime(files, data.folder);
+    const pyfield = await loadRuntime(files, data.folder, data.runtime);
     Object.assign(window, { pyfield }); // for the browser's console, as on any page
     /** @type {Record<string, (...args: any[]) => unknown>} */
     const methods = createMethods(pyfield, report);

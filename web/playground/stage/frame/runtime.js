@@ -4,10 +4,10 @@ import { asDataUrl, importRelayed, relayFolder } from "./relay.js";
 import workerStart from "./worker-start.js?bundled";
 
 /**
- * @param {MessagePort} stage @param {string} folder
+ * @param {MessagePort} stage @param {string} folder @param {"eager" | "lazy"} runtime
  * @returns {Promise<import("../../../pyfield.js").Pyfield>}
  */
-export async function loadRuntime(stage, folder) {
+export async function loadRuntime(stage, folder, runtime) {
   relayFolder(stage, folder);
   globalThis.Worker = class extends Worker {
     /** @param {string | URL} url @param {WorkerOptions} [options] */
@@ -18,5 +18,7 @@ export async function loadRuntime(stage, folder) {
       this.postMessage({ folder, url: String(url) }, [port2]);
     }
   };
-  return (await importRelayed(folder, "pyfield.mjs")).default;
+  const module = await importRelayed(folder, "pyfield.mjs");
+  module.configure({ runtime });
+  return module.default;
 }
