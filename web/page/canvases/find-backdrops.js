@@ -193,9 +193,11 @@ export function findSections(container, frame) {
   for (const section of sections) {
     const children = [...childrenOf(section)].filter((child) => child instanceof HTMLElement);
     // A section's first words are taken for a body, which finds what lies under them.
-    const words = children.find((child) => child.offsetHeight && child.textContent?.trim());
-    found.push(...findBackdrops(words ?? section, container, words ? Infinity : 0));
-    if (words) found.push(...findBackdrops(section, container, 0).slice(0, 1));
+    const words = [section.querySelector("h1, h2, h3, p"), ...children].find(
+      (each) => each?.clientHeight && each.textContent?.trim(),
+    );
+    if (words) found.push(...findBackdrops(words, container, Infinity));
+    found.push(...findBackdrops(section, container, 0).filter(({ element }) => element === section));
     for (const child of children) {
       const box = child.getBoundingClientRect();
       // A wrapper of floats or of positioned layers has no height of its own.
