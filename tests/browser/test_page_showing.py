@@ -110,6 +110,14 @@ def test_a_paused_picture_keeps_to_its_body_when_the_window_narrows(stage, targe
         assert middle_of_the_cloud(stage) == pytest.approx((width / 2, 350), abs=25)
 
 
+def test_a_step_paints_at_the_size_that_its_container_has_now(stage):
+    stage.show('<div id="card" style="width: 200px; height: 100px"></div>', mount=False)
+    stage.js("""window.field = await pyfield.mount(card, { paused: true });
+      card.style.width = "400px";
+      await field.step(1);
+      await until(() => field.canvas.width === 400);""")
+
+
 def test_steps_wait_for_a_morphs_picture_as_it_is_now_and_later_calls_wait_for_them(stage):
     stage.show(count=0)
     picture = """<svg id="logo" data-body="morph" viewBox="0 0 2 2"

@@ -16,7 +16,8 @@ PAGE_AS_IT_IS = """[document.body.outerHTML, [...document.body.querySelectorAll(
   const names = ["color", "font", "border", "margin", "padding", "border-radius", "opacity"];
   return [JSON.stringify(e.getBoundingClientRect()), names.map((n) => style.getPropertyValue(n))];
 }), document.documentElement.scrollWidth, document.documentElement.scrollHeight]"""
-MOUNT = 'window.field = await pyfield.mount(box, { count: 900, color: "red", paused: true })'
+MOUNT = """window.field = await pyfield.mount(box, {
+  count: 900, color: "red", formation: "none", paused: true })"""
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +60,24 @@ def test_rows_that_are_styled_by_position_stay_as_they_were(stage, outer, row):
 @pytest.mark.parametrize(("outer", "row"), [("dialog", "p"), ("a", "span"), ("my-list", "div")])
 def test_so_do_those_of_other_elements_that_take_no_shadow_root(stage, outer, row):
     check_rows(stage, outer, row)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<details id="box"><summary>More</summary><p>Hidden</p></details>',
+        '<button id="box">Press</button>',
+        '<table id="box"><tr><td>Cell</table>',
+        '<ul><li id="box" style="position: relative">Item</ul>',
+        '<div style="display: flex"><ul id="box"></ul></div>',
+        '<dialog id="box" open>Words alone</dialog>',
+    ],
+    ids=["details", "button", "table", "li", "flex item", "dialog"],
+)
+def test_a_field_shows_on_an_element_with_no_room_inside(stage, html):
+    stage.show(html, "#box { width: 300px; height: 200px; background: #eef }", mount=False)
+    stage.js(MOUNT)
+    assert_shows_in_the_box(stage)
 
 
 WORDS = "Some words that wrap over several lines. " * 9

@@ -36,9 +36,10 @@ function buildFacts(facts) {
 /**
  * Turns each import() into a hashed file of its own. esbuild splits only ES modules, and a classic
  * script from another origin cannot import a relative URL. Chunks share no module state.
- * @param {import("./folder.js").Folder} folder @param {object} facts @returns {esbuild.Plugin}
+ * @param {import("./folder.js").Folder} folder @param {object} facts
+ * @param {boolean} [inChunk] @returns {esbuild.Plugin}
  */
-function lazyChunks(folder, facts) {
+function lazyChunks(folder, facts, inChunk) {
   return {
     name: "lazy-chunks",
     setup(build) {
@@ -50,10 +51,10 @@ function lazyChunks(folder, facts) {
       build.onLoad({ filter: /./, namespace: "chunk" }, async ({ path }) => {
         const name =
           basename(path) === "index.js" ? `${basename(dirname(path))}.js` : basename(path);
-        const plugins = [lazyChunks(folder, facts)];
+        const plugins = [lazyChunks(folder, facts, true)];
         const chunk = folder.addHashed(name, await bundle(join(WEB, path), facts, { plugins }));
         // import() unwraps a module that exports `then`, so the caller receives the real chunk.
-        const contents = `import { importChunk } from "./runtime/scripts.js";
+        const contents = `import { importChunk } from "./runtime/${inChunk ? "chunks" : "scripts"}.js";
           export const then = (resolve, reject) =>
             importChunk(${JSON.stringify({ file: chunk.file, size: chunk.size })}).then(resolve, reject);`;
         return { contents, resolveDir: WEB };

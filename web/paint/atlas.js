@@ -1,12 +1,13 @@
 // Turns the `shape` option's entries into an atlas. It runs in the page, which has the fonts, the
 // base URL and an SVG decoder. pyfield/render/atlas.py does the same with Pillow.
 import OUTLINES from "../../pyfield/render/outlines.json" with { type: "json" };
+import { outlineCell, pathCell } from "./outlines.js";
+import { readPixels } from "./readback.js";
 import { TEXTURE_SIDE } from "./textures.js";
 
 /**
+ * @import { Outline } from "./outlines.js"
  * @import { Atlas, Cell } from "./textures.js"
- * @typedef {{ path?: string, turns?: number, alpha?: number, radial?: number[][] }} Layer
- * @typedef {{ extent: number[], layers: Layer[] }} Outline
  */
 
 const MOST_IMAGE_PIXELS = 4096 * 4096;
@@ -62,7 +63,7 @@ function drawn(halfWidth, halfHeight, draw) {
   const middle = TEXTURE_SIDE / 2;
   context.setTransform(middle / halfWidth, 0, 0, middle / halfHeight, middle, middle);
   draw(context);
-  return context.getImageData(0, 0, TEXTURE_SIDE, TEXTURE_SIDE);
+  return readPixels(context);
 }
 
 /** @param {number} width @param {number} height */
@@ -72,58 +73,6 @@ function newContext(width, height) {
   );
   context.imageSmoothingQuality = "high";
   return context;
-}
-
-/** Outlines are in hundredths of the radius. @param {Outline} outline */
-function outlineCell({ extent, layers }) {
-  const image = drawn(100 * extent[0], 100 * extent[1], (context) => {
-    for (const { path, radial, turns = 1, alpha = 1 } of layers) {
-      context.globalAlpha = alpha;
-      context.fillStyle = "#000";
-      if (radial) {
-        const gradient = context.createRadialGradient(0, 0, 0, 0, 0, 100);
-        for (const [at, opacity] of radial)
-          gradient.addColorStop(at / 100, `rgba(0,0,0,${opacity})`);
-        context.fillStyle = gradient;
-        context.fillRect(-100, -100, 200, 200);
-      }
-      for (let turn = 0; path && turn < turns; turn++) {
-        context.fill(new Path2D(path));
-        context.rotate((2 * Math.PI) / turns);
-      }
-    }
-  });
-  return { image, extent, tinted: true };
-}
-
-/** Points along an SVG path. @param {string} path */
-function pointsOn(path, count = 400) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", "path");
-  element.setAttribute("d", path);
-  const length = element.getTotalLength();
-  if (!length) throw new Error("it is no SVG path");
-  return Array.from({ length: count + 1 }, (_, i) =>
-    element.getPointAtLength((length * i) / count),
-  );
-}
-
-/** @param {string} path @param {number[]} [matrix] one that makes a piece ten pixels across */
-function pathCell(path, matrix) {
-  const transform = new DOMMatrix(matrix);
-  const points = pointsOn(path).map(({ x, y }) => transform.transformPoint({ x, y }));
-  const [[x, halfWidth], [y, halfHeight]] = [points.map((p) => p.x), points.map((p) => p.y)].map(
-    (values) => {
-      const [low, high] = [Math.min(...values), Math.max(...values)];
-      return [(low + high) / 2, 0.51 * (high - low)];
-    },
-  );
-  const image = drawn(halfWidth, halfHeight, (context) => {
-    const outline = new Path2D();
-    outline.addPath(new Path2D(path), new DOMMatrix().translate(-x, -y).multiply(transform));
-    context.fill(outline);
-  });
-  const radius = matrix ? 5 : Math.max(halfWidth, halfHeight);
-  return { image, extent: [halfWidth / radius, halfHeight / radius], tinted: true };
 }
 
 /** @param {string} text @param {Element} element @param {{ color?: string, fontFamily?: string }} own */

@@ -77,4 +77,8 @@ export function setChunkFolder(base) {
 }
 
 /** What the build turns import() into. @param {Script} chunk */
-export const importChunk = (chunk) => importScript(fileUrl(folder, chunk.file), chunk);
+export function importChunk(chunk) {
+  // Chunks load their own chunks with this too, and so need no copy of it.
+  Reflect.set(globalThis, Symbol.for("pyfield.import"), importScript);
+  return importScript(fileUrl(folder, chunk.file), chunk);
+}

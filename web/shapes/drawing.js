@@ -2,6 +2,7 @@
 
 import { childrenOf } from "../page/dom/tree.js";
 import { toRgba } from "../page/observe/colors.js";
+import { readPixels } from "../paint/readback.js";
 import { gradientBehind, readRun, writeRun } from "./lettering.js";
 import { standalone, writeLetters } from "./svg.js";
 
@@ -205,7 +206,7 @@ export async function compose({ runs, figures, size }) {
   }
   for (const run of runs) writeRun(context, run);
 
-  const { data } = context.getImageData(0, 0, canvas.width, canvas.height);
+  const { data } = readPixels(context);
   const [across = 0, down = 0] = size ?? [];
   return [
     canvas.width,

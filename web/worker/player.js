@@ -111,6 +111,7 @@ export class Player {
 
   /** Take an update, and report. @param {Update} update */
   async tell(update) {
+    this.#note(update);
     return (await this.#do({ update })).reports;
   }
 

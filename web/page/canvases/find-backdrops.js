@@ -197,7 +197,9 @@ export function findSections(container, frame) {
       (each) => each?.clientHeight && each.textContent?.trim(),
     );
     if (words) found.push(...findBackdrops(words, container, Infinity));
-    found.push(...findBackdrops(section, container, 0).filter(({ element }) => element === section));
+    found.push(
+      ...findBackdrops(section, container, 0).filter(({ element }) => element === section),
+    );
     for (const child of children) {
       const box = child.getBoundingClientRect();
       // A wrapper of floats or of positioned layers has no height of its own.

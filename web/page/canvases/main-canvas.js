@@ -1,6 +1,7 @@
 // A field's main canvas: where it is in the page, how big it is and whether it can be seen.
 
-import { scaleOf } from "../dom/geometry.js";
+import { isShown, scaleOf } from "../dom/geometry.js";
+import { isInside } from "../dom/tree.js";
 import { Canvas, FOREMOST } from "./canvas.js";
 import { placeInContainer, placeOnPage } from "./placing.js";
 
@@ -18,6 +19,7 @@ export class MainCanvas {
   #state;
   #level = -1;
   #isShown = false;
+  #isObserved = false;
   #intersects = false;
   #hasArea = false;
   #visibility;
@@ -72,8 +74,12 @@ export class MainCanvas {
     // The large viewport stays the same while a phone's URL bar comes and goes.
     if (!container) canvas.style({ width: "100%", height: "100lvh" });
     else canvas.style({ "border-radius": getComputedStyle(container).borderRadius });
-    canvas.style({ opacity: this.#isShown ? "1" : "0" });
+    // A canvas that had to go outside its container is not hidden with it.
+    const isOutside = container && canvas.parent && !isInside(canvas.parent, container);
+    canvas.style({ opacity: this.#isShown && (!isOutside || isShown(container)) ? "1" : "0" });
     this.follow();
+    if (this.#isObserved) return;
+    this.#isObserved = true;
     this.#visibility.observe(canvas.element);
     for (const element of [canvas.element, container ?? []].flat()) this.#size.observe(element);
   }
@@ -134,6 +140,7 @@ export class MainCanvas {
   }
 
   remove() {
+    this.#isObserved = false;
     this.#visibility.disconnect();
     this.#size.disconnect();
     this.canvas.remove();

@@ -1,9 +1,17 @@
 // Finds a canvas its place between a background and the content. It leaves the author's tree, the
 // layout and the painting order as they were. Each function says whether it found one.
 
+import { isShown } from "../dom/geometry.js";
 import { isReactDocument } from "../dom/hydration.js";
 import { canHold } from "../dom/shadow.js";
-import { canAnchor, canIsolate, IN_FLOW, isStackingContext, levelOf } from "../dom/stacking.js";
+import {
+  canAnchor,
+  canIsolate,
+  IN_FLOW,
+  isAtomic,
+  isStackingContext,
+  levelOf,
+} from "../dom/stacking.js";
 import { childrenOf, parentOf } from "../dom/tree.js";
 import { hasBackground, hidesParticles } from "../observe/backgrounds.js";
 
@@ -29,7 +37,7 @@ const positioned = (level, position = "absolute") => ({
 
 /** @param {Node} node whether a canvas inside it is painted as it would be beside it */
 function isClear(node) {
-  if (!(node instanceof HTMLElement) || !node.getClientRects().length) return false;
+  if (!(node instanceof HTMLElement) || !isShown(node)) return false;
   const style = getComputedStyle(node);
   return style.overflow === "visible" && !isStackingContext(node, style);
 }
@@ -89,11 +97,15 @@ function around(canvas, element, level) {
     return true;
   }
   let [parent, own] = [element, IN_FLOW];
+  let [isPaintedWhole, isFilled] = [false, false];
   do {
+    isFilled ||= hasBackground(parent);
+    isPaintedWhole ||= isFilled && isAtomic(parent);
     if (own === IN_FLOW || isStackingContext(parent)) own = levelOf(parent);
     parent = /** @type {HTMLElement} */ (parentOf(parent));
   } while (!(parent instanceof HTMLElement && (canHold(parent) || parent.matches(OUTERMOST))));
-  if (own === IN_FLOW && level < 0 && canHold(parent) && inFlow(canvas, [parent])) return true;
+  const hasRoom = own === IN_FLOW && level < 0 && !isPaintedWhole && canHold(parent);
+  if (hasRoom && inFlow(canvas, [parent])) return true;
   const position = getComputedStyle(element).position === "fixed" ? "fixed" : undefined;
   const holds = () => parent.contains(element) || element.getRootNode() !== parent.getRootNode();
   return canvas.insert(parent, positioned(own, position), { inFront: level < 0, holds });

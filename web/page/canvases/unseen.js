@@ -33,7 +33,8 @@ function isCovered(container) {
  * @returns {string | undefined} the cause and the cure
  */
 export function whyUnseen({ container, settings, activity }, main, hasBackdrops, hasEffects) {
-  if (container?.clientWidth && !container.clientHeight && !main.hasHadArea) {
+  const isFlat = container?.clientWidth && !container.clientHeight && !main.hasHadArea;
+  if (isFlat || (container && getComputedStyle(container).display === "contents")) {
     return "this field's element has no height, so there is nothing to draw on. Give it one.";
   }
   const isBehind = settings.layer === "behind" || (settings.layer === "auto" && !hasBackdrops);

@@ -10,6 +10,8 @@ const PASSED_ON = `box-sizing width height min-width min-height max-width max-he
   border border-radius background box-shadow overflow text-overflow flex-flow gap place-content
   place-items grid-template vertical-align`.replace(/\S+/g, "$&:inherit;");
 const ANIMATION_EVENTS = ["animationstart", "animationend", "animationcancel"];
+// The events of an animation that starts again come within a few frames.
+const ECHOES_END_MS = 1000;
 
 /** @param {Element} element a shadow root draws children that name a slot out of order */
 export const canHold = (element) =>
@@ -64,22 +66,18 @@ function keepAnimations(host, change) {
     const old = before.find((old) => old.target === target && old.name === name);
     // One that is not in the old list had ended. One that follows the scroll needs no help.
     if (typeof time === "number") animation.currentTime = old?.time ?? 1e12;
+    const hasEnded = animation.playState === "finished";
+    /** @param {any} event */
+    const swallow = (event) => {
+      const isSame = event.target === target && event.animationName + event.pseudoElement === name;
+      if (isSame && (hasEnded || event.type !== "animationend")) event.stopImmediatePropagation();
+    };
+    const how = { capture: true, signal: AbortSignal.timeout(ECHOES_END_MS) };
+    for (const type of ANIMATION_EVENTS) host.getRootNode().addEventListener(type, swallow, how);
   }
   for (const { animation, time } of before) {
     if (animation.playState !== "idle" || !(animation instanceof CSSTransition)) continue;
     animation.play();
     animation.currentTime = time;
   }
-  if (!restarted.length) return;
-  /** @param {any} event */
-  const swallow = (event) => {
-    const name = event.animationName + event.pseudoElement;
-    if (restarted.some((each) => each.target === event.target && each.name === name)) {
-      event.stopImmediatePropagation();
-    }
-  };
-  const over = new AbortController();
-  const how = { capture: true, signal: over.signal };
-  for (const type of ANIMATION_EVENTS) host.getRootNode().addEventListener(type, swallow, how);
-  requestAnimationFrame(() => over.abort());
 }

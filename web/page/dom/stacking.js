@@ -26,9 +26,7 @@ const MOST_ELEMENTS = 4000;
  */
 function zIndexOf(element, { zIndex, position }) {
   if (zIndex === "auto") return undefined;
-  const parent = parentOf(element);
-  const isItem = () => parent && /flex|grid/.test(getComputedStyle(parent).display);
-  return position !== "static" || isItem() ? Number(zIndex) : undefined;
+  return position !== "static" || isItem(element) ? Number(zIndex) : undefined;
 }
 
 /** @param {Element} element */
@@ -42,6 +40,16 @@ export function isStackingContext(element, style = getComputedStyle(element)) {
     EFFECTS.some((name) => (style.getPropertyValue(name) || "none") !== "none")
   );
 }
+
+/** @param {Element} element whether its background and its content are painted in one go */
+export function isAtomic(element) {
+  const { display, float } = getComputedStyle(element);
+  return display.startsWith("inline") || float !== "none" || isItem(element);
+}
+
+/** @param {Element} element */
+const isItem = (element) =>
+  /flex|grid/.test(getComputedStyle(parentOf(element) ?? element).display);
 
 /**
  * Among siblings, a higher level is painted later.

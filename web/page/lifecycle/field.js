@@ -249,6 +249,7 @@ export class Field {
     if (paused && !this.isStopped && this.isLive) this.#hold.start();
     this.paused = paused;
     this.#pace.restart();
+    this.confetti.postpone();
     this.#host.pause.show();
     this.#host.loop.wake();
   }

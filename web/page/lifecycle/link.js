@@ -1,18 +1,8 @@
 // The page's end of the conversation with one session: its boot, its calls and its frames.
 
 /**
- * @import { Call, Channel, Connect, Program, Reply, Report, Request, Update } from "../protocol.js"
+ * @import { Call, Channel, Connect, Program, Reply, Request, Update } from "../protocol.js"
  * @typedef {import("../../pyfield.js").RunOptions["onOutput"]} OnOutput
- *
- * @typedef {object} Listener
- * @property {(progress: import("../../pyfield.js").Progress) => void} progress
- * @property {(reports: Report[]) => void} reports
- * @property {() => void} frameDone
- * @property {(field: number) => void} painterLost
- * @property {(cause: string) => void} crashed
- * @property {() => void} pythonReady
- * @property {(error: Error) => void} pythonAbsent
- * @property {(message: string) => void} warning
  *
  * @typedef {object} Pending
  * @property {string} method
@@ -43,7 +33,7 @@ export class Link {
   /** @type {Error | undefined} */
   #closed;
   /** @type {Error | undefined} why Python will not come; every call that needs it fails with this */
-  #absence;
+  absence;
   /** @type {{ resolve: (value?: unknown) => void, reject: (error: Error) => void }} */
   #boot = { resolve() {}, reject() {} };
   /** Whether a frame is waiting for its reply. */
@@ -53,10 +43,7 @@ export class Link {
   /** @type {string | undefined} what Python's relative URLs resolve against, if not the page */
   base;
 
-  /**
-   * @param {ReturnType<Connect>} connecting
-   * @param {Listener} listener
-   */
+  /** @param {ReturnType<Connect>} connecting @param {(reply: Reply) => void} listener */
   constructor(connecting, listener) {
     this.#listener = listener;
     /** Resolves when fields can be opened. */
@@ -136,44 +123,22 @@ export class Link {
   /** @param {Reply} reply */
   #receive(reply) {
     if (this.#closed) return;
-    switch (reply.type) {
-      case "frame":
-        this.busy = false;
-        this.#listener.reports(reply.reports);
-        return this.#listener.frameDone();
-      case "result": {
-        const call = this.#pending.get(reply.call);
-        this.#pending.delete(reply.call);
-        if (reply.error?.name === "PythonAbsent" && this.#absence) call?.reject(this.#absence);
-        else if (reply.error)
-          call?.reject(Object.assign(new Error(reply.error.message), reply.error));
-        else call?.resolve(reply.result);
-        return this.#listener.reports(reply.reports);
-      }
-      case "output": {
-        const onOutput = this.#pending.get(reply.call)?.onOutput;
-        if (onOutput) return onOutput(reply.text, reply.stream);
-        return console[reply.stream === "stderr" ? "warn" : "log"](reply.text.trimEnd());
-      }
-      case "progress":
-        return this.#listener.progress(reply.progress);
-      case "up":
-        return this.#boot.resolve();
-      case "failed":
-        return this.close(this.#absence ?? new Error(reply.message));
-      case "reports":
-        return this.#listener.reports(reply.reports);
-      case "ready":
-        return this.#listener.pythonReady();
-      case "absent":
-        this.#absence = new Error(reply.message);
-        return this.#listener.pythonAbsent(this.#absence);
-      case "warning":
-        return this.#listener.warning(reply.message);
-      case "crashed":
-        return this.#listener.crashed(reply.message);
-      case "lost":
-        return this.#listener.painterLost(reply.field);
+    if (reply.type === "frame") this.busy = false;
+    else if (reply.type === "up") this.#boot.resolve();
+    else if (reply.type === "absent") this.absence = new Error(reply.message);
+    else if (reply.type === "failed") this.close(this.absence ?? new Error(reply.message));
+    else if (reply.type === "output") {
+      const onOutput = this.#pending.get(reply.call)?.onOutput;
+      if (onOutput) onOutput(reply.text, reply.stream);
+      else console[reply.stream === "stderr" ? "warn" : "log"](reply.text.trimEnd());
+    } else if (reply.type === "result") {
+      const { error, result } = reply;
+      const call = this.#pending.get(reply.call);
+      this.#pending.delete(reply.call);
+      if (!error) call?.resolve(result);
+      else if (error.name === "PythonAbsent" && this.absence) call?.reject(this.absence);
+      else call?.reject(Object.assign(new Error(error.message), error));
     }
+    this.#listener(reply);
   }
 }

@@ -5,8 +5,8 @@ import { Link } from "./link.js";
 
 /**
  * @import { Connect } from "../protocol.js"
- * @typedef {Pick<import("./link.js").Listener, "reports" | "frameDone" | "painterLost">
- *   & { restarted: () => Promise<unknown>, gaveUp: () => void }} Listener
+ * @typedef {Pick<import("./field.js").Field, "id" | "apply" | "switchPainter" | "suspend">} Field
+ * @typedef {{ fields(): Field[], frameDone(): void, reopen(): Promise<unknown> }} Listener
  */
 
 const MOST_RECOVERIES = 2;
@@ -87,7 +87,7 @@ export class Runtime {
     this.link.close(Object.assign(new Error(`pyfield: ${reason}`), { name: "AbortError" }));
     this.#hasSentModule = false;
     this.#link = this.#start();
-    await Promise.all([this.#link.up, this.#listener.restarted()]);
+    await Promise.all([this.#link.up, this.#listener.reopen()]);
     this.#notices.emit("restart", { reason });
   }
 
@@ -106,19 +106,27 @@ export class Runtime {
     );
     this.link.close(error);
     this.#notices.raise(error);
-    this.#listener.gaveUp();
+    for (const field of this.#listener.fields()) field.suspend();
+  }
+
+  /** @param {import("../protocol.js").Reply} reply */
+  #receive(reply) {
+    const notices = this.#notices;
+    /** @param {number} id */
+    const byId = (id) => this.#listener.fields().find((field) => field.id === id);
+    if ("reports" in reply) for (const report of reply.reports) byId(report.field)?.apply(report);
+    if (reply.type === "frame") this.#listener.frameDone();
+    // A GPU that has dropped one context is not trusted with another.
+    if (reply.type === "lost") byId(reply.field)?.switchPainter("canvas2d");
+    if (reply.type === "progress") notices.advance(reply.progress);
+    if (reply.type === "ready") notices.advance({ loaded: notices.progress.total, phase: "ready" });
+    if (reply.type === "absent" && this.link.absence) notices.raise(this.link.absence);
+    if (reply.type === "warning") notices.warn(reply.message);
+    if (reply.type === "crashed") this.recover(reply.message);
   }
 
   #start() {
-    const link = new Link(this.#early ?? this.#setup.connect(), {
-      ...this.#listener,
-      progress: (progress) => this.#notices.advance(progress),
-      crashed: (cause) => this.recover(cause),
-      pythonReady: () =>
-        this.#notices.advance({ loaded: this.#notices.progress.total, phase: "ready" }),
-      pythonAbsent: (error) => this.#notices.raise(error),
-      warning: (message) => this.#notices.warn(message),
-    });
+    const link = new Link(this.#early ?? this.#setup.connect(), (reply) => this.#receive(reply));
     this.#early = null;
     link.up.then(
       () => this.#setup.python && link.send({ type: "expectModule" }),

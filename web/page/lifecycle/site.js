@@ -51,17 +51,12 @@ export class Site {
       warn(`data-runtime="${setup.runtime}": use eager or lazy`, this.#page?.tag);
     }
     const fields = () => [...this.#fields.values()];
-    /** @param {number} id */
-    const byId = (id) => fields().find((field) => field.id === id);
     const reconcile = () => this.#reconcile();
     /** @type {Runtime} */
     const runtime = new Runtime(setup, notices, early, {
-      reports: (reports) => reports.map((report) => byId(report.field)?.apply(report)),
+      fields,
       frameDone: () => loop.frameDone(),
-      // A GPU that has dropped one context is not trusted with another.
-      painterLost: (id) => byId(id)?.switchPainter("canvas2d"),
-      restarted: () => Promise.all(fields().map((field) => this.#open(field))),
-      gaveUp: () => fields().map((field) => field.suspend()),
+      reopen: () => Promise.all(fields().map((field) => this.#open(field))),
     });
     const loop = new Loop({ runtime, fields, reconcile });
     const pause = new PauseButtons(fields, loop.wake);
