@@ -223,6 +223,9 @@ class _Parser:
 
     def _named(self, name: Token) -> Expression:
         if name.text in self._constants:
+            if name.typed != name.text and name.typed.lower() == name.text:
+                reason = f'{name} is not the constant "{name.text}", as case matters in constants'
+                raise LetterCaseError(reason, name.column, name.typed)
             self._used.add(name.text)
             return constant(self._constants[name.text])
         if name.typed in LENGTHS and self._variables:

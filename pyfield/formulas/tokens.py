@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ..errors import PyfieldError
 from ..markup.values import quote, read_number
 from .errors import FormulaError, UnitOrConstantError
-from .spelling import MINUS, SUPERSCRIPTS
+from .spelling import SUPERSCRIPTS
 from .units import UNIT, size_of
 from .vocabulary import FUNCTIONS, LENGTHS, MODULES, NUMPY_SPELLINGS, RESERVED
 
@@ -88,8 +88,8 @@ def _skip_space(text: str, at: int) -> int:
 def _unit_at(text: str, at: int, previous: Token, language: Language) -> Token | None:
     """The unit that stands here, unless the letters are plainly constants."""
     variables, constants, own = language
-    after_number = previous.kind in ("number", "exponent")
-    if own is None or not (after_number or previous.text in (")", "pi")):
+    after_number = previous.kind in ("number", "exponent") or previous.text == "pi"
+    if own is None or not (after_number or previous.text == ")"):
         return None
     rest = text[at:].rstrip()
     if name := next((name for name in own if name.lower() == rest.lower()), None):
@@ -97,7 +97,7 @@ def _unit_at(text: str, at: int, previous: Token, language: Language) -> Token |
     if not after_number or not (match := UNIT.match(text, at)):
         return None
     unit, after, is_spaced = match[0], text[match.end() :].strip(), text[at - 1].isspace()
-    if unit == "g" and variables:  # No force, path or condition is a mass.
+    if unit in ("g", "h") and variables:  # There they are gravity and a height.
         return None
     words = re.findall(r"[A-Za-z]\w*", _normal(re.sub(f"[{SUPERSCRIPTS}]", "", unit)))
     has_rival = all(set(_factors(word, constants)) & set(constants) for word in words)
@@ -105,7 +105,7 @@ def _unit_at(text: str, at: int, previous: Token, language: Language) -> Token |
         has_rival = False
     if not is_spaced and (has_rival or (len(unit) == 1 and (variables or after))):
         return None
-    if unit in ("m", "g"):  # Usually the mass and gravity, if they are one factor of several.
+    if unit in ("m", "g", "h"):  # Usually constants, if they are one factor of several.
         word = match[0] if (match := _NAME.match(after)) else ""
         is_factor = bool(word) and word not in ("and", "or")
         if has_rival and is_factor and word not in FUNCTIONS:
@@ -113,10 +113,10 @@ def _unit_at(text: str, at: int, previous: Token, language: Language) -> Token |
         if not has_rival and (is_factor or after.startswith(tuple("*/(·"))):
             return None
     if has_rival:
-        number, plain = previous.typed, float(previous.text.replace(MINUS, "-")) * size_of(unit)
+        size = size_of(unit)
         reason = (
-            f"{quote(unit)} may be a unit or your constant; "
-            f"write {number}*{unit} for the constant, or {plain:.12g} with no unit"
+            f"{quote(unit)} may be a unit or your constant; write *{unit} for the constant, or "
+            + ("leave the unit out" if size == 1 else f"*{size:.12g} for the unit")
         )
         raise UnitOrConstantError(reason, at + 1)
     return Token("unit", unit, unit, at + 1, size_of(unit))

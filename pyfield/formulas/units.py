@@ -9,13 +9,22 @@ import unicodedata
 from .spelling import MINUS
 
 SIZES = {
-    **{"m": 1.0, "cm": 0.01, "mm": 0.001, "km": 1000.0},
+    **{"m": 1.0, "cm": 0.01, "mm": 0.001, "nm": 1e-9, "km": 1000.0},
     **{"kg": 1.0, "g": 0.001, "mg": 1e-6},
-    **{"s": 1.0, "sec": 1.0, "ms": 0.001, "min": 60.0, "Hz": 1.0},
-    **{"N": 1.0, "kN": 1000.0, "J": 1.0, "kJ": 1000.0, "rad": 1.0},
+    **{
+        "s": 1.0,
+        "sec": 1.0,
+        "ms": 0.001,
+        "min": 60.0,
+        "h": 3600.0,
+        "day": 86400.0,
+        "days": 86400.0,
+        "Hz": 1.0,
+    },
+    **{"N": 1.0, "mN": 0.001, "kN": 1000.0, "J": 1.0, "kJ": 1000.0, "rad": 1.0},
     **dict.fromkeys(("deg", "degree", "degrees"), math.pi / 180),
 }
-_DIVISORS = SIZES | {"h": 3600.0, "s2": 1.0}
+_DIVISORS = SIZES | {"s2": 1.0}
 
 
 def _power_of(names: dict[str, float]) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from ..errors import PyfieldError
 from ..formulas import FormulaError, parse_number
-from ..formulas.errors import UnitOrConstantError
+from ..formulas.errors import LetterCaseError, UnitOrConstantError
 from ..formulas.parser import Parsed
 from ..formulas.spelling import SUPERSCRIPTS
 from ..markup.readers import PIXELS, Reader, between
@@ -48,7 +48,8 @@ def _number(text: str, units: Mapping[str, float] | None, constants: Mapping[str
         parsed = parse_quantity(text, constants, units or {})
     except FormulaError as error:
         is_formula = re.search(rf"[*^()π°{SUPERSCRIPTS}]|/\s*\d|\d\s*[-+]\s", text)
-        if is_formula or isinstance(error, UnitOrConstantError):
+        has_name = units is None and re.search(r"[^\W\d]", text)
+        if is_formula or has_name or isinstance(error, UnitOrConstantError | LetterCaseError):
             raise
         return read_number(text, units)  # Such as `1,000.5`, or else it names the mistake.
     if units is not None and parsed.unit not in ("", *units):

@@ -265,8 +265,11 @@ def _as_it_ran(scene: Simulation, text: Any, kind: Callable[..., object] = _FORM
             mended = f"{mended[: error.column - 1].rstrip()}*{mended[error.column - 1 :]}"
             continue
         except LetterCaseError as error:
+            letter, at = str(error.constant), error.column - 1
+            if letter.lower() in scene.constants:
+                mended = mended[:at] + letter.lower() + mended[at + len(letter) :]
+                continue
             if not scene.constants:
-                letter = str(error.constant)
                 scene.report(f"in {quote(text)}, {letter} is read as {letter.lower()}")
                 return text.lower()
         except PyfieldError:

@@ -117,13 +117,12 @@ def shared_lab(open_shared_page, url):
 @pytest.fixture
 def lab(shared_lab):
     """One mover at rest at the origin, with no gravity and no ground."""
-    lab = shared_lab
-    lab.choose("Empty")
-    lab.press("Add mover")
-    lab.box("Ground at z = 0").uncheck()
-    lab.type({"Gravity": "0", "Launch position z": "0"})
-    lab.type({f"Launch velocity {axis}": "0" for axis in "xyz"})
-    return lab
+    scene = {"format": "pyfield-scene", "version": 1, "gravity": 0, "restitution": 0.6}
+    text = json.dumps(scene | {"movers": [{}]})
+    file = {"name": "Still.json", "mimeType": "text/plain", "buffer": text.encode()}
+    shared_lab.page.set_input_files("#scene-file", file)
+    shared_lab.settle()
+    return shared_lab
 
 
 def test_typed_spring_is_plotted_and_exported(lab):
@@ -435,7 +434,7 @@ def test_neither_an_older_tab_nor_an_example_overwrites_ones_work(lab):
     lab.type({"Mass": "3"})
     soon(page.locator(".alert")).to_contain_text("Another tab has changed")
     lab.choose("Orbits")
-    assert listed(page)[:2] == ["Empty (copy 1)", "Empty"]
+    assert listed(page)[:2] == ["Still (copy 1)", "Still"]
     for place, mover in ((1, ("Theirs", 1)), (0, ("Mine", 3))):
         lab.press("Scenes")
         page.locator(".saved").nth(place).click()

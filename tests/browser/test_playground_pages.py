@@ -108,6 +108,20 @@ def test_done_column_holds_finished_cards_and_bursts_at_the_fourth(visit):
     assert page.evaluate("burst.detail.count") == 320
     assert share_held(0) == 0
 
+    # The well follows quick moves, and a double click moves one card.
+    page.get_by_role("button", name="Finish").first.dblclick()
+    soon(page.locator("#score")).to_have_text("5 of 10")
+    assert share_held(80) == 0.25
+    for sparks in (0, 240):
+        page.get_by_role("button", name="Reopen").first.press("Enter")
+        assert share_held(sparks) == sparks / 320
+    for _ in range(2):
+        tab.step(24)
+        page.get_by_role("button", name="Finish").first.press("Enter")
+    for _ in range(40):
+        tab.step(20)
+    assert share_held(80) == 0.25
+
 
 def test_snow_lies_on_a_heading_scrolls_with_it_and_goes_when_it_does(visit):
     tab = visit("article", None)

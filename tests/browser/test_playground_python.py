@@ -51,8 +51,9 @@ def test_a_force_acts_and_is_changed_with_no_restart(stage):
     assert stage.field("stats()")["steps"] == steps + 2
 
 
-@pytest.mark.parametrize("name", ["rings", "flower", "chladni"])
-def test_each_example_compiles(stage, name):
+def test_an_example_is_run_and_tried_on_the_selection(stage):
+    """The gallery's test compiles all the others."""
+    name = "flower"
     stage.editor("Python")
     stage.page.locator(".pick").click()
     stage.choose("Example", name)

@@ -45,7 +45,13 @@ KMG = {"k": 100, "m": 2, "g": 9.8}
     [
         *[("2 kg", 2), ("2kg", 2), ("3 km", 3000), ("20 cm", 0.2), ("5 N", 5), ("50 N/m", 50)],
         *[("45 deg", math.pi / 4), ("9.8 m/s²", 9.8), ("36 km/h", 10), ("0.2 N s/m", 0.2)],
-        *[("2 g/cm³", 2000), ("1/2 cm", 0.005), ("6.4e3 km", 6.4e6), ("2 min", 120)],
+        *[
+            ("2 g/cm³", 2000),
+            ("1/2 cm", 0.005),
+            ("6.4e3 km", 6.4e6),
+            ("2 min", 120),
+            ("24 h", 86400),
+        ],
         *[("0.5m", 1), ("0.5*m", 1), ("2mg", 39.2), ("0.5 m g", 9.8), ("2 min(m, g)", 4)],
     ],
 )
@@ -60,6 +66,7 @@ def test_a_constant_takes_any_unit(typed, value):
         lambda scene: scene.set(constants=KMG | {"M": "500 g"}),
         lambda scene: scene.set(constants=KMG | {"M": "5 mg"}),
         lambda scene: scene.when("x > 0.05 m"),
+        lambda scene: scene.when("x > 2π m"),
         lambda scene: scene.when("x > 3 km and t > 1"),
         lambda scene: scene.add_dynamic(mass="3 m"),
         lambda scene: scene.add_kinematic(path=("0.1 m sin(t)", 0, 0)),
@@ -68,6 +75,11 @@ def test_a_constant_takes_any_unit(typed, value):
 def test_a_unit_that_is_also_a_constant_is_refused(attempt):
     with pytest.raises(ValueError, match="may be a unit or your constant"):
         attempt(Scene(constants=KMG))
+
+
+def test_a_capital_is_not_the_constant_of_its_small_letter():
+    with pytest.raises(ValueError, match='"G" is not the constant "g"'):
+        Scene(constants=KMG).add_dynamic(forces=[("-G M x/r^3", 0, 0)])
 
 
 def test_a_box_refuses_the_unit_of_another():
@@ -88,7 +100,7 @@ def test_formulas_and_conditions_take_units():
 
 def test_saved_text_in_which_a_unit_was_a_constant_opens_as_it_ran_and_says_so():
     file = {"format": "pyfield-scene", "version": 1, "gravity": 0, "constants": KMG}
-    file |= {"movers": [{"forces": [["0.5 m + 0 kg", 0, 0]]}], "events": [{"when": "x > 0.25 m"}]}
+    file |= {"movers": [{"forces": [["0.5 m + 0 kg", 0, 0]]}], "events": [{"when": "x > 0.25M"}]}
     scene = Scene.from_json(json.dumps(file))
     scene.step(150)
     assert scene.take_crossings()[0].time == pytest.approx(1)

@@ -80,6 +80,11 @@ class LivePreview extends HTMLElement {
     const page = Object.assign(document.createElement("div"), { className: "whole" });
     if (!isManual) Object.assign(page.dataset, tag.dataset, { field: "" });
     if (Number(page.dataset.count) > MOST_PARTICLES) page.dataset.count = `${MOST_PARTICLES}`;
+    // Fine dust would vanish in a scene that is scaled down.
+    if (page.dataset.render === "trails") {
+      page.dataset.size ??= "1.4 2.4";
+      page.dataset.opacity ??= "0.85";
+    }
     for (const piece of content.querySelectorAll(".piece")) piece.toggleAttribute("data-hot", true);
     // Most visitors never click a card, so its burst goes off by itself.
     content

@@ -287,7 +287,7 @@ export class Lab {
     await this.playback.begin();
     this.state = await this.scene.state();
     await this.typing.restore(typed, this.state);
-    this.crossings = [];
+    [this.crossings, this.chosen] = [[], 0];
   }
 
   /** @returns {Promise<Draft>} the lab as it is now */
