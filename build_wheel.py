@@ -39,7 +39,8 @@ DESKTOP_ONLY = [
     "pyfield/notebook",
     "pyfield/testing",
 ]
-RASTERISER = "web/paint/raster/compiled.js"
+TRANSLATED = [f"pyfield/{name}" for name in ("core", "markup", "errors.py", "limits.py")]
+TRANSLATED += ["web/worker/loader/builtins.js"]
 NEEDS_NODE = "Building pyfield needs Node 20.12 or later"
 
 
@@ -113,25 +114,39 @@ def sources(*names: str, without: Iterable[str] = ()) -> str:
     return digest(files_in(*build, *names, without=without))
 
 
-def write_rasteriser() -> None:
-    """The painter imports it, so it goes among the sources."""
-    made = step(
-        "raster",
-        lambda: [sources("web/paint/raster", without=[RASTERISER])],
-        lambda out: run("node", "web/build/raster.js", out / "compiled.js"),
-    )
-    code, path = (made / "compiled.js").read_bytes(), ROOT / RASTERISER
-    with FileLock(made.parent / "lock"):
-        if not path.exists() or path.read_bytes() != code:
-            path.write_bytes(code)
+def write_generated() -> None:
+    """Other modules import these, so they go among the sources."""
+
+    def write(path: str, inputs: Iterable[str], *command: str) -> None:
+        made = step(
+            Path(path).stem,
+            lambda: [sources(*inputs, without=[path])],
+            lambda out: run(command[0], *command[1:], out / "made"),
+        )
+        content, target = (made / "made").read_bytes(), ROOT / path
+        with FileLock(made.parent / "lock"):
+            if not target.exists() or target.read_bytes() != content:
+                target.write_bytes(content)
+
+    python = sys.executable, "-m"
+    write("web/paint/raster/compiled.js", ["web/paint/raster"], "node", "web/build/raster.js")
+    write("web/worker/loader/core.js", TRANSLATED, *python, "web.build.translate")
+    write("web/options.d.ts", ["pyfield"], *python, "web.build.option_types")
 
 
 def write_kernels(out: Path) -> None:
+    (out / "kernels").mkdir()
     run(sys.executable, "-m", "pyfield.distribution.precompile", out / "kernels")
     describe = "import json, pyfield; print(json.dumps(pyfield.describe()))"
     (out / "catalog.json").write_text(run(sys.executable, "-c", describe, capture=True))
     facts = run(sys.executable, "-m", "pyfield.distribution.page_facts", capture=True)
     (out / "page.json").write_text(facts)
+
+
+def kernels_step() -> Path:
+    return step(
+        "kernels", lambda: [sources("pyfield"), sys.version, version("numpy")], write_kernels
+    )
 
 
 def write_runtime(out: Path) -> None:
@@ -143,7 +158,7 @@ def write_runtime(out: Path) -> None:
 def build_site(site: Path) -> dict[str, str]:
     """Write the site, and give the built files that the full wheel carries, by their paths."""
     install_node_tools()
-    write_rasteriser()
+    write_generated()
     quality = os.environ.get("PYFIELD_BROTLI_QUALITY", "")
 
     def engine() -> str:
@@ -153,11 +168,7 @@ def build_site(site: Path) -> dict[str, str]:
     def scripts() -> str:
         return sources("web", without=["web/playground", "web/examples", "web/npm"])
 
-    kernels = step(
-        "kernels",
-        lambda: [sources("pyfield"), sys.version, version("numpy")],
-        write_kernels,
-    )
+    kernels = kernels_step()
     runtime = step(
         "runtime",
         lambda: [engine(), sources("web/runtime/pack.js", "web/runtime/start_up.py"), quality],
@@ -219,10 +230,11 @@ class SiteHook(BuildHookInterface):  # type: ignore[type-arg]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="light compression, no packages")
-    parser.add_argument("--tools-only", action="store_true", help="only fill node_modules")
+    parser.add_argument("--tools-only", action="store_true", help="only what lint and types need")
     options = parser.parse_args()
     if options.tools_only:
         install_node_tools()
+        write_generated()
         return
     if options.quick:
         os.environ["PYFIELD_BROTLI_QUALITY"] = "4"

@@ -14,6 +14,12 @@ class LimitError(PyfieldError):
     """A request past one of the stated limits. Nothing was changed."""
 
 
+def about(name: str, error: PyfieldError) -> PyfieldError:
+    """The same mistake, with the name of what it is in."""
+    message = f"{name}: {error}"
+    return LimitError(message) if isinstance(error, LimitError) else PyfieldError(message)
+
+
 def warn_of_assignment(owner: str, name: str) -> None:
     """The assignment still goes ahead, as a program may keep a value of its own by that name."""
     message = f"assigning to {owner}.{name} changes nothing; call {owner}.set({name}=...)"

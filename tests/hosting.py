@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from functools import cache
 from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,15 @@ def build(dist, *flags):
     environment = {**os.environ, "PYFIELD_DIST": str(dist)}
     subprocess.run([sys.executable, ROOT / "build_wheel.py", *flags], env=environment, check=True)
     return dist
+
+
+@cache
+def program_files():
+    """The folder of the stock program's files, with the worker's core translated."""
+    import build_wheel
+
+    build_wheel.write_generated()
+    return build_wheel.kernels_step() / "kernels"
 
 
 def write_stock_pyodide(folder):

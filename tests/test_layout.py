@@ -11,7 +11,8 @@ import pyfield
 
 PACKAGE = Path(pyfield.__file__).parent
 HOSTS = ("browser", "notebook", "distribution", "testing")
-ORDER = "errors limits markup compiler formulas laws forces engine render field mechanics".split()  # noqa: SIM905
+ORDER = """errors limits markup core compiler formulas laws forces engine render field
+mechanics""".split()  # noqa: SIM905
 SOURCES = {
     ".".join(("pyfield", *path.relative_to(PACKAGE).with_suffix("").parts)): path
     for path in PACKAGE.rglob("*.py")

@@ -1,77 +1,7 @@
 import type { MotionMethods } from "./motion/methods.js";
+import type { FieldOptions, Look } from "./options.js";
 
-type Amount = number | string | null;
-/** A number, or a range such as [1, 3] or "1 3". */
-type Span = Amount | [number, number];
-
-/** Numbers and flags may also be given as the text that an attribute would hold. */
-export type FieldOptions = {
-  /** Particles. The default is about one per 800 px², at most 6,000. */
-  count?: number | string | null;
-  /** The same seed and inputs give the same run. */
-  seed?: number | string | null;
-  render?: Look | null;
-  /** Any CSS colour, or several. The default suits the background. */
-  color?: string | string[] | null;
-  formation?: "ambient" | "wells" | "lanes" | "scatter" | "accretion" | "none" | null;
-  /** A ready-made set of options, such as "snow". Options beside it win. */
-  scenery?: string | null;
-  /** A factor on the automatic count. */
-  countFactor?: Amount;
-  /** The colours on a dark background. */
-  darkColor?: string | string[] | null;
-  /** The radius in CSS pixels. */
-  size?: Span;
-  opacity?: Span;
-  /** A factor on the field's time. */
-  speed?: Amount;
-  /** "circle", "square", "triangle", "star", "strip", characters, emoji or "url(...)". */
-  shape?: string | string[] | null;
-  /** How shapes turn. */
-  turn?: string | null;
-  /** The share of dots that glow. */
-  glow?: Amount;
-  /** How deeply they twinkle, from 0 to 1. */
-  twinkle?: Amount;
-  /** How much heat and speed change a colour, from 0 to 1. */
-  warmth?: Amount;
-  linkDistance?: Amount;
-  linkWidth?: Amount;
-  /** "speed", "heat", "species" or a force's own state. */
-  colorBy?: string | null;
-  /** A name such as "viridis", or colours. */
-  colormap?: string | string[] | null;
-  /** The values at the colormap's ends. */
-  colorRange?: Span;
-  /** The share of its speed that a particle keeps each step. Default 0.95. */
-  damping?: Amount;
-  /** Pixels per step. Default 12. */
-  maxSpeed?: Amount;
-  edges?: "wrap" | "bounce" | "none" | null;
-  /** Forces that follow the pointer, such as "repel" or "attract swirl". */
-  pointer?: string | string[] | boolean | null;
-  pointerStrength?: number | string | null;
-  pointerRange?: number | string | null;
-  click?: "burst" | "none" | null;
-  /** "auto" is behind the content, but in front of the backgrounds that bodies sit on. */
-  layer?: "auto" | "behind" | "above" | null;
-  /** The most frames a second. The speed of the motion stays the same. */
-  fps?: Amount;
-  /** With "page", the particles scroll with the content. */
-  anchor?: "viewport" | "page" | null;
-  painter?: "auto" | "webgl2" | "canvas2d" | null;
-  /** Give up pixels, then default particles, on a slow device. On by default. */
-  adaptive?: boolean | null;
-  /** Off runs every force in numpy. */
-  kernels?: boolean | null;
-  /** Draw each body's box, range and forces. */
-  inspect?: boolean | null;
-  /** Start paused. */
-  paused?: boolean | null;
-};
-
-export type Look =
-  "dots" | "trails" | "links" | "metaballs" | "streamlines" | "heatmap" | "vectors" | "none";
+export type { FieldOptions, Look };
 
 export interface BurstOptions {
   /** Default 160. */

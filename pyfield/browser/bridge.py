@@ -48,8 +48,8 @@ class Bridge:
     def close(self, field: int) -> None:
         self.host.close(field)
 
-    def work(self, text: str, silent: bool, columns: Any = None) -> Any:
-        return _for_js(self.host.work(text, silent, columns.to_py() if columns else None))
+    def work(self, text: str, silent: bool, arrays: Any = None) -> Any:
+        return _for_js(self.host.work(text, silent, arrays.to_py() if arrays else None))
 
     def run(
         self, run: Any, prepared: Awaitable[object], starting: Callable[[], object], write: Write

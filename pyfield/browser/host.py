@@ -26,7 +26,7 @@ class Host:
             del closed
             garbage.discard(bodies=bodies, particles=particles)
 
-    def work(self, text: str, silent: bool = False, columns: object = None) -> Answer:
+    def work(self, text: str, silent: bool = False, arrays: object = None) -> Answer:
         """Do a field's jobs, which web/worker/engine.d.ts describes, and answer the last.
 
         While `silent`, the worker still plays the field itself, so the news are kept for later.
@@ -35,7 +35,7 @@ class Host:
         for job in json.loads(text):
             number = job["update"]["field"]
             if job.get("method") == "adopt":
-                job["args"].append(columns)
+                job["args"].append(arrays)
             answer = self._attempt(job, silent)
         host = self.fields.get(number)
         return answer if silent or not host else {"steps": 0, "stepMs": 0} | answer | host.news()
@@ -52,7 +52,7 @@ class Host:
         except Exception as error:  # One field's fault must not stop the others.
             if number in self.fields and (silent or not job.get("method")):
                 message = programs.describe(error)["message"]
-                self.fields[number].warnings.append(f"a frame failed: {message}")
+                self._warn(number, f"a frame failed: {message}")
             if isinstance(error, PyfieldError):
                 refusal = {"name": "PyfieldError", "message": f"pyfield: {error}"}
                 return {"error": refusal | {"reason": str(error)} | vars(error)}
@@ -82,13 +82,13 @@ class Host:
         except BaseException as error:  # sys.exit() in a program ends only the program.
             answer["error"] = programs.describe(error)
         if host and particles:
-            host.after_module(particles)
+            host.note_own_particles(particles)
         for other in self.fields.values():
-            other.elements.review_needs()
+            other.review()
         return answer
 
     def _warn(self, number: int, text: str) -> None:
         if number in self.fields:
-            self.fields[number].warnings.append(text)
+            self.fields[number].problems.append((0, text))
         else:
             print(f"pyfield: {text}", file=sys.stderr)

@@ -20,7 +20,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,13 +28,11 @@ from . import assembler as asm
 from . import symbols
 from .assembler import SIMD, access, get, lane, put, word_at
 from .graph import Expression, NotTraceable, Value, in_order, variable
-from .kernel import OTHER, Kernel
+from .kernel import INDEX, OTHER, RUNNING, Kernel
 from .lowering import lower
 from .table import Table
 
-HEADER_BYTES, VECTOR_BYTES, ADDRESS_BYTES = 80, 16, 4
-# In the mode "pairs", a neighbour's column is read from a copy that is sorted by cell.
-SORTED = "_sorted_"
+HEADER_BYTES, VECTOR_BYTES, ADDRESS_BYTES = 96, 16, 4
 _RECORD, _A, _B, _CURSOR, _END, _RUN, _ADDRESS = range(7)
 _SHIFTS = ("i32x4.shl", "i32x4.shr_s", "i32x4.shr_u")
 # Adding this leaves a whole number in the low bits of a float.
@@ -71,25 +69,24 @@ class Symbols:
     def lookup(self, name: str, index: Value) -> Value:
         return symbols.primitive("gather", index, value=name)
 
-    def python(self, name: str) -> NoReturn:
-        raise NotTraceable(f"it uses {name.partition('.')[2]}, which is not a number")
-
 
 def emit(kernel: Kernel, mode: str = "each") -> Module:
     source = Symbols()
     results = symbols.trace(kernel.__call__, source)
-    places, amounts = ({n: d[i] for n, d in results.deposits.items()} for i in (0, 1))
+    # An array may take several deposits.
+    deposits = {f"{name} {i}": parts for i, (name, *parts) in enumerate(results.deposits)}
+    places, amounts = ({n: parts[i] for n, parts in deposits.items()} for i in (0, 1))
     groups = (results.columns, results.numbers, results.sums, places, amounts)
     nodes = iter(lower([symbols.node_of(value) for group in groups for value in group.values()]))
     lowered = ({name: next(nodes) for name in group} for group in groups)
-    return _Emitter(mode, source.columns, *lowered).module()
+    return _Emitter(mode, source.columns, results.least, *lowered).module()
 
 
 class _Emitter:
     def __init__(
-        self, mode: str, inputs: set[Expression], *groups: Mapping[str, Expression]
+        self, mode: str, inputs: set[Expression], least: str, *groups: Mapping[str, Expression]
     ) -> None:
-        self.mode = mode
+        self.mode, self.least = mode, least
         self.columns, self.numbers, self.sums, self.places, self.amounts = groups
         roots = [node for group in groups for node in group.values()]
         nodes = in_order(roots)
@@ -109,11 +106,11 @@ class _Emitter:
 
         looked_up = [node.value for node in nodes if node.op == "gather"]
         self.reads = [*(n.value for n in self.steady if n.op == "variable"), *looked_up]
-        self.writes = [name for group in groups for name in group]
-        read = [node.value for node in nodes if node in inputs]
+        self.writes = [_target(name) for group in groups for name in group]
+        read = [node.value for node in nodes if node in inputs and node.value != INDEX]
         others = [name.removeprefix(OTHER) for name in read if name.startswith(OTHER)]
         self.sorted = others if mode == "pairs" else []
-        names = [name for own in self.sorted for name in (own, SORTED + own)]
+        names = [name for own in self.sorted for name in (own, _sorted(own))]
         names += [_without_other(name) for name in (*read, *self.reads, *self.writes)]
         self.names = tuple(dict.fromkeys(names))
 
@@ -129,8 +126,8 @@ class _Emitter:
         self.used_once = {node for node in in_place if uses[node] == 1} - {*roots}
         self.used_once |= {node for node in prepared if uses[node] + roots.count(node) == 1}
         self.pending: dict[Expression, bytes] = {}
-        # A deposit that is the same for all particles is made once, by `finish`.
-        self.once = [name for name, node in self.places.items() if not depth[node]]
+        # A kernel that reads no column makes its deposits once, in `finish`.
+        self.once = [] if inputs else list(self.places)
 
         # Integer locals hold the addresses that loops use. Vector locals follow.
         self.base = {name: _ADDRESS + 1 + i for i, name in enumerate(self.names)}
@@ -170,7 +167,10 @@ class _Emitter:
         code = b""
         for name, offset in self.totals.items() if self.mode == "each" else ():
             total = get(_RECORD) + access("v128.load", offset) + put(self.spare)
-            code += total + self._at(name) + _lanes_added(self.spare) + asm.STORE_FLOAT
+            code += total + self._at(_target(name)) + _lanes_added(self.spare)
+            if name.startswith(RUNNING):
+                code += self._at(_target(name)) + asm.LOAD_FLOAT + asm.ADD_FLOATS
+            code += asm.STORE_FLOAT
         for name, node in self.numbers.items():
             code += self._at(name) + self._operand(node) + lane("store", 0)
         for name in self.once:
@@ -178,7 +178,13 @@ class _Emitter:
         return code
 
     def _each(self) -> bytes:
-        turn = self._compute(self.inner, lambda name: self._at(name, _A) + access("v128.load"))
+        def load(name: str) -> bytes:
+            if name != INDEX:
+                return self._at(name, _A) + access("v128.load")
+            whole = _offsets(_A) + asm.integer(2) + SIMD["i32x4.shr_u"]
+            return whole + SIMD["f32x4.convert_i32x4_s"]
+
+        turn = self._compute(self.inner, load)
         for name, node in self.columns.items():
             turn += self._at(name, _A) + self._operand(node) + access("v128.store")
         deposits = [name for name in self.places if name not in self.once]
@@ -199,18 +205,38 @@ class _Emitter:
         """At address b: the particle's own sorted offset, then a start and an end for each run."""
 
         def neighbours(name: str) -> bytes:
-            return self._at(SORTED + name.removeprefix(OTHER), _CURSOR) + access("v128.load")
+            return self._at(_sorted(name.removeprefix(OTHER)), _CURSOR) + access("v128.load")
 
         code = self._compute(self.own, lambda name: self._at(name, _A) + _SPLAT)
         turn = _offsets(_CURSOR) + _splat(get(_END)) + SIMD["i32x4.lt_s"]
         turn += _offsets(_CURSOR) + _splat(word_at(_B)) + asm.EQUAL_LANES + SIMD["v128.andnot"]
-        turn += put(self.live) + self._compute(self.inner, neighbours) + self._accumulate()
+        turn += put(self.live) + self._compute(self.inner, neighbours)
+        if self.least:
+            code += asm.vector("4f", *[np.inf] * 4) + put(self.total[self.least])
+        turn += self._keep_least() if self.least else self._accumulate()
         one_run = word_at(_RUN, 4) + put(_CURSOR) + word_at(_RUN, 8) + put(_END)
         one_run += asm.counted_loop(_CURSOR, _END, VECTOR_BYTES, turn)
         code += get(_B) + put(_RUN) + get(_B) + asm.integer(24) + asm.ADD + put(_ADDRESS)
         code += asm.counted_loop(_RUN, _ADDRESS, 8, one_run)
+        for lanes in ((1, 0, 3, 2), (2, 3, 0, 1)) if self.least else ():
+            swapped = {n: get(t) * 2 + asm.shuffle(*lanes) for n, t in self.total.items()}
+            code += self._take_lesser(swapped, b"")
         for name, total in self.total.items():
-            code += self._at(name, _A) + _lanes_added(total) + asm.STORE_FLOAT
+            value = get(total) + lane("float", 0) if self.least else _lanes_added(total)
+            code += self._at(name, _A) + value + asm.STORE_FLOAT
+        return code
+
+    def _keep_least(self) -> bytes:
+        values = {name: self._operand(node) for name, node in self.sums.items()}
+        return self._take_lesser(values, get(self.live) + SIMD["v128.and"])
+
+    def _take_lesser(self, values: Mapping[str, bytes], masking: bytes) -> bytes:
+        code = values[self.least] + get(self.total[self.least]) + SIMD["f32x4.lt"]
+        code += masking + put(self.spare)
+        for name, total in self.total.items():
+            code += (
+                values[name] + get(total) + get(self.spare) + SIMD["v128.bitselect"] + put(total)
+            )
         return code
 
     def _contacts(self) -> bytes:
@@ -275,7 +301,7 @@ class _Emitter:
         )
 
     def _deposit(self, name: str, amounts: bytes, lanes: int) -> bytes:
-        code = self._entries(name, self.places[name])
+        code = self._entries(_target(name), self.places[name])
         for i in range(lanes):
             code += get(self.spare) + lane("integer", i) + put(_ADDRESS) + get(_ADDRESS) * 2
             code += asm.LOAD_FLOAT + amounts + lane("float", i) + asm.ADD_FLOATS + asm.STORE_FLOAT
@@ -283,6 +309,16 @@ class _Emitter:
 
 
 _SPLAT, _ZEROS = access("v128.load32_splat"), asm.vector("4f", 0, 0, 0, 0)
+
+
+def _target(name: str) -> str:
+    return name.removeprefix(RUNNING).partition(" ")[0]
+
+
+def _sorted(name: str) -> str:
+    """In the mode "pairs", a neighbour's column is read from a copy that is sorted by cell."""
+    role, slash, entry = name.rpartition("/")
+    return f"{role}{slash}_sorted_{entry}"
 
 
 def _without_other(name: Name) -> Name:

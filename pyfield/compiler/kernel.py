@@ -5,8 +5,8 @@ Given arrays, it runs as numpy. Given symbols, it yields the graph that becomes 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,10 @@ Floats = NDArray[np.float32]
 
 # In a kernel over pairs, this starts the names of the other particle's columns.
 OTHER = "q:"
+# The column that numbers the rows, from 0.
+INDEX = "#"
+# A sum whose name starts with this is added to what its number was.
+RUNNING = "+"
 
 
 class Source(Protocol):
@@ -29,10 +33,7 @@ class Source(Protocol):
         """One value for all particles, named "block.entry"."""
 
     def lookup(self, name: str, index: Value) -> Value:
-        """Entries of a whole column, or of a block from the named number on."""
-
-    def python(self, name: str) -> Any:
-        """An object that is kept with a block. Only numpy can use one."""
+        """Entries of a whole array, or of a block from the named number on."""
 
 
 class Results(NamedTuple):
@@ -42,8 +43,10 @@ class Results(NamedTuple):
     numbers: Mapping[str, Value] = {}
     # Summed over particles into numbers or, in a kernel over pairs, over neighbours into columns.
     sums: Mapping[str, Value] = {}
-    # For each array, the index of an entry and the amount to add to it.
-    deposits: Mapping[str, tuple[Value, Value]] = {}
+    # Each is an array, the index of an entry and the amount to add to it.
+    deposits: Sequence[tuple[str, Value, Value]] = ()
+    # Over pairs: nothing is summed, and all are taken from the neighbour with the least of this.
+    least: str = ""
 
 
 class Kernel(NamedTuple):
@@ -57,10 +60,6 @@ class Kernel(NamedTuple):
 
     def __repr__(self) -> str:
         return f"{self.function.__name__}({', '.join(map(repr, self.settings))})"
-
-
-def kernel(function: Callable[..., Results], *settings: Hashable) -> Kernel:
-    return Kernel(function, settings)
 
 
 def is_tracing() -> bool:

@@ -1,4 +1,4 @@
-"""Compile a user's own laws into the drop-in folder's precompiled kernels."""
+"""Compile a user's own laws and looks into the drop-in folder's precompiled kernels."""
 
 from __future__ import annotations
 
@@ -14,8 +14,7 @@ from typing import NamedTuple
 from ..browser import programs
 from ..errors import PyfieldError
 from ..field import Field
-from ..laws.declarations import catalog
-from .precompile import Precompiler
+from .precompile import CORE, Precompiler, owners
 
 # What a `data-python` file is given by its page, so that only there can it do its work.
 _OF_THE_PAGE = {"field", "mechanics"}
@@ -35,14 +34,17 @@ class Bake(NamedTuple):
 def bake(path: Path) -> Bake:
     """Run the file as a page would run it, and compile what it declares."""
     path = path.resolve()
+    stock = owners()
     code, siblings = _run(path)
     files = [[file.relative_to(path.parent).as_posix(), _read(file)] for file in (path, *siblings)]
     is_complete = _OF_THE_PAGE.isdisjoint(_globals_read(code))
-    precompiler = Precompiler()
-    content = precompiler.file({"files": files, "complete": is_complete})
-    own = [name for name, declaration in catalog().items() if not declaration.built_in]
+    own = [owner.name for owner in owners() if owner not in stock]
     if not own:
-        raise PyfieldError(f"{path.name} declares no force. Put @force above a function in it.")
+        raise PyfieldError(
+            f"{path.name} declares no force and no look. Put @force above a function in it."
+        )
+    precompiler = Precompiler(stock)
+    content = precompiler.files({"files": files, "complete": is_complete})[CORE]
     left_out = {name: why for name, why in precompiler.left_out.items() if name in own}
     return Bake(
         f"kernels.{hashlib.sha256(content).hexdigest()[:12]}.bin",

@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from ..browser.options import OPTIONS
-from ..field.confetti import ALIASES, DEFAULT_COUNT, NUMBERS
+from ..core.confetti import ALIASES, DEFAULTS, NUMBERS
 from ..field.description import describe
+from ..field.options import OPTIONS
 from ..forces.confetti import confetti
-from ..limits import MAX_COLORS, MAX_PARTICLES
+from ..limits import MAX_BODY_COLORS, MAX_PARTICLES
+from ..markup.attributes import as_attribute
 from ..mechanics.rig import NODE_DEFAULTS
 
 
@@ -21,16 +22,16 @@ def page_facts() -> dict[str, Any]:
     formations = [formation["name"] for formation in catalog["formations"]]
     params = confetti.params
     return {
-        "options": list(OPTIONS),
+        "options": [as_attribute(name) for name in OPTIONS if name != "background"],
         "colorOptions": [name for name, o in options.items() if o["type"].startswith("color")],
         "elementOptions": [name for name in options if name in {*of_elements, *NODE_DEFAULTS}],
         "chapterOptions": [name for name, o in options.items() if o.get("choices") == formations],
         "confetti": {
             "aliases": ALIASES,
             "bounds": {name: [params[name].low, params[name].high] for name in NUMBERS},
-            "count": DEFAULT_COUNT,
+            "count": DEFAULTS["particle_count"],
             "ticks": params["ticks"].default,
-            "mostColors": MAX_COLORS,
+            "mostColors": MAX_BODY_COLORS,
             "mostPieces": MAX_PARTICLES,
         },
     }

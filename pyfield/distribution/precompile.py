@@ -1,312 +1,203 @@
-"""Compile the catalog ahead of time, into the file that the worker runs before Python arrives.
+"""Write the program to files, which the worker runs without Python.
 
-It holds the driver, a kernel for each pass in its most general variant, and tables of the names,
-defaults and bounds that markup can use. web/worker/precompiled/ reads it.
+A file is the length of a JSON index, the index, and the modules and tables that it numbers. It has
+each kernel in one general variant. web/worker/loader/program.js reads it.
 
-    python -m pyfield.distribution.precompile OUT
+    python -m pyfield.distribution.precompile FOLDER
 """
 
 from __future__ import annotations
 
 import json
-import math
+import re
 import struct
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..browser import options as page
-from ..compiler.kernel import Results, Source
 from ..compiler.table import Table
-from ..engine import passes, population
-from ..engine.ambience import AMBIENCE
-from ..engine.bodies import BOX_NUMBERS, force_numbers
+from ..core import program as format
+from ..core.artist import DRAWN_IF_PRESENT
+from ..core.program import PHASES, Column, Option, Pass, Variant
 from ..engine.driver import driver_module
-from ..engine.integrator import EDGES, MARGIN, move, shift
-from ..engine.linker import barriers, dependencies, layout_of
-from ..engine.plan import PHASES, Pass, each, once
-from ..engine.store import EVENT_WORDS, LEAST_CAPACITY, LENGTHS, MOST_COLUMNS
-from ..engine.world import FIELD_NUMBERS
-from ..field import confetti as confetti_options
-from ..field.attributes import PRESET_KEEPS
-from ..field.options import OF_COLOR, OPTIONS, Option, read_options
-from ..forces import bursts, confetti, feedback
-from ..forces.formations import FORMATIONS
-from ..forces.presets import PRESETS
-from ..forces.sceneries import SCENERIES
-from ..laws.declarations import Declaration, catalog, registry
-from ..laws.lifting import LawError, derived
-from ..laws.modulation import CONDITIONS
-from ..laws.params import STANDARD, WHOLE_UNITS, Param
-from ..laws.views import Variant
-from ..limits import MAX_COLORS, MAX_FORCES_PER_BODY, MAX_PARTICLES, MAX_SPECIES
-from ..markup.attributes import as_attribute
-from ..markup.colormaps import COLORMAPS, read_colormap
-from ..markup.colors import read_colors
-from ..markup.shapes import MAX_SHAPES, SHAPES
-from ..render import LOOKS, artist, particles
-from ..render.appearance import OPTIONAL_COLUMNS
-from ..render.looks import OF_FORCES, Look
-from ..render.sketch import LIGHT
-from ..render.style import STYLE_NUMBERS
+from ..engine.linker import Layout, barriers, layout_of
+from ..engine.passes import force_jobs
+from ..field.program import FIELD_JOBS, PROGRAM
+from ..forces import bursts, confetti
+from ..laws.declarations import Declaration
+from ..laws.lifting import LawError
+from ..markup.params import Param
+from ..render.passes import LOOK_JOBS
 
-# One variant serves every body. Where a feature is off, its numbers make it change nothing.
+CORE = "kernels"
+# What few pages use is in further files: forces by their module, and looks and jobs by name.
+_PARTS = {
+    "words": "morph picture_dots",
+    "crowds": "swarms hunt collide cloth",
+    "more": "traces fieldflow natural making modifiers streamlines vectors probes",
+}
+_MOVE = ("wander", "spread", "pull", "wraps", "unbounded")
 _GENERAL = Variant(
-    shaped=True, grouped=True, modulated=True, filtered=True, has_held=True, ambient=True
+    shaped=True,
+    grouped=True,
+    modulated=True,
+    filtered=True,
+    has_held=True,
+    ambient=True,
+    terms=("conditional", "screened", "bounded", *_MOVE, *DRAWN_IF_PRESENT, "mapped"),
 )
-_TERMS = ("wander", "spread", "pull", "wraps", "unbounded")
-_UNLISTED = {"$feedback": feedback.feedback, "$shock": bursts.shock, "$shell": bursts.shell}
-_UNLISTED |= {"$confetti": confetti.confetti, "$flutter": confetti.flutter}
+_APPLIED_ONCE = (bursts.shock, bursts.shell, confetti.confetti)
+_Jobs = dict[str, list[tuple[Pass, Layout]]]
 
 
 class NeedsPythonError(Exception):
     """The message says why."""
 
 
+def owners() -> list[Any]:
+    """Every force and look, each once."""
+    tables = PROGRAM.stock, PROGRAM.forces, PROGRAM.looks, PROGRAM.other_looks
+    return list(dict.fromkeys(owner for table in tables for owner in table.values()))
+
+
 class Precompiler:
-    def __init__(self) -> None:
-        self._blobs: dict[bytes, int] = {}
-        self._passes: dict[str, int] = {}
-        # The forces that cannot run without Python, and why.
+    def __init__(self, stock: Collection[Any] | None = None) -> None:
+        """`stock` are the owners that the stock files have, if there are others besides."""
+        self._ids = {owner: place for place, owner in enumerate(owners())}
+        self._stock = {owner: place for place, owner in enumerate(stock or self._ids)}
+        # A user's take the numbers after those, so that the further files fit a bake too.
+        self._ids = {o: self._stock.get(o, len(self._stock) + n) for o, n in self._ids.items()}
+        self._general = _GENERAL
+        # The forces and looks that cannot run without Python, and why.
         self.left_out: dict[str, str] = {}
 
-    def file(self, sources: Mapping[str, Any] | None = None) -> bytes:
-        """The length of a JSON index, the index, and the modules and tables that it numbers."""
-        index = self._index() | {"sources": sources}
-        index |= {"passes": [*map(json.loads, self._passes)], "sizes": [*map(len, self._blobs)]}
-        text = json.dumps(_finite(index), separators=(",", ":")).encode()
-        # In order of size, like kernels lie close enough together for gzip to notice.
-        return b"".join((struct.pack("<I", len(text)), text, *sorted(self._blobs, key=len)))
-
-    def _index(self) -> dict[str, Any]:
-        forces = {}
-        for name, declaration in {**catalog(), **_UNLISTED}.items():
+    def files(self, sources: Mapping[str, Any] | None = None) -> dict[str, bytes]:
+        jobs: dict[str, _Jobs] = {name: {} for name in (CORE, *_PARTS)}
+        elsewhere, reasons = {}, {}
+        for owner in [None, *self._ids]:
             try:
-                forces[name] = self.force(declaration)
-            except NeedsPythonError as reason:
-                self.left_out[name] = str(reason)
-            except LawError as error:
-                self.left_out[name] = error.located()
-        looks = {name: look for name, look in LOOKS.items() if look.built_in}
-        looks |= {
-            f"${look.name}": look for look in vars(particles).values() if isinstance(look, Look)
-        }
-        looks |= {f"$of_{look.force}": look for look in OF_FORCES.values() if look.built_in}
-        groups = {
-            "everyStep": (
-                artist.FOLLOW_POINTER,
-                *AMBIENCE,
-                *population.EVERY_STEP,
-                *population.SORTING,
-            ),
-            "aim": [once(population.aim)],
-            "fit": population.FIT,
-            "clear": population.CLEAR,
-            "reseed": population.RESEED,
-            "resize": population.RESIZE,
-            "shift": [each(shift)],
-            "shield": [passes.OPEN_SHIELD],
-            "open": [passes.RESET_GAIN, *passes.opening_passes(_GENERAL, True, True, True)],
-            "appearance": [
-                artist.PALETTE,
-                *artist.appearance_passes(frozenset(OPTIONAL_COLUMNS), "any"),
-            ],
-            **{edges: [each(move, edges, _TERMS, True, phase="move")] for edges in EDGES},
-        }
-        return {
-            "driver": self._blob(driver_module()),
-            "phases": PHASES,
-            "groups": {name: self._group(found) for name, found in groups.items()},
-            "forces": forces,
-            "looks": {
-                name: self._look(look) for name, look in looks.items() if look.over != "arrays"
-            },
-            "blocks": {"field": FIELD_NUMBERS, "box": BOX_NUMBERS, "style": STYLE_NUMBERS},
-            "columns": {n: [c.initial, c.renewed, c.scratch] for n, c in registry.columns.items()},
-            "lengths": LENGTHS,
-            "light": LIGHT,
-            **_vocabulary(),
-        }
+                found = self._jobs_of(owner)
+            except (NeedsPythonError, LawError) as error:
+                reason = error.located() if isinstance(error, LawError) else str(error)
+                reasons[owner] = self.left_out[owner.name] = reason  # type: ignore[union-attr]
+                continue
+            for name, passes in found.items():
+                part = self._part_of(owner, name)
+                jobs[part][name] = passes
+                if part != CORE:
+                    elsewhere[name.removesuffix(" engaged")] = part
+        modules = (one.module for passes in jobs[CORE].values() for _, one in passes)
+        if not self._general.has_mass and any(m and "mass" in m.writes for m in modules):
+            self._general = self._general._replace(has_mass=True)
+            return self.files(sources)
+        head = {"program": self._program(reasons), "sources": sources, "elsewhere": elsewhere}
+        return {name: _file(found, head if name == CORE else {}) for name, found in jobs.items()}
 
-    def force(self, declaration: Declaration) -> dict[str, Any]:
-        params = {**STANDARD, **declaration.params}
-        if any(param.read for param in params.values()):
-            raise NeedsPythonError("it has a parameter that is not a number")
-        if "shape" in declaration.needs:
-            raise NeedsPythonError("it reads a shape that the page draws")
-        if declaration.grids:
-            raise NeedsPythonError("it keeps a grid, which numpy advances")
-        return {
-            "kind": declaration.kind,
-            "scope": declaration.scope,
-            "boxed": declaration.boxed,
-            "holds": declaration.holds,
-            "needs": sorted(declaration.needs),
-            "params": {
-                name: _param(param) for name, param in params.items() if param != STANDARD.get(name)
-            },
-            "numbers": {
-                n: v
-                for n, v in force_numbers(declaration).items()
-                if n in declaration.body_state or n.startswith("_sums")
-            },
-            "events": [
-                [name, [key for key in keys if key != "when"]]
-                for name, keys in declaration.events.items()
-            ],
-            "scratch": self._group(passes.scratch_passes(declaration)),
-            "variants": [self._variant(declaration, engaged) for engaged in (False, True)],
-        }
+    def _part_of(self, owner: Any, job: str) -> str:
+        """A body needs its numbers at once. With mass, no kernel of the stock files will do."""
+        if "derive" in job or self._general.has_mass or (owner and owner not in self._stock):
+            return CORE
+        name = job.rpartition(" ")[2] if not owner else owner.name
+        if isinstance(owner, Declaration):
+            name = owner.law.__module__.rpartition(".")[2]
+        return next((part for part, names in _PARTS.items() if name in names.split()), CORE)
 
-    def _variant(self, declaration: Declaration, engaged: bool) -> dict[str, Any]:
-        variant = _GENERAL._replace(engaged=engaged)
-        groups: dict[str, Iterable[Pass]] = {"derive": [once(_derive, declaration, engaged)]}
-        if declaration in (bursts.shock, bursts.shell, confetti.confetti):
-            thrown = passes.throw_passes if declaration.kind == "source" else passes.force_passes
-            groups["once"] = thrown(declaration, Variant())
-        else:
-            groups["steps"] = passes.force_passes(declaration, variant)
-        if declaration.kind == "modifier":
-            groups["modify"] = passes.modifier_passes(declaration, variant, True, True)
-            groups["shield"] = [passes.shield_pass(declaration, variant, True)] * (
-                declaration.scope == "field"
+    def _jobs_of(self, owner: Any) -> _Jobs:
+        general, jobs = self._general, list(LOOK_JOBS if owner else FIELD_JOBS)
+        if isinstance(owner, Declaration):
+            if any(param.read for param in owner.params.values()):
+                raise NeedsPythonError("it has a parameter that is not a number")
+            jobs = ["derive", "once"] if owner in _APPLIED_ONCE else force_jobs(owner)
+        found: _Jobs = {}
+        for job in jobs:
+            name = f"{self._ids.get(owner, '')} {job}"
+            variant = Variant(has_mass=general.has_mass) if job == "once" else general
+            rest, engaged = (
+                _laid_out(PROGRAM.passes(job, variant._replace(engaged=is_on), owner))
+                for is_on in (False, True)
             )
-        for stage in declaration.stages:
-            if stage.feeds:
-                fed = groups.get(f"for {stage.feeds}", ())
-                groups[f"for {stage.feeds}"] = [*fed, *passes.stage_passes(stage, variant)]
-        return {name: self._group(found) for name, found in groups.items()}
+            if rest:
+                found[name] = rest
+            if [layout for _, layout in engaged] != [layout for _, layout in rest]:
+                found[f"{name} engaged"] = engaged
+        return found
 
-    def _look(self, look: Look) -> dict[str, Any]:
-        marks = [[type(mark).__name__.lower(), *mark] for mark in artist.named_marks(look)]
-        return {
-            "dots": look.dots,
-            "rows": "links" if look.over == "links" else "count",
-            "follow": self._group(artist.follower_passes(look)),
-            "passes": self._group(artist.look_passes(look)),
-            "marks": marks,
-        }
+    def _program(self, reasons: Mapping[Any, str]) -> dict[str, Any]:
+        def described(owner: Any) -> dict[str, Any]:
+            is_force = isinstance(owner, Declaration)
+            names = (format.Force if is_force else format.Look).__annotations__
+            facts = {name: getattr(owner, name) for name in names}
+            facts |= {"id": self._ids[owner], "needs_python": reasons.get(owner, "")}
+            if not is_force and owner not in reasons:
+                facts["marks"] = PROGRAM.marks(owner)
+            return {"$": facts}
 
-    def _group(self, found: Iterable[Pass]) -> list[int]:
-        """The passes' numbers in the index. Each is [phase, waits, module, size, *words]."""
-        ordered = sorted(found, key=lambda one: (*PHASES, "leave", "").index(one.phase))
-        layouts = []
-        for one in ordered:
-            layout = layout_of(one)
-            if isinstance(layout, str):
-                raise NeedsPythonError(layout)
-            if layout.module and "mass" in layout.module.writes:
-                raise NeedsPythonError(
-                    "it changes the mass, which other kernels would have to read"
-                )
-            layouts.append(layout)
-        waits = barriers(
-            dependencies(o, found.module) for o, found in zip(ordered, layouts, strict=True)
-        )
-        numbers = []
-        for one, (module, words, size), wait in zip(ordered, layouts, waits, strict=True):
-            named = [[self._blob(w.values.tobytes())] if isinstance(w, Table) else w for w in words]
-            entry = [one.phase, wait, self._blob(module.code) if module else -1, size, *named]
-            numbers.append(self._passes.setdefault(json.dumps(entry), len(self._passes)))
-        return numbers
-
-    def _blob(self, content: bytes) -> int:
-        return self._blobs.setdefault(content, len(self._blobs))
+        program = {name: getattr(PROGRAM, name) for name in format.Program.__annotations__}
+        forces = PROGRAM.forces
+        program["stock"] = {n: one for n, one in PROGRAM.stock.items() if one is not forces.get(n)}
+        for table in ("forces", "stock", "looks", "other_looks"):
+            program[table] = {name: described(owner) for name, owner in program[table].items()}
+        return {"$": program | {"general": self._general}}
 
 
-def starts_at_once() -> list[str]:
-    """The forces that run before Python is there."""
-    precompiler = Precompiler()
-    precompiler.file()
-    return [name for name in catalog() if name not in precompiler.left_out]
+def _laid_out(passes: Iterable[Pass]) -> list[tuple[Pass, Layout]]:
+    found = []
+    for one in sorted(passes, key=lambda one: (*PHASES, "leave", "").index(one.phase)):
+        if isinstance(layout := layout_of(one), str):
+            raise NeedsPythonError(layout)
+        found.append((one, layout))
+    return found
 
 
-def _derive(source: Source, declaration: Declaration, engaged: bool) -> Results:
-    given = {name: source.number(f"force.{name}") for name in {**STANDARD, **declaration.params}}
-    found = derived(declaration, given, engaged)
-    return Results(numbers={f"force.{name}": value for name, value in found.items()})
-
-
-def _param(param: Param) -> dict[str, Any]:
-    unit = param.unit if param.unit in ("px", "deg") else ""
-    whole = param.unit in WHOLE_UNITS
-    return {
-        "default": param.default,
-        "low": param.low,
-        "high": param.high,
-        "unit": unit,
-        "whole": whole,
+def _file(jobs: _Jobs, head: Mapping[str, Any]) -> bytes:
+    """Each pass is [phase, action, rows, waits, module, size, *words]."""
+    blobs = dict.fromkeys([driver_module()] if head else [])
+    for _, (module, words, _) in (one for passes in jobs.values() for one in passes):
+        tables = [word.values.tobytes() for word in words if isinstance(word, Table)]
+        blobs |= dict.fromkeys([module.code, *tables] if module else [])
+    numbers = {blob: place for place, blob in enumerate(blobs)}
+    entries: dict[str, int] = {}
+    listed: dict[str, list[int]] = {}
+    for name, passes in jobs.items():
+        waits = barriers((one, layout.module) for one, layout in passes)
+        own = listed[name] = []
+        for (one, (module, words, size)), wait in zip(passes, waits, strict=True):
+            named = [[numbers[w.values.tobytes()]] if isinstance(w, Table) else w for w in words]
+            code = numbers[module.code] if module else -1
+            entry = json.dumps([one.phase, one.action, one.rows, int(wait), code, size, *named])
+            own.append(entries.setdefault(entry, len(entries)))
+    index = {
+        **head,
+        "jobs": listed,
+        "passes": [*map(json.loads, entries)],
+        "sizes": [*map(len, blobs)],
     }
+    # JSON has no infinity, but reads this as one.
+    text = json.dumps(_plain(index), separators=(",", ":"))
+    data = re.sub(r'("(?:[^"\\]|\\.)*")|Infinity', lambda found: found[1] or "1e999", text).encode()
+    # In order of size, like kernels lie close enough together for gzip to notice.
+    return b"".join((struct.pack("<I", len(data)), data, *sorted(blobs, key=len)))
 
 
-def _option(option: Option) -> dict[str, Any]:
-    choices = [name for name in option.choices if name not in LOOKS or LOOKS[name].built_in]
-    facts = {"type": option.type, "default": option.default, "number": option.number}
-    return {**facts, "bounds": _param(option.bounds), "choices": choices}
-
-
-def _vocabulary() -> dict[str, Any]:
-    """What markup can say."""
-    options = OPTIONS | page.PLAIN_OPTIONS
-    return {
-        "options": {as_attribute(name): _option(option) for name, option in options.items()},
-        "ofColor": [*map(as_attribute, OF_COLOR)],
-        "settings": page.SETTINGS,
-        "tagOnly": page.TAG_ONLY,
-        "standard": {name: _param(param) for name, param in STANDARD.items()},
-        "ofEveryForce": [
-            name
-            for name in force_numbers(feedback.feedback)
-            if name.startswith(("_", "hx", "hy")) and "_given" not in name
-        ],
-        "presets": {
-            name: [list(entry) for entry in preset.entries] for name, preset in PRESETS.items()
-        },
-        "presetKeeps": PRESET_KEEPS,
-        "formations": {name: formation._asdict() for name, formation in FORMATIONS.items()},
-        "sceneries": {
-            name: [
-                {as_attribute(k): v for k, v in read_options(options).items()},
-                [*map(dict, bodies)],
-            ]
-            for name, (_, options, bodies) in SCENERIES.items()
-        },
-        "colormaps": {name: read_colormap(name) for name in COLORMAPS},
-        "shapes": SHAPES,
-        "upright": particles.UPRIGHT,
-        "conditions": list(CONDITIONS),
-        "variables": feedback.VARIABLES,
-        "confetti": {
-            "aliases": confetti_options.ALIASES,
-            "ignored": confetti_options.OF_THE_PAGE,
-            "numbers": confetti_options.NUMBERS,
-            "count": confetti_options.DEFAULT_COUNT,
-            "colors": read_colors(confetti.COLORS),
-            "shapes": confetti.SHAPES,
-        },
-        "limits": {
-            "particles": MAX_PARTICLES,
-            "forces": MAX_FORCES_PER_BODY,
-            "species": MAX_SPECIES,
-            "colors": MAX_COLORS,
-            "shapes": MAX_SHAPES,
-            "columns": MOST_COLUMNS,
-            "leastCapacity": LEAST_CAPACITY,
-            "eventWords": EVENT_WORDS,
-            "margin": MARGIN,
-        },
-    }
-
-
-def _finite(value: Any) -> Any:
-    """JSON has no infinity, and this is one in float32."""
+def _plain(value: Any) -> Any:
+    """A record is its class and its values, less the words that only the manual needs."""
+    if isinstance(value, Param):
+        value = value._replace(about="", usual=None, read=None)
+    elif isinstance(value, Option):
+        value = value._replace(about="", choices=tuple(value.choices))
+    if isinstance(value, Param | Option | Column | Variant):
+        values = [*value]
+        while len(values) > 1 and values[-1] == value._field_defaults.get(
+            value._fields[len(values) - 1], ...
+        ):
+            values.pop()
+        return [f"${type(value).__name__}", *map(_plain, values)]
     if isinstance(value, Mapping):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(item) for item in value]
-    return math.copysign(1e39, value) if value in (math.inf, -math.inf) else value
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 if __name__ == "__main__":
-    Path(sys.argv[1]).write_bytes(Precompiler().file())
+    for stem, content in Precompiler().files().items():
+        Path(sys.argv[1], stem).write_bytes(content)

@@ -7,10 +7,10 @@ import math
 import numpy as np
 
 from ..compiler.kernel import Results, Source, is_tracing
+from ..core.world import MARGIN
 from ..forces.formations import Formation
 from ..laws.columns import AMBIENT
 from ..laws.views import random
-from .integrator import MARGIN
 from .plan import action, each, once
 from .population import moved_to, scattered
 

@@ -7,11 +7,12 @@ import numpy as np
 from ..compiler.graph import Value
 from ..compiler.kernel import Results, Source, is_tracing
 from ..compiler.noise import noise
+from ..core.world import MARGIN
 from ..laws.effect import Pair
 from ..limits import MAX_COORDINATE
 
 EDGES = ("wrap", "bounce", "none")
-DAMPING, COOLING, MARGIN = 0.95, 0.972, 10.0
+DAMPING, COOLING = 0.95, 0.972
 DRIFT, WANDER, SPREAD, PULL = 0.02, 0.013, 0.0006, 0.06
 # Farther from home than this, the pull stops growing, so that it cannot pass the speed limit.
 _FARTHEST_HOME = 900.0

@@ -2,37 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from itertools import islice
+from collections.abc import Iterable, Mapping
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..compiler.graph import Value
-from ..compiler.kernel import Kernel
-from ..compiler.neighbours import disjoint_rounds, near_pairs
-from ..errors import LimitError
+from ..compiler.kernel import RUNNING, Kernel, Results
+from ..compiler.neighbours import disjoint_rounds, near_pairs, neighbours_of
+from ..core.program import Pass
+from ..core.store import BLOCK
+from ..core.world import EVENT_WORDS, MOST_EVENTS
 from ..laws.declarations import Traced
-from ..laws.lifting import LawError, blamed
-from .plan import Pass
-from .routines import EXACT_UP_TO, GOLDEN, MOST_LINKED
+from ..laws.lifting import blamed
+from .memory import Memory
+from .population import SKIP_FROM
+from .routines import EXACT_UP_TO, GOLDEN, MOST_LINKED, RANK_KEYS
 from .rows import Blocks, Indices, Names, Pairs, Rows
-from .store import BLOCK, EVENT_WORDS, MOST_EVENTS, MOST_LINKS, Store, declared
 
-# Under this many particles, numpy's cost per call outweighs what skipping blocks saves.
-SKIP_FROM = 4096
 # In a crowd, contacts past these bounds wait for a later step.
 _CANDIDATES_EACH_WAY, _ROUNDS = 3, 2
-_MOST_PAIRS = 30_000_000
 _MIRROR = np.array([-1, -1, 1, 1], np.float32)
 
 
-def yours(kernel: Kernel | None) -> list[Traced]:
-    """The functions in a kernel that a user wrote."""
+def checked_functions(kernel: Kernel | None) -> list[Traced]:
     found = [part for part in kernel.settings if isinstance(part, Traced)] if kernel else []
     layers = [getattr(getattr(part, "declaration", None), "layer", None) for part in found]
-    return [function for function in (*found, *layers) if function and not function.built_in]
+    return [function for function in (*found, *layers) if function and function.checked]
 
 
 class Bound(NamedTuple):
@@ -40,21 +38,21 @@ class Bound(NamedTuple):
 
     one: Pass
     names: Names
-    # If it runs a function of yours. What that returns may fail only as it is stored.
+    # If it runs a checked function. What that returns may fail only as it is stored.
     blame: blamed | None
     # What it summed when it last ran, which is 0 in an empty field.
     sums: list[str]
 
 
 class Interpreter:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Memory) -> None:
         self._store, self._field = store, store.field
         self._boxes: NDArray[Any] | None = None
         self._flagged: dict[str, Indices] = {}
 
     def bind(self, one: Pass) -> Bound:
         blame = None
-        if one.kernel and (functions := yours(one.kernel)):
+        if one.kernel and (functions := checked_functions(one.kernel)):
             *_, owner = (part for part in one.kernel.settings if isinstance(part, Traced))
             blame = blamed(getattr(owner, "declaration", owner), functions[0].function)
         return Bound(one, Names(self._store, one.blocks), blame, [])
@@ -89,19 +87,17 @@ class Interpreter:
         if one.action == "each":
             self._each(bound)
         else:
-            getattr(self, f"_{one.action}")(one, Rows(names, slice(self._store.count)))
+            getattr(self, f"_{one.action}")(one, Rows(names, slice(names.count(one.rows))))
 
     def _each(self, bound: Bound) -> None:
-        one, names, is_yours, summed = bound
-        assert one.kernel
-        if one.rows == "all" and (summed or is_yours) and not self._store.count:
-            _store_numbers(dict.fromkeys(summed, 0), {}, names)
+        one, names, is_checked, summed = bound
+        if not one.new and (summed or is_checked) and not names.count(one.rows):
+            _store_numbers(dict.fromkeys(summed, 0), (), names)
             return
         source = self._rows_of(bound)
-        columns, numbers, sums, deposits = one.kernel(source)
+        columns, numbers, sums, deposits, _ = one.kernel(source)
         if sums:
-            count = len(source.column("_link_own" if one.rows == "links" else "x"))
-            totals = {n: v.sum() if np.ndim(v) else v * count for n, v in sums.items()}
+            totals = {n: v.sum() if np.ndim(v) else v * len(source) for n, v in sums.items()}
             numbers, summed[:] = {**numbers, **totals}, sums
         # A result may be one of the columns, and so change when that one is written.
         for name, value in [(name, _detached(value)) for name, value in columns.items()]:
@@ -111,19 +107,19 @@ class Interpreter:
             self._forget_positions()
 
     def _rows_of(self, bound: Bound) -> Rows:
-        store, (one, names, is_yours, _) = self._store, bound
-        if one.rows == "new":
+        store, (one, names, is_checked, _) = self._store, bound
+        if one.new:
             return Rows(names, slice(int(self._field["first_new"]), store.count))
-        if one.rows == "links":
-            return Rows(names, slice(int(self._field["links"])))
+        if one.rows or "" in names.roles:
+            return Rows(names, slice(names.count(one.rows)))
         if one.only:
             if not self._flagged:
                 self._flagged[one.only] = (store[one.only] != 0).nonzero()[0]
             return Rows(names, self._flagged[one.only])
         # Your law may hold arrays of its own, which are in order of creation.
-        if is_yours and (order := store.by_id()) is not None:
+        if is_checked and (order := store.by_id()) is not None:
             return Rows(names, order)
-        if one.bounds and not is_yours and store.count >= SKIP_FROM:
+        if one.bounds and not is_checked and store.count >= SKIP_FROM:
             radius = names[one.corner][0]
             gaps = self._block_boxes() - (names[one.bounds][:4] * _MIRROR - radius)[:, None]
             across, down = np.maximum(np.maximum(gaps[:2], gaps[2:]), 0) ** 2
@@ -142,37 +138,34 @@ class Interpreter:
         return self._boxes
 
     def _once(self, one: Pass, source: Rows) -> None:
-        assert one.kernel
         results = one.kernel(source)
         _store_numbers(results.numbers, results.deposits, source.names)
 
-    def _near(self, limit: int | None, slack: float = 1.0) -> tuple[Indices, Indices]:
+    def _near(self, limit: int | None) -> tuple[Indices, Indices]:
         x, y, near = (self._store[name] for name in ("_near_x", "_near_y", "_near"))
         members = np.flatnonzero((near > 0) & (abs(x) + abs(y) < np.inf))
-        i, j = near_pairs(x[members], y[members], slack * float(near.max(initial=0)), limit)
+        i, j = near_pairs(x[members], y[members], float(near.max(initial=0)), limit)
         return members[i], members[j]
 
     def _pairs(self, one: Pass, everything: Rows) -> None:
-        assert one.kernel
-        store = self._store
-        cells = (
-            np.floor(store["_near_x"] / store["_near"]) * 4093 + store["_near_y"] // store["_near"]
+        names, block = everything.names, one.rows and f"{one.rows}/"
+        x, y, near, seeks = (
+            everything.column(f"{block}_{name}") for name in ("near_x", "near_y", "near", "seeks")
         )
-        if (
-            np.bincount(np.nan_to_num(cells % 65_521).astype(np.intp)) ** 2
-        ).sum() > _MOST_PAIRS / 3:
-            stage: Any = one.kernel.settings[0]
-            cause = LimitError("too many pairs for numpy; use a smaller radius or fewer particles")
-            raise LawError(stage.declaration, stage.function, cause)
-        i, j = self._near(None, 1.001)
-        own, other = np.concatenate((i, j)), np.concatenate((j, i))
-        results = one.kernel(Pairs(everything.names, own, other))
-        for name, terms in results.sums.items():
-            store[name][:] = np.bincount(own, terms, store.count)
-        _store_numbers(results.numbers, {}, everything.names)
+        finite, radius = abs(x) + abs(y) < np.inf, 1.001 * float(near.max(initial=0))
+        seekers, others = (np.flatnonzero((flags > 0) & finite) for flags in (seeks, near))
+        batches = neighbours_of(x, y, seekers, others, radius, int(one.arguments[0]))
+        totals: dict[str, NDArray[Any]] = {}
+        # With no pairs, the kernel still has to say what it gives.
+        for own, other in chain(batches, [(seekers[:0], seekers[:0])]):
+            if len(own) or not totals:
+                results = one.kernel(Pairs(names, own, other))
+                _add_up(results, own, totals, len(x))
+        for name, total in totals.items():
+            names[name][seekers] = total[seekers]
+        _store_numbers(results.numbers, (), names)
 
     def _contacts(self, one: Pass, everything: Rows) -> None:
-        assert one.kernel
         store, names, exact = self._store, everything.names, self._store.count <= EXACT_UP_TO
         i, j = self._near(None if exact else _CANDIDATES_EACH_WAY)
         if exact:
@@ -192,20 +185,21 @@ class Interpreter:
         self._forget_positions()
 
     def _links(self, one: Pass, source: Rows) -> None:
-        ends = [end[:MOST_LINKS] for end in self._near(MOST_LINKED)]
-        *lists, degree = (source.names.whole(str(name)) for name in one.arguments)
+        links, ends = source.names.roles["look"], self._near(MOST_LINKED)
+        *lists, degree = (source.names[str(name)] for name in one.arguments[1:])
+        links.update({"found": len(ends[0]), "count": min(len(ends[0]), links["capacity"])})
         for listed, end in zip(lists, ends, strict=True):
-            listed[: len(end)] = end
+            listed[: int(links["count"])] = end[: int(links["count"])]
             degree += np.bincount(end, minlength=len(degree))
-        self._field["links"] = len(ends[0])
 
     def _append(self, one: Pass, source: Rows) -> None:
         store, field, first = self._store, self._field, self._store.count
-        end = first + int(min(source.number(str(one.arguments[0])), store.capacity - first))
+        end = first + int(min(source.number(str(one.arguments[0])), field["capacity"] - first))
         for name, array in store.kept.items():
-            array[first:end] = declared(name).initial
+            array[first:end] = store.declared(name).initial
         created = field.bits[field.index["created"] :][:1]
-        ids = store.kept["id"][first:end] = np.arange(end - first, dtype=np.uint32) + created
+        ids = np.arange(end - first, dtype=np.uint32) + created
+        store.bits(store.kept["id"])[first:end] = ids
         phase = np.uint32(int(field["phase"] * 2**24) << 8)
         store.kept["seed"][first:end] = ((ids * np.uint32(GOLDEN) + phase) >> 8) / 2**24
         created += end - first
@@ -219,18 +213,21 @@ class Interpreter:
         for array in self._store.kept.values():
             array[gap : gap + len(kept)] = array[kept]
         self._field["count"] = gap + len(kept)
-        source.names.whole(one.when)[0] = 0
+        source.names[one.when][0] = 0
         self._forget_positions()
 
     def _reset(self, one: Pass, source: Rows) -> None:
         rows = np.flatnonzero(source.column(str(one.arguments[0])))
         for name, array in self._store.kept.items():
-            if declared(name).renewed:
-                array[rows] = declared(name).initial
+            if self._store.declared(name).renewed:
+                array[rows] = self._store.declared(name).initial
 
     def _rank(self, one: Pass, source: Rows) -> None:
-        flags = source.column(str(one.arguments[0]))
-        flags *= flags.cumsum()
+        keys = source.column(str(one.arguments[0]))
+        ranked = np.flatnonzero(keys >= 1)
+        order = np.argsort(np.minimum(keys[ranked], RANK_KEYS - 1).astype(np.uint8), kind="stable")
+        keys[:] = 0
+        keys[ranked[order]] = np.arange(1, len(ranked) + 1)
 
     def _sort(self, _: Pass, source: Rows) -> None:
         self._store.reorder(np.argsort(source.column("_near").astype(np.uint16), kind="stable"))
@@ -239,10 +236,10 @@ class Interpreter:
 
     def _event(self, one: Pass, source: Rows) -> None:
         log, index, *numbers = one.arguments
-        if (logged := int(self._field["events"])) < MOST_EVENTS:
-            entry = source.names.whole(str(log))[logged * EVENT_WORDS :]
+        if (logged := len(source)) < MOST_EVENTS:
+            entry = source.names[str(log)][logged * EVENT_WORDS :]
             entry[:EVENT_WORDS] = index, *(source.number(str(name)) for name in numbers)
-            self._field["events"] = logged + 1
+            source.names["log.count"][0] = logged + 1
 
     def _tick(self, _: Pass, __: Rows) -> None:
         field = self._field
@@ -250,14 +247,33 @@ class Interpreter:
         field.update({"step": steps, "beat": steps % 2**24})
 
 
+def _add_up(results: Results, own: Indices, totals: dict[str, NDArray[Any]], count: int) -> None:
+    """Take one batch of pairs, in which those of each particle lie together."""
+    terms = {name: np.broadcast_to(term, len(own)) for name, term in results.sums.items()}
+    starts = np.flatnonzero(np.diff(own, prepend=-1))
+    if results.least and len(own):
+        keys = terms[results.least]
+        least = np.minimum.reduceat(keys, starts).repeat(np.diff(starts, append=len(own)))
+        best = np.flatnonzero((keys == least) & (keys < np.inf))[::-1]
+    for name, term in terms.items():
+        first = np.inf if name == results.least else 0
+        total = totals[name] = totals[name] if name in totals else np.full(count, first, "f4")
+        if results.least and len(own):
+            total[own[best]] = term[best]
+        elif len(own):
+            total[own[starts]] = np.add.reduceat(term, starts, dtype=np.float32)
+
+
 def _store_numbers(
-    numbers: Mapping[str, Value], deposits: Mapping[str, tuple[Value, Value]], names: Names
+    numbers: Mapping[str, Value], deposits: Iterable[tuple[str, Value, Value]], names: Names
 ) -> None:
     for name, value in numbers.items():
-        names[name][0] = value
-    for name, (index, amount) in deposits.items():
-        array, (index, amount) = names.whole(name), np.broadcast_arrays(index, amount)
-        array += np.bincount(index.ravel().astype(np.intp), amount.ravel(), len(array))
+        number = names[name.removeprefix(RUNNING)]
+        number[0] = value + number[0] if name.startswith(RUNNING) else value
+    for name, *parts in deposits:
+        index, amount = np.broadcast_arrays(*parts)
+        added = np.bincount(index.ravel().astype(np.intp), amount.ravel())
+        names[name][: len(added)] += added
 
 
 def _detached(value: Value) -> Value:

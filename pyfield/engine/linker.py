@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from ..compiler.emitter import HEADER_BYTES, Module, Name, emit
 from ..compiler.kernel import Kernel
-from .plan import ACTIONS, Pass
+from ..core.program import Pass
+from .plan import ACTIONS
 
-_ROWS = {
-    "all": ("field.zero", "field.count"),
-    "new": ("field.first_new", "field.count"),
-    "links": ("field.zero", "field.links"),
-}
-_SEARCH = ("_near_x", "_near_y", "_near", "_cell_of", "_order", "_cells")
+_SEARCH = ("_near_x", "_near_y", "_near", "_seeks", "_cell_of", "_order", "_cells")
 
 
 class Layout(NamedTuple):
@@ -42,34 +38,34 @@ def layout_of(one: Pass) -> Layout | str:
         return module
     arguments = one.arguments
     if one.action in ("pairs", "contacts", "links", "sort"):
-        arguments = (*_SEARCH, module.sorted_columns if module else 0, *arguments)
+        search = [f"{one.rows}/{name}".lstrip("/") for name in _SEARCH]
+        arguments = (*search, module.sorted_columns if module else 0, *arguments)
     moves = bool(module and not module.writes.isdisjoint("xy"))
     header = [ACTIONS.index(one.action), 0, one.when or "field.one", one.bounds or 0, int(moves)]
-    header += [*_ROWS[one.rows], one.only or 0, 0, *arguments]
+    header += [f"{one.rows}.first_new" if one.new else "field.zero", f"{one.rows}.count"]
+    header += [one.only or 0, 0, *arguments]
     header += [0] * (HEADER_BYTES // 4 - len(header))
     size = module.record_bytes if module else HEADER_BYTES
     return Layout(module, (*header, *(module.names if module else ())), size)  # type: ignore[arg-type]
 
 
-def barriers(passes: Iterable[tuple[set[object], set[object]]]) -> Iterator[bool]:
-    """Given what each reads and writes: whether it needs what its stage is still making."""
+def barriers(passes: Iterable[tuple[Pass, Module | None]]) -> Iterator[bool]:
+    """Whether each must wait for those before it, as it needs what they are still making.
+
+    A column counts only if it is read out of turn, by a lookup. Rows other than the particles'
+    are mostly read so, and always wait.
+    """
     pending: set[object] = set()
-    for reads, writes in passes:
-        waits = not pending.isdisjoint(reads)
+    for one, module in passes:
+        blocks = dict(one.blocks)
+        reads, writes = (module.reads, module.writes) if module else ((), ())
+        waits = bool(one.rows) or not pending.isdisjoint(_resolved([one.when, *reads], blocks))
         if waits:
             pending.clear()
-        pending |= writes
+        pending |= _resolved(writes, blocks)
         yield waits
 
 
-def dependencies(one: Pass, module: Module | None) -> tuple[set[object], set[object]]:
-    """Columns count only if read out of turn, by a lookup."""
-    blocks = dict(one.blocks)
-
-    def resolved(names: Iterable[Name]) -> set[object]:
-        parts = (name.partition(".") for name in names if isinstance(name, str))
-        return {(blocks.get(block, block), entry) for block, _, entry in parts}
-
-    return resolved([one.when, *(module.reads if module else ())]), resolved(
-        module.writes if module else ()
-    )
+def _resolved(names: Iterable[Name], blocks: Mapping[str, object]) -> set[object]:
+    parts = (name.replace("/", ".").rpartition(".") for name in names if isinstance(name, str))
+    return {(blocks.get(role, role), entry) for role, _, entry in parts}

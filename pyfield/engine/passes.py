@@ -1,50 +1,74 @@
-"""The passes that a force needs, with their blocks named by role.
+"""The passes for each job of a force, with their blocks named by role.
 
 box      the body's place and settings       force     this force's numbers
 pair     the box of its `data-pair`          partner   that body's force of the same name
+shape    the picture that the page found     buffers   this force's arrays
+modified the force that a modifier acts on
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from ..compiler.kernel import Kernel, Results, Source
+from ..core.program import Pass, Variant
+from ..core.world import EVENT_WORDS
 from ..errors import PyfieldError
-from ..laws import lifting, modulation
+from ..laws import lifting, mesh, modulation
+from ..laws import pairs as between
 from ..laws.columns import EMITTED, THROWN
-from ..laws.declarations import TIMES, Declaration, Stage
-from ..laws.grids import Grid
-from ..laws.views import Variant
+from ..laws.declarations import AT_THE_BODY, TIMES, Declaration, Stage
 from . import population
 from .ambience import KEEP_CLOUD, RESUPPLY
-from .plan import Pass, action, each, once
-from .store import EVENT_WORDS, declared
+from .plan import action, each, once, pairs
 
 _BOUNDS = "box.left"
 _IN_TURN = ("before", "law", "after")
 
 
-@lru_cache(maxsize=512)
-def force_passes(declaration: Declaration, variant: Variant) -> tuple[Pass, ...]:
-    """Those of every step, and those of the phase "leave". Modifiers' laws are not here."""
+def force_jobs(declaration: Declaration) -> list[str]:
+    """Those that the planner may ask for."""
+    jobs = ["derive", "scratch", "step", "leave", *declaration.advances]
+    jobs += [f"for {name}" for name in declaration.feeds]
+    return jobs + ["modify", "modify at body"] * (declaration.kind == "modifier")
+
+
+def force_passes(declaration: Declaration, job: str, variant: Variant) -> list[Pass]:
+    if job == "derive":
+        return [once(lifting.derive, declaration, variant.engaged)]
+    if job == "scratch":
+        first = tuple((n, c.initial) for n, c in declaration.columns.items() if c.scratch)
+        return [each(fill, first, phase="scratch")] if first else []
+    if job in declaration.advances:
+        details = {"rows": job, "phase": "end"}
+        advance = each(lifting.advance_grid, declaration.advances[job], job, **details)
+        around = (lifting.add_deposits, lifting.take_following)
+        before, after = (each(function, job, **details) for function in around)
+        return [before, advance, after]
+    if job.startswith("modify"):
+        return [_modifier_pass(declaration, job, variant)]
+    if job == "once" and declaration.kind == "source":
+        return list(_births(declaration.stages[1], variant, THROWN))
+    own = variant._replace(terms=())
+    fed = job.removeprefix("for ") if job.startswith("for ") else ""
     stages = sorted(declaration.stages, key=lambda stage: TIMES.index(stage.at))
-    passes = [one for s in stages if not s.feeds for one in stage_passes(s, variant)]
-    passes += _events(declaration, "end")
-    if any(stage.at == "leave" for stage in stages):
-        passes += _events(declaration, "leave")
-    if variant.ambient:
+    stages = [s for s in stages if s.feeds == fed and (s.at == "leave") == (job == "leave")]
+    passes = [one for stage in stages for one in _stage_passes(stage, own)]
+    if stages and not fed:
+        passes += _events(declaration, "leave" if job == "leave" else "end")
+    if job == "step" and variant.ambient:
         passes += [RESUPPLY] * declaration.carries + [KEEP_CLOUD] * declaration.gathers
-    return tuple(passes)
+    if job == "step" and declaration.kind == "modifier" and declaration.scope == "field":
+        passes.append(_modifier_pass(declaration, "shield", variant))
+    return passes
 
 
-def stage_passes(stage: Stage, variant: Variant) -> Iterator[Pass]:
+def _stage_passes(stage: Stage, variant: Variant) -> Iterator[Pass]:
     phase = "forces" if stage.at in _IN_TURN else stage.at
-    at_body = stage.kind in ("once", "rate", "source")
+    at_body = stage.kind in AT_THE_BODY
     if at_body or stage.everywhere or phase != "forces":
-        variant = variant._replace(
-            grouped=False, filtered=False, modulated=variant.modulated and at_body
-        )
+        modulated = variant.modulated and at_body
+        variant = variant._replace(grouped=False, filtered=False, modulated=modulated)
     details = {"phase": phase, "when": stage.when and f"force.{stage.when}"}
     bounds = "" if stage.everywhere else _BOUNDS
     if stage.kind == "once":
@@ -55,27 +79,50 @@ def stage_passes(stage: Stage, variant: Variant) -> Iterator[Pass]:
         yield from _births(stage, variant, EMITTED)
         yield each(population.count_offspring, phase="moved")
     elif stage.kind == "pair":
-        yield each(lifting.candidates, stage, variant, **details)
-        yield Pass("pairs", Kernel(lifting.over_pairs, (stage, variant)), phase, details["when"])
-        yield each(lifting.from_pairs, stage, variant, bounds=bounds, **details)
+        yield each(between.candidates, stage, variant, **details)
+        yield pairs(between.over_pairs, stage, variant, arguments=(0,), **details)
+        yield each(between.from_pairs, stage, variant, bounds=bounds, **details)
+    elif stage.kind == "gather":
+        yield from _gathering_passes(stage, variant, details["when"])
     elif stage.kind == "contact":
-        yield each(lifting.candidates, stage, variant, **details)
-        yield Pass("contacts", Kernel(lifting.contact, (stage, variant)), phase, details["when"])
+        yield each(between.touchable, stage, variant, **details)
+        yield Pass("contacts", Kernel(between.contact, (stage, variant)), phase, details["when"])
+    elif stage.kind == "buffer":
+        yield once(lifting.count_entries, stage, **details)
+        yield each(lifting.over_buffers, stage, variant, rows="buffers", **details)
     elif stage.kind != "modifier":
         corner = "field.zero" if stage.declaration.boxed else "force._reach"
         yield each(lifting.each, stage, variant, bounds=bounds, corner=corner, **details)
+    if stage.ranks:
+        rows = "buffers" if stage.kind == "buffer" else ""
+        yield action("rank", f"{rows}/{stage.ranks}".lstrip("/"), "_ranks", rows=rows, **details)
 
 
-def throw_passes(declaration: Declaration, variant: Variant) -> list[Pass]:
-    """A source makes `force._amount` particles at once."""
-    return list(_births(declaration.stages[1], variant, THROWN))
+def _gathering_passes(stage: Stage, variant: Variant, when: str) -> Iterator[Pass]:
+    how, plain = stage.gathering, Variant(engaged=variant.engaged, shaped=variant.shaped)
+    yield each(between.candidates, stage, plain, phase="forces", when=when)
+    if how.estimate is not None:
+        yield once(mesh.choose, stage, phase="forces")
+    exact = {"phase": "forces", "when": when if how.estimate is None else "force._exact"}
+    own = variant if how.estimate is None else plain
+    yield pairs(between.gather, stage, own, arguments=(how.most,), **exact)
+    if how.mean:
+        yield each(between.take_means, stage, **exact)
+    if how.estimate is not None:
+        meshed = {"phase": "forces", "when": "force._meshed"}
+        yield each(mesh.clear, stage, rows="mesh", **meshed)
+        yield each(mesh.spread, stage, **meshed)
+        yield each(mesh.place_nodes, stage, plain, rows="mesh", **meshed)
+        yield pairs(mesh.between_nodes, stage, plain, rows="mesh", arguments=(0,), **meshed)
+        yield each(mesh.within_nodes, stage, plain, rows="mesh", **meshed)
+        yield each(mesh.read_back, stage, **meshed)
 
 
 def _births(stage: Stage, variant: Variant, origin: int) -> Iterator[Pass]:
     details = {"phase": "births", "when": "force._amount"}
     yield action("append", "force._amount", **details)
-    yield each(population.newborn, origin, rows="new", **details)
-    yield each(lifting.each, stage, variant, rows="new", **details)
+    yield each(population.newborn, origin, "life" in stage.declaration.params, new=True, **details)
+    yield each(lifting.each, stage, variant, new=True, **details)
 
 
 def _events(declaration: Declaration, phase: str) -> Iterator[Pass]:
@@ -84,74 +131,41 @@ def _events(declaration: Declaration, phase: str) -> Iterator[Pass]:
         if len(details) > EVENT_WORDS - 2:
             raise PyfieldError(f'the event "{name}" has more than {EVENT_WORDS - 2} details')
         details += ["field.zero"] * (EVENT_WORDS - 2 - len(details))
-        when = f"force.{numbers['when']}"
-        yield action("event", "_log", index, "force._key", *details, when=when, phase=phase)
+        gate = {"when": f"force.{numbers['when']}", "phase": phase, "rows": "log"}
+        yield action("event", "log/entries", index, "force._key", *details, **gate)
 
 
-def opening_passes(
-    variant: Variant, conditional: bool, screened: bool, bounded: bool
-) -> list[Pass]:
-    """What comes before the forces of one body. Unless `bounded`, it covers every particle."""
-    settings = Variant(
-        grouped=variant.grouped, modulated=variant.modulated, filtered=variant.filtered
-    )
-    if not any(settings):
-        return []
-    bounds = _BOUNDS if bounded else ""
-    return [
-        each(modulation.open_body, settings, conditional, screened, bounds=bounds, phase="forces")
-    ]
+def opening_passes(variant: Variant) -> list[Pass]:
+    """What comes before the forces of one body."""
+    own = Variant(grouped=variant.grouped, modulated=variant.modulated, filtered=variant.filtered)
+    flags = "conditional" in variant.terms, "screened" in variant.terms
+    bounds = _BOUNDS if "bounded" in variant.terms else ""
+    opening = each(modulation.open_body, own, *flags, bounds=bounds, phase="forces")
+    return [opening] if any(own) else []
 
 
-def modifier_passes(
-    declaration: Declaration,
-    variant: Variant,
-    conditional: bool,
-    bounded: bool,
-    at_centre: bool = True,
-) -> list[Pass]:
-    """How a modifier acts on the forces beside it. `at_centre` if one of them acts there."""
-    stage, bounds = declaration.stages[0], _BOUNDS if bounded else ""
-    plain = variant._replace(modulated=False, filtered=False)
+def _modifier_pass(declaration: Declaration, job: str, variant: Variant) -> Pass:
+    """How a modifier acts on the forces beside it or, as a "shield", on every other body."""
+    stage, conditional = declaration.stages[0], "conditional" in variant.terms
+    bounds = _BOUNDS if "bounded" in variant.terms else ""
+    plain = variant._replace(modulated=False, filtered=False, terms=())
+    alone = plain._replace(grouped=False)
+    if job == "shield":
+        return each(modulation.shield, stage, alone, conditional, bounds=_BOUNDS, phase="start")
+    if job == "modify at body":
+        return once(modulation.modify_centre, stage, alone, phase="modifiers")
     if declaration.scope == "field":
-        return [each(modulation.unshield, stage, plain, conditional, bounds=bounds, phase="forces")]
-    centre = once(modulation.modify_centre, stage, plain._replace(grouped=False), phase="modifiers")
-    # Yours is not called for a particle that does not exist, unless it must be.
-    passes = [centre] if at_centre or stage.built_in else []
-    return [*passes, each(modulation.modify, stage, plain, bounds=bounds, phase="forces")]
+        return each(modulation.unshield, stage, plain, conditional, bounds=bounds, phase="forces")
+    return each(modulation.modify, stage, plain, bounds=bounds, phase="forces")
 
 
-def shield_pass(declaration: Declaration, variant: Variant, conditional: bool) -> Pass:
-    """How a modifier with the scope "field" acts on every other body."""
-    plain = variant._replace(grouped=False, modulated=False, filtered=False)
-    stage = declaration.stages[0]
-    return each(modulation.shield, stage, plain, conditional, bounds=_BOUNDS, phase="start")
-
-
-def _fill(_: Source, values: tuple[tuple[str, float], ...]) -> Results:
+def fill(_: Source, values: tuple[tuple[str, float], ...]) -> Results:
     return Results(dict(values))
 
 
-def _reset_gain(_: Source) -> Results:
-    return Results(numbers={"box.gain": 1})
+def _unmodified(_: Source) -> Results:
+    return Results(numbers={"force._gain": 1})
 
 
-RESET_GAIN = once(_reset_gain, phase="modifiers")
-OPEN_SHIELD = each(_fill, (("_shield", 1),), phase="scratch")
-
-
-def scratch_passes(declaration: Declaration) -> list[Pass]:
-    names = [name for name, column in declaration.columns.items() if column.scratch]
-    values = tuple((name, declared(name).initial) for name in names)
-    return [each(_fill, values, phase="scratch")] if values else []
-
-
-def _advance(source: Source, grid: Grid, declaration: Declaration) -> Results:
-    nodes = source.python(f"{grid.name}.nodes")
-    with lifting.blamed(declaration, grid.advance):
-        nodes.advance()
-    return Results()
-
-
-def grid_pass(grid: Grid, declaration: Declaration) -> Pass:
-    return once(_advance, grid, declaration, phase="end")
+UNMODIFIED = once(_unmodified, phase="modifiers")
+OPEN_SHIELD = each(fill, (("_shield", 1),), phase="scratch")

@@ -7,20 +7,24 @@ import numpy as np
 from ..compiler.graph import Value
 from ..compiler.kernel import Results, Source, whole_index
 from ..compiler.noise import noise
-from ..laws.columns import AMBIENT, EMITTED, THROWN
+from ..core.program import Variant
+from ..core.store import BLOCK
+from ..laws.columns import AMBIENT, EMITTED, LEAVING, THROWN
 from ..laws.declarations import Stage
 from ..laws.lifting import blamed
-from ..laws.views import BodyView, Variant, random
+from ..laws.views import BodyView, random
 from ..limits import MAX_PARTICLES
-from .interpreter import SKIP_FROM
 from .plan import action, each, once
-from .store import BLOCK
 
 AREA_PER_PARTICLE, MOST_BY_DEFAULT = 800, 6000
 LARGE_SHARE = 0.15
 SIZES = (0.7, 2.5)
 # Renewing and sorting go together, so that a block's particles are neighbours between sorts.
 TIDY_EVERY = 32
+# Under this many particles, sorting and skipping blocks cost more than they save.
+SKIP_FROM = 4096
+# Those that a chapter does without go within this many steps of its end, when they have faded.
+_LEAVING_STEPS = 35
 
 
 def _field(source: Source, *names: str) -> list[Value]:
@@ -135,26 +139,47 @@ def _resize(source: Source) -> Results:
     return Results({"size": np.where(ambient, first_size(source), source.column("size"))})
 
 
-def _mark_thrown(source: Source) -> Results:
-    thrown = source.column("origin") == THROWN
-    return Results({"_dead": thrown}, {"field.thrown": 0}, sums={"field.dead": thrown})
+def _mark_ambient(source: Source) -> Results:
+    return Results({"_rank": source.column("origin") == AMBIENT})
 
 
+def _send_off(source: Source) -> Results:
+    """Ambient particles past the target become mortal, from all over the field."""
+    target, ambient, end, mortals = _field(source, "target", "ambient", "eased_by", "mortals")
+    rank, share = source.column("_rank"), np.minimum(target / np.maximum(ambient, 1), 1)
+    leaves = (rank > 0) & (np.floor(rank * share + 0.5) == np.floor((rank - 1) * share + 0.5))
+    last = np.floor(end - 1 - _LEAVING_STEPS * source.column("seed"))
+    columns = {
+        "origin": np.where(leaves, LEAVING, source.column("origin")),
+        "expires": np.where(leaves, last, source.column("expires")),
+    }
+    surplus = np.maximum(ambient - target, 0)
+    return Results(
+        columns, {"field.ambient": ambient - surplus, "field.mortals": mortals + surplus}
+    )
+
+
+def _expire_thrown(source: Source) -> Results:
+    is_thrown = source.column("origin") == THROWN
+    return Results({"expires": np.where(is_thrown, -np.inf, source.column("expires"))})
+
+
+_RANK = action("rank", "_rank", "_ranks")
 _REMOVE = action("remove", "_dead", when="field.dead", phase="tick")
 # After `aim`, and room for what is missing: fit the crowd to the field, disturbing the fewest.
 FIT = (
     action("append", "field.missing"),
-    each(_unplaced, rows="new"),
+    each(_unplaced, new=True),
     each(_mark_inside),
-    action("rank", "_rank"),
+    _RANK,
     each(_choose_leavers),
-    action("rank", "_rank"),
+    _RANK,
     each(_place),
     _REMOVE._replace(phase=""),
 )
-CLEAR = (each(_mark_thrown), _REMOVE._replace(phase=""))
 RESEED = (once(seeded), each(_scatter), action("reset", "_renewed"))
 RESIZE = (each(_resize),)
+THIN_OUT = (once(aim), each(_mark_ambient), _RANK, each(_send_off))
 
 
 def births(source: Source, stage: Stage, variant: Variant) -> Results:
@@ -167,7 +192,7 @@ def births(source: Source, stage: Stage, variant: Variant) -> Results:
     return Results(numbers={"force._due": due - np.floor(due), "force._amount": amount})
 
 
-def newborn(source: Source, origin: int) -> Results:
+def newborn(source: Source, origin: int, has_life: bool) -> Results:
     """At rest at the body, until the source's law says otherwise."""
     x, y, amount = map(source.number, ("box.origin_x", "box.origin_y", "force._amount"))
     columns = {
@@ -179,7 +204,9 @@ def newborn(source: Source, origin: int) -> Results:
         "size": first_size(source),
         "z": _first_depth(source),
     }
-    columns["expires"] = source.number("field.step") + source.number("force.life")
+    columns["expires"] = source.number("field.step") + (
+        source.number("force.life") if has_life else 1
+    )
     counters = ("field.mortals", "field.thrown") if origin == THROWN else ("field.mortals",)
     numbers = {name: source.number(name) + amount for name in counters}
     return Results({**columns, "maker": source.number("force._key")}, numbers)
@@ -227,8 +254,7 @@ EVERY_STEP = (
     once(_clock, phase="tick"),
     each(_die, when="field.mortals", phase="tick"),
     _REMOVE,
-)
-SORTING = (
     each(_sort_keys, when="field.sorts", phase="sort"),
     action("sort", when="field.sorts", phase="sort"),
 )
+CLEAR_THROWN = (each(_expire_thrown), each(_die), _REMOVE._replace(phase=""))

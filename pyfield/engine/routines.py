@@ -8,8 +8,10 @@ from __future__ import annotations
 
 from ..compiler.emitter import HEADER_BYTES
 from ..compiler.scalar import call, floats, ints, sqrt
+from ..core.store import BLOCK
+from ..core.world import EVENT_WORDS, MOST_EVENTS
+from .layout import DRIVER_NUMBERS
 from .plan import ACTIONS
-from .store import BLOCK, DRIVER_NUMBERS, EVENT_WORDS, MOST_EVENTS, MOST_LINKS
 
 EACH, ONCE, PAIRS, CONTACTS, APPEND, REMOVE, RESET, RANK, SORT, LINKS, EVENT, TICK = range(
     len(ACTIONS)
@@ -17,21 +19,23 @@ EACH, ONCE, PAIRS, CONTACTS, APPEND, REMOVE, RESET, RANK, SORT, LINKS, EVENT, TI
 # A record's header. SLOT is the kernel's `prepare` in the table; `run` and `finish` follow it.
 ACTION, SLOT, WHEN, BOUNDS, MOVES, FIRST_ROW, END_ROW, ONLY, IS_OPEN, ARGUMENTS = range(0, 40, 4)
 # The arguments of the actions that search for neighbours.
-NEAR_X, NEAR_Y, NEAR, CELL_OF, ORDER, CELLS, EXTRA = range(ARGUMENTS, ARGUMENTS + 28, 4)
+NEAR_X, NEAR_Y, NEAR, SEEKS, CELL_OF, ORDER, CELLS, EXTRA = range(ARGUMENTS, ARGUMENTS + 32, 4)
 COUNT, FIRST_NEW, CAPACITY, STEPS, CREATED, PHASE, STEP, BEAT = (
-    4 * DRIVER_NUMBERS.split().index(name)
+    4 * DRIVER_NUMBERS.index(name)
     for name in ("count", "first_new", "capacity", "steps", "created", "phase", "step", "beat")
 )
-EVENTS, SORTED, LINK_COUNT, WIDTH, HEIGHT, BOX, RUNS = (
-    4 * DRIVER_NUMBERS.split().index(name)
-    for name in ("events", "sorted", "links", "width", "height", "box0", "own")
+SORTED, WIDTH, HEIGHT, BOX, RUNS = (
+    4 * DRIVER_NUMBERS.index(name) for name in ("sorted", "width", "height", "box0", "own")
 )
 # A row of the table of columns is an address, a first value and whether it is renewed.
 ROW, SEEDS, XS, YS = 12, 12, 24, 36
 # Golden-ratio steps give seeds that are evenly spread.
 GOLDEN = 0x9E3779B9
 # In a crowd, a particle meets at most this many others beside it, and as many below it.
-EXACT_UP_TO, MOST_CONTACTS, MOST_LINKED = 130, 8, 16
+EXACT_UP_TO, MOST_CONTACTS, MOST_LINKED = 130, 8, 400
+# The number of links that were found follows a block's capacity.
+FOUND = CAPACITY + 4
+RANK_KEYS = 256
 # For sums over pairs, a cell is cut into upright strips, so that runs end nearer the radius.
 MOST_STRIPS = 8
 
@@ -72,6 +76,8 @@ def run_stage(first: int, last: int, field: int, table: int) -> None:
     if not opened:
         return
     only, box = ints[record + ONLY], field + BOX
+    # Only the particles' rows have places to test against bounds.
+    is_placed = ints[record + END_ROW] == field + COUNT
     rows_end = 4 * int(floats[ints[record + END_ROW]])
     # Few rows are flagged, so those are taken one vector at a time.
     size = 4 * BLOCK - (4 * BLOCK - 16) * (only != 0)
@@ -83,7 +89,7 @@ def run_stage(first: int, last: int, field: int, table: int) -> None:
             wanted = (ints[at] | ints[at + 4] | ints[at + 8] | ints[at + 12]) << 1 != 0
         for entry in range(first, first + (last - first) * wanted, 4):
             record = ints[entry] & 0xFFFFFFFE
-            meets, bounds = ints[record + IS_OPEN], ints[record + BOUNDS]
+            meets, bounds = ints[record + IS_OPEN], ints[record + BOUNDS] * is_placed
             if bounds:
                 if stale:
                     measure(ints[table + XS], ints[table + YS], start, end, box)
@@ -111,7 +117,7 @@ def measure(x: int, y: int, start: int, end: int, box: int) -> None:
 
 def run_action(record: int, field: int, table: int) -> None:
     action, slot, first = ints[record + ACTION], ints[record + SLOT], ints[record + ARGUMENTS]
-    size = 4 * int(floats[field + COUNT])
+    size = 4 * int(floats[ints[record + END_ROW]])
     if action <= CONTACTS:
         call(slot, record)
         if action != ONCE:
@@ -127,11 +133,11 @@ def run_action(record: int, field: int, table: int) -> None:
     elif action == RESET:
         reset(first, table, size)
     elif action == RANK:
-        rank(first, size)
+        rank(first, ints[record + ARGUMENTS + 4], size)
     elif action == SORT:
         sort(record, field, table, size)
     elif action == EVENT:
-        log_event(record, field)
+        log_event(record, ints[record + END_ROW])
     elif action == TICK:
         ints[field + STEPS] += 1
         floats[field + STEP] = ints[field + STEPS]
@@ -182,33 +188,41 @@ def reset(flags: int, table: int, size: int) -> None:
                 row += ROW
 
 
-def rank(flags: int, size: int) -> None:
-    """Number the particles whose flag is not 0, from 1."""
-    counted = 0
-    for at in range(flags, flags + size, 4):
-        if ints[at]:
-            counted += 1
-            floats[at] = counted
+def rank(keys: int, counts: int, size: int) -> None:
+    """Number the rows whose key is above 0, from 1, in the order of their keys."""
+    for at in range(counts, counts + 4 * RANK_KEYS, 4):
+        ints[at] = 0
+    for at in range(keys, keys + size, 4):
+        ints[counts + 4 * min(max(int(floats[at]), 0), RANK_KEYS - 1)] += 1
+    total = 0
+    for at in range(counts + 4, counts + 4 * RANK_KEYS, 4):
+        here = ints[at]
+        ints[at] = total
+        total += here
+    for at in range(keys, keys + size, 4):
+        key = 4 * min(max(int(floats[at]), 0), RANK_KEYS - 1)
+        ints[counts + key] += 1
+        floats[at] = ints[counts + key] * (key > 0)
 
 
-def log_event(record: int, field: int) -> None:
+def log_event(record: int, log: int) -> None:
     """The arguments are the log, the event's index, the force's key and the details."""
-    logged = int(floats[field + EVENTS])
+    logged = int(floats[log + COUNT])
     if logged < MOST_EVENTS:
         entry = ints[record + ARGUMENTS] + 4 * EVENT_WORDS * logged
         floats[entry] = ints[record + ARGUMENTS + 4]
         for word in range(4, 4 * EVENT_WORDS, 4):
             floats[entry + word] = floats[ints[record + ARGUMENTS + 4 + word]]
-        floats[field + EVENTS] = logged + 1
+        floats[log + COUNT] = logged + 1
 
 
 def count_sort(record: int, size: int, cells: int) -> None:
-    """List the particles' offsets by cell, less those in cell 0. A cell then holds its end."""
+    """List the particles' offsets by cell, less those below cell 1. A cell then holds its end."""
     cell_of, order, ends = ints[record + CELL_OF], ints[record + ORDER], ints[record + CELLS]
     for at in range(ends, ends + 4 * cells, 4):
         ints[at] = 0
     for at in range(cell_of, cell_of + size, 4):
-        ints[ends + ints[at]] += 4
+        ints[ends + max(ints[at], 0)] += 4
     ints[ends], total = 0, 0
     for at in range(ends, ends + 4 * cells, 4):
         here = ints[at]
@@ -216,7 +230,7 @@ def count_sort(record: int, size: int, cells: int) -> None:
         total += here
     for at in range(0, size, 4):
         cell = ints[cell_of + at]
-        if cell:
+        if cell > 0:
             ints[order + ints[ends + cell]] = at
             ints[ends + cell] += 4
 
@@ -257,7 +271,7 @@ def search(record: int, field: int, size: int) -> None:
     width, height = floats[field + WIDTH], floats[field + HEIGHT]
     left, top = max(left, -width), max(top, -height)
     width, height = max(0.0, min(right, 2 * width) - left), max(0.0, min(bottom, 2 * height) - top)
-    room = min(2 * floats[field + CAPACITY], 8.0 * members + 8)
+    room = min(2 * floats[ints[record + END_ROW] + CAPACITY], 8.0 * members + 8)
     side = max(
         max(radius, 1e-3) * 1.001, max(sqrt(width * height / room), max(width, height) * 8 / room)
     )
@@ -277,26 +291,45 @@ def search(record: int, field: int, size: int) -> None:
             int((floats[ys + at] - top) / side),
         )
         column, row = min(max(column, 0), last) + strips, min(max(row, 0), rows - 3) + 1
-        ints[ints[record + CELL_OF] + at] = 4 * (row * columns + column) * (floats[near + at] > 0)
+        # One that only seeks has its cell as a negative number, which is not sorted.
+        sign = 2 * (floats[near + at] > 0) - 1
+        ints[ints[record + CELL_OF] + at] = 4 * (row * columns + column) * sign
     count_sort(record, size, rows * columns)
     floats[field + BOX] = radius * radius
     if ints[record + ACTION] == PAIRS:
-        sum_pairs(record, field + RUNS, 4 * members, 4 * columns, 4 * strips)
+        sum_pairs(record, field + RUNS, size, 4 * members, 4 * columns, 4 * strips)
     else:
         visit_pairs(record, field, 4 * members, 4 * columns, limit)
 
 
-def sum_pairs(record: int, runs: int, size: int, width: int, reach: int) -> None:
-    """In cell order, the strips within reach of a particle in each of three rows are one run."""
-    order, ends, names = ints[record + ORDER], ints[record + CELLS], record + HEADER_BYTES
+def sum_pairs(record: int, runs: int, size: int, members: int, width: int, reach: int) -> None:
+    """Those that can be met go in cell order, which keeps their runs in the cache."""
+    order, names, cell_of = ints[record + ORDER], record + HEADER_BYTES, ints[record + CELL_OF]
     for name in range(names, names + 8 * ints[record + EXTRA], 8):
-        gather(ints[name], order, size, ints[name + 4])
-    for place in range(0, size, 4):
-        at = ints[order + place]
-        cell = ends + ints[ints[record + CELL_OF] + at] - width
-        ints[runs] = place
+        gather(ints[name], order, members, ints[name + 4])
+    for place in range(0, members, 4):
+        ints[runs], at = place, ints[order + place]
+        seek(record, runs, at, ints[cell_of + at], width, reach)
+    ints[runs] = -4
+    for at in range(0, size * (members < size), 4):
+        if ints[cell_of + at] < 0:
+            seek(record, runs, at, -ints[cell_of + at], width, reach)
+
+
+def seek(record: int, runs: int, at: int, cell: int, width: int, reach: int) -> None:
+    """In cell order, the strips within reach of a particle in each of three rows are one run.
+
+    EXTRA is followed by the most that a run may have, or 0.
+    """
+    if floats[ints[record + SEEKS] + at]:
+        ends, most = ints[record + CELLS], 4 * ints[record + EXTRA + 4]
+        cell += ends - width
         for run in range(runs, runs + 24, 8):
-            ints[run + 4], ints[run + 8] = ints[max(cell - reach - 4, ends)], ints[cell + reach]
+            start, end = ints[max(cell - reach - 4, ends)], ints[cell + reach]
+            if (most > 0) & (end - start > most):
+                start += at % (end - start - most + 4)
+                end = start + most
+            ints[run + 4], ints[run + 8] = start, end
             cell += width
         call(ints[record + SLOT] + 1, record, at, runs)
 
@@ -305,7 +338,8 @@ def visit_pairs(record: int, field: int, size: int, width: int, limit: int) -> N
     """Each pair once: the rest of a particle's cell with the next, and the three cells below."""
     order, ends = ints[record + ORDER], ints[record + CELLS]
     if ints[record + ACTION] == LINKS:
-        floats[field + LINK_COUNT] = 0.0
+        links = ints[record + EXTRA + 4]
+        floats[links + COUNT], floats[links + FOUND] = 0.0, 0.0
     for place in range(0, size, 4):
         at = ints[order + place]
         cell = ends + ints[ints[record + CELL_OF] + at]
@@ -316,7 +350,7 @@ def visit_pairs(record: int, field: int, size: int, width: int, limit: int) -> N
 
 
 def meet(record: int, field: int, at: int, start: int, end: int) -> None:
-    """For links, EXTRA is followed by where to list both ends and to count each one's links."""
+    """For links, EXTRA is followed by their block, the lists of both ends, and the degrees."""
     xs, ys = ints[record + NEAR_X], ints[record + NEAR_Y]
     for place in range(start, end, 4):
         other = ints[ints[record + ORDER] + place]
@@ -324,10 +358,13 @@ def meet(record: int, field: int, at: int, start: int, end: int) -> None:
         if dx * dx + dy * dy < floats[field + BOX]:
             if ints[record + ACTION] == CONTACTS:
                 call(ints[record + SLOT] + 1, record, at, other)
-            elif floats[field + LINK_COUNT] < MOST_LINKS:
-                link = 4 * int(floats[field + LINK_COUNT])
-                floats[ints[record + EXTRA + 4] + link] = at >> 2
-                floats[ints[record + EXTRA + 8] + link] = other >> 2
-                floats[ints[record + EXTRA + 12] + at] += 1.0
-                floats[ints[record + EXTRA + 12] + other] += 1.0
-                floats[field + LINK_COUNT] += 1.0
+            else:
+                links = ints[record + EXTRA + 4]
+                floats[links + FOUND] += 1.0
+                if floats[links + COUNT] < floats[links + CAPACITY]:
+                    link = 4 * int(floats[links + COUNT])
+                    floats[ints[record + EXTRA + 8] + link] = at >> 2
+                    floats[ints[record + EXTRA + 12] + link] = other >> 2
+                    floats[ints[record + EXTRA + 16] + at] += 1.0
+                    floats[ints[record + EXTRA + 16] + other] += 1.0
+                    floats[links + COUNT] += 1.0

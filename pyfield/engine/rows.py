@@ -2,64 +2,62 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..compiler.graph import Value
-from ..compiler.kernel import OTHER
-from .store import BLOCK, Numbers, Store
+from ..compiler.kernel import INDEX, OTHER
+from ..core.store import BLOCK
+from .memory import Memory
 
 Indices = NDArray[np.intp]
 
 
 class Names(dict[str, NDArray[Any]]):
-    """What each "role.entry" of a pass stands for: its block, from that number on."""
+    """What each name in a pass stands for. Numbers never move, so those are remembered."""
 
-    def __init__(self, store: Store, blocks: Iterable[tuple[str, str]] = ()) -> None:
-        self.store, self._blocks = store, dict(blocks)
+    def __init__(self, store: Memory, blocks: Any = ()) -> None:
+        self.store, self.roles = store, dict(blocks)
 
     def __missing__(self, name: str) -> NDArray[Any]:
-        block, entry = self.find(name)
-        found = self[name] = block.view(entry)
+        found: NDArray[Any] = self.store.find(name, self.roles)
+        if "." in name:
+            self[name] = found
         return found
 
-    def find(self, name: str) -> tuple[Numbers, str]:
-        role, _, entry = name.partition(".")
-        return self.store.block(self._blocks.get(role, role)), entry
-
-    def whole(self, name: str) -> NDArray[Any]:
-        return self[name] if "." in name else self.store.column(name)
+    def count(self, rows: str = "") -> int:
+        return int(self[f"{rows}.count"][0])
 
 
 class Rows:
     def __init__(self, names: Names, rows: slice | Indices) -> None:
         self.names, self.store, self._rows = names, names.store, rows
         self._read: dict[str, Value] = {}
-        self._was_shown = self.store.engine_order is not None
+        self._was_shown = self.store.engine_order is not None or "" in names.roles
+
+    def __len__(self) -> int:
+        rows = self._rows
+        return rows.stop - (rows.start or 0) if isinstance(rows, slice) else len(rows)
 
     def column(self, name: str) -> Value:
         if name not in self._read:
-            self._read[name] = self._take(name)
+            is_index = name == INDEX
+            self._read[name] = np.arange(len(self), dtype="f4") if is_index else self._take(name)
         return self._read[name]
 
     def number(self, name: str) -> Value:
         return self.names[name][0]
 
     def lookup(self, name: str, index: Value) -> Value:
-        return self.names.whole(name).take(np.asarray(index).astype(np.intp), mode="clip")
-
-    def python(self, name: str) -> Any:
-        block, entry = self.names.find(name)
-        return block.objects[entry]
+        return self.names[name].take(np.asarray(index).astype(np.intp), mode="clip")
 
     def write(self, name: str, value: Value) -> None:
-        self.store.column(name)[self._now(name, self._rows)] = value
+        self.names[name][self._now(name, self._rows)] = value
 
     def _take(self, name: str) -> Value:
-        return self.store.column(name)[self._now(name, self._rows)]
+        return self.names[name][self._now(name, self._rows)]
 
     def _now(self, name: str, rows: slice | Indices) -> slice | Indices:
         """A law that looks at `field.particles` puts them in order while it runs."""
@@ -78,6 +76,9 @@ class Blocks(Rows):
         past_the_end = (chosen.item(-1) + 1) * BLOCK - self.store.count if len(chosen) else 0
         self._count = BLOCK * len(chosen) - max(past_the_end, 0)
         self._copies: dict[str, NDArray[Any]] = {}
+
+    def __len__(self) -> int:
+        return self._count
 
     def _take(self, name: str) -> Value:
         blocks = self.store.column(name).reshape(-1, BLOCK)
@@ -100,7 +101,7 @@ class Pairs(Rows):
         )
 
     def _take(self, name: str) -> Value:
-        return self.store.column(name.removeprefix(OTHER))[self._now(name, self._rows)]
+        return self.names[name.removeprefix(OTHER)][self._now(name, self._rows)]
 
     def write(self, name: str, value: Value) -> None:
-        self.store.column(name.removeprefix(OTHER))[self._now(name, self._rows)] = value
+        self.names[name.removeprefix(OTHER)][self._now(name, self._rows)] = value

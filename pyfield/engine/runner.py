@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
 
 from ..compiler.emitter import Name
+from ..core.program import Pass
+from ..core.store import Blame
 from ..laws.lifting import LawError
-from .interpreter import Bound, Interpreter, yours
-from .linker import Layout, barriers, dependencies, layout_of
-from .plan import Pass
+from .interpreter import Bound, Interpreter, checked_functions
+from .linker import Layout, barriers, layout_of
+from .memory import Memory
 from .rows import Names
-from .store import Store, address_of
 
 
 class Machine(Protocol):
@@ -56,50 +57,40 @@ _load = lru_cache(maxsize=256)(_Loaded)
 class _Record:
     """A pass with its names turned to addresses. It keeps alive every array that it points at."""
 
-    def __init__(self, one: Pass, layout: Layout, store: Store, machine: Machine) -> None:
+    def __init__(self, one: Pass, layout: Layout, store: Memory, machine: Machine) -> None:
         names = Names(store, one.blocks)
         self._arrays: list[object] = []
 
         def address(name: Name) -> int:
-            array = names.whole(name) if isinstance(name, str) else name.values
-            self._arrays.append(array)
-            return address_of(array)
+            self._arrays.append(array := names[name] if isinstance(name, str) else name.values)
+            return store.address(array)
 
-        self._words = np.zeros(layout.size // 4, np.uint32)
+        self._words = store.bits(store.allocate(layout.size // 4))
         words = [word if isinstance(word, int) else address(word) for word in layout.words]
         self._words[: len(words)] = words
         if layout.module:
             self._loaded = _load(layout.module.code, machine)
             self._words[1] = self._loaded.slot
-        self.address = address_of(self._words)
-        self.dependencies = dependencies(one, layout.module)
-        self.yours = yours(one.kernel)
+        self.address, self.module = store.address(self._words), layout.module
+        self.checked = checked_functions(one.kernel)
 
 
 class _Batch:
     """Consecutive compiled passes, run by one call."""
 
-    def __init__(self, passes: list[Pass], records: list[_Record], store: Store) -> None:
+    def __init__(self, passes: list[Pass], records: list[_Record], store: Memory) -> None:
         self.passes, self._records = passes, records
-        self.yours = list({function for record in records for function in record.yours})
-        waits = barriers(record.dependencies for record in records)
-        entries = [record.address + wait for record, wait in zip(records, waits, strict=True)]
-        self._entries = np.array(entries, np.uint32)
-        first = address_of(self._entries)
-        self.arguments = (
-            first,
-            first + 4 * len(entries),
-            *map(address_of, (store.field.array, store.table)),
-        )
-
-
-def _raise(error: LawError) -> None:
-    raise error.cause
+        self.checked = list({function for record in records for function in record.checked})
+        waits = barriers(zip(passes, (record.module for record in records), strict=True))
+        self._entries = store.bits(store.allocate(len(records)))
+        self._entries[:] = [r.address + wait for r, wait in zip(records, waits, strict=True)]
+        first, *others = map(store.address, (self._entries, store.field.array, store.table))
+        self.arguments = (first, first + 4 * len(records), *others)
 
 
 class Runner:
     def __init__(
-        self, store: Store, passes: Iterable[Pass], *, kernels: bool, earlier: Runner | None = None
+        self, store: Memory, passes: Iterable[Pass], *, kernels: bool, earlier: Runner | None = None
     ) -> None:
         """Binding a record is slow enough that a hover must not redo all those of `earlier`."""
         self.passes = list(passes)
@@ -118,33 +109,42 @@ class Runner:
                 self._parts.append(_Batch(group, [self._records[one] for one in group], store))
             else:
                 self._parts += map(self._interpreter.bind, group)
+        self._is_checked = any(
+            part.blame if isinstance(part, Bound) else part.checked for part in self._parts
+        )
 
     @property
     def is_outdated(self) -> bool:
         return self._outdated or self._version != self._store.version
 
-    def run(self, steps: int = 1, on_error: Callable[[LawError], None] = _raise) -> None:
-        """A pass that raises writes nothing; the rest run on if `on_error` returns."""
-        only = self._parts[0] if len(self._parts) == 1 else None
-        if self._machine and isinstance(only, _Batch) and not only.yours:
-            self._machine.drive(*only.arguments, steps)
-            return
+    def run(self, steps: int, blame: Blame) -> int:
+        """A pass that raises writes nothing, and the rest run on.
+
+        A checked function may raise or change the field, so with one it takes a single step.
+        """
+        steps, only = 1 if self._is_checked else steps, self._parts[:2]
+        if self._machine and not self._is_checked and [*map(type, only)] == [_Batch]:
+            self._machine.drive(*cast(_Batch, only[0]).arguments, steps)
+            return steps
         with np.errstate(all="ignore"):
             for part in self._parts * steps:
-                self._run_part(part, on_error)
+                self._run_part(part, blame)
         self._interpreter.forget()
+        return steps
 
-    def _run_part(self, part: Bound | _Batch, on_error: Callable[[LawError], None]) -> None:
+    def _run_part(self, part: Bound | _Batch, blame: Blame) -> None:
         if isinstance(part, Bound):
             try:
                 self._interpreter.run(part)
             except LawError as error:
-                on_error(error)
-        elif self._version != self._store.version or any(f.change() for f in part.yours):
+                if not error.culprit.checked:
+                    raise error.cause from None
+                blame(error.culprit, error.located())
+        elif self._version != self._store.version or any(f.change() for f in part.checked):
             # A law that adds particles can move the arrays that the kernels point at.
             self._outdated = True
             for one in part.passes:
-                self._run_part(self._interpreter.bind(one), on_error)
+                self._run_part(self._interpreter.bind(one), blame)
         elif self._machine:
             self._machine.drive(*part.arguments, 1)
             self._interpreter.forget()
@@ -154,10 +154,10 @@ class Runner:
             self.why_numpy[one] = self._no_machine
             return False
         record = reusable.get(one)
-        changes = (
-            function.change() for function in (record.yours if record else yours(one.kernel))
+        functions = record.checked if record else checked_functions(one.kernel)
+        layout = (
+            next(filter(None, (f.change() for f in functions)), None) or record or layout_of(one)
         )
-        layout = next(filter(None, changes), None) or record or layout_of(one)
         if isinstance(layout, Layout):
             try:
                 layout = _Record(one, layout, self._store, self._machine)
@@ -169,11 +169,3 @@ class Runner:
             return False
         self._records[one] = layout
         return True
-
-
-def run_once(
-    store: Store, passes: Iterable[Pass], on_error: Callable[[LawError], None] = _raise
-) -> None:
-    """For work that is not worth compiling."""
-    store.resume_order()
-    Runner(store, passes, kernels=False).run(1, on_error)

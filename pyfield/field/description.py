@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from ..core.attributes import WHEN
+from ..core.program import Option
 from ..forces import GROUPS
 from ..forces.formations import SUMMARIES
 from ..forces.marks import MARKS
 from ..forces.presets import PRESETS
 from ..forces.sceneries import SCENERIES
 from ..laws.declarations import Declaration, catalog
-from ..laws.params import Param
+from ..markup.params import Param
 from ..markup.shapes import SHAPES
 from ..render import LOOKS
-from .attributes import WHEN
-from .options import OPTIONS, Option
+from .options import OPTIONS
 
 
 def describe() -> dict[str, Any]:
@@ -43,7 +44,9 @@ def describe() -> dict[str, Any]:
         ],
         "shapes": [{"name": name} for name in SHAPES],
         "options": [
-            _option(name, option) for name, option in OPTIONS.items() if name != "background"
+            _option(name, option)
+            for name, option in OPTIONS.items()
+            if name != "background" and not option.of_page
         ],
         "conditions": list(WHEN),
         "marks": list(MARKS),
@@ -51,7 +54,7 @@ def describe() -> dict[str, Any]:
 
 
 def _force(force: Declaration) -> dict[str, Any]:
-    module = force.law.__module__.rpartition(".")[2] if force.built_in else ""
+    module = force.law.__module__.removeprefix("pyfield.forces.")
     bodies = [force.example] if force.beside is None else [force.beside, force.example]
     return {
         "name": force.name,
@@ -61,7 +64,7 @@ def _force(force: Declaration) -> dict[str, Any]:
         "formula": force.formula,
         "use": force.use,
         "engaged": force.engaged._asdict(),
-        "params": [_param(name, param) for name, param in force.params.items()],
+        "params": [_param(name, param) for name, param in force.params.items() if not param.words],
         # The attributes of each element of a scene that shows it; the force's own is last.
         "example": [_as_markup(attributes) for attributes in bodies],
         "options": _as_markup(force.options),

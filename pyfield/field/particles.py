@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiler.kernel import Floats
-from ..engine.store import Store
+from ..engine.memory import Memory
 from ..errors import PyfieldError
 from ..laws.columns import CHANNELS
 from ..laws.declarations import registry
@@ -81,9 +81,9 @@ class Particles:
     """
 
     __slots__ = ("_store",)
-    _store: Store
+    _store: Memory
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Memory) -> None:
         object.__setattr__(self, "_store", store)
 
     def __getattr__(self, name: str) -> Floats:
@@ -115,11 +115,12 @@ class Particles:
 
     def _column(self, name: str) -> Floats:
         self._store.show_in_order()
-        return self._store[name]
+        column: Floats = self._store[name]
+        return column
 
     @property
     def id(self) -> NDArray[np.int64]:
-        return _read_only(self._column("id").astype(np.int64))
+        return _read_only(self._column("id").view(np.uint32).astype(np.int64))
 
     @property
     def held(self) -> NDArray[np.bool_]:

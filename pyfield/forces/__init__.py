@@ -21,5 +21,5 @@ GROUPS = {
     "modifiers": "Modifiers",
 }
 
-for _module in (*GROUPS, "ambience"):
+for _module in (*GROUPS, "ambience", "bursts", "confetti", "feedback"):
     import_module(f"{__name__}.{_module}")

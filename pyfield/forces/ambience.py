@@ -16,7 +16,7 @@ from .flows import lens
 from .impulse import formula, radial
 from .making import pigment, warp
 from .natural import charge, gravity
-from .swarms import align, common_heading, pressure
+from .swarms import align, common_heading
 from .traces import WEAR, memory, propagate
 from .weather import drift
 
@@ -118,13 +118,6 @@ def cruising(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
     (ahead_x, ahead_y), (push_x, push_y) = rotated(*common_heading(p, body), 0.45), _push(effect)
     cruise = body.ambience * np.minimum(2 * body.strength * p.w, 0.11)
     return effect._replace(push=(push_x + cruise * ahead_x, push_y + cruise * ahead_y))
-
-
-@pressure.ambience
-def even_fill(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
-    (push_x, push_y), kept = _push(effect), 1 - body.ambience
-    gain = body.ambience * np.clip(body.strength / 0.003, -1, 1.5) * np.minimum(4 * p.w, 1)
-    return Effect(push=(kept * push_x + gain * p.ease_x, kept * push_y + gain * p.ease_y))
 
 
 @propagate.ambience

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import SPEED_LIMIT, BodyView, Effect, Pair, ParticleView, Value, force
+from ..laws import SPEED_LIMIT, BodyView, Effect, Pair, ParticleView, Value
+from .stock import force
 
 _SKIN = 6.0
 # No box is thinner than the longest step, so nothing can cross one unseen.
 _LEAST_HALF = SPEED_LIMIT / 2 + 0.5
 _BOUNCE, _SPARK_SPEED = 0.85, 0.7
 # What settles stays this far inside the skin, so that it is still in touch at the next step.
-_SUNK = 0.05
+_SUNK, _HIGHEST_PERCH = 0.05, 30
 _BREEZE, _SPLASH_SPEED = 0.3, 4.0
 _SPARKS_PER_STEP = 2
 _NO_NUMBERS = {"strength": None, "range": None}
@@ -24,7 +25,7 @@ def _grown_half_sides(body: BodyView, skin: Value = _SKIN, least: Value = _LEAST
 @force(
     params=_NO_NUMBERS,
     boxed=True,
-    reach=lambda _: _LEAST_HALF,
+    reach=lambda _: _HIGHEST_PERCH + 1,
     formula="in the box grown by 6 px: move out the short way; that part of v is scaled by −0.85",
     use="Let snow land on a heading, or keep particles off a card.",
     beside={"body": "stream", "range": "0", "strength": "0.2", "angle": "70"},
@@ -36,7 +37,7 @@ def _grown_half_sides(body: BodyView, skin: Value = _SKIN, least: Value = _LEAST
 def wall(p: ParticleView, body: BodyView) -> Effect:
     """Makes the element solid, rounded corners and all. Hard hits strike sparks."""
     soft = p.perch > 0
-    skin = np.where(soft, p.perch, _SKIN)
+    skin = np.where(soft, np.minimum(p.perch, _HIGHEST_PERCH), _SKIN)
     half_x, half_y = _grown_half_sides(body, skin, np.where(soft, p.speed / 2, _LEAST_HALF))
     off_x, off_y = p.x - body.x, p.y - body.y
     depth_x, depth_y = half_x - abs(off_x), half_y - abs(off_y)

@@ -6,7 +6,8 @@ import math
 
 import numpy as np
 
-from ..laws import BodyView, Effect, Param, ParticleView, Value, unlisted_force
+from ..laws import BodyView, Effect, Param, ParticleView, Value
+from .stock import unlisted_force
 
 _POWER = Param(6, "px/step", about="the speed that it gives")
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import BodyView, Effect, Engaged, Param, ParticleView, Value, force, rotated
+from ..laws import BodyView, Effect, Engaged, Param, ParticleView, Value, rotated
+from .stock import force
 
 _NOZZLE, _MUZZLE = 24, 26
 

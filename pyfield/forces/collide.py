@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import BodyView, Effect, NeighbourView, Param, ParticleView, Value, force
+from ..laws import BodyView, Effect, NeighbourView, Param, ParticleView, Value
+from .stock import force
 
 
 @force(

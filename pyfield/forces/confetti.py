@@ -6,10 +6,9 @@ import math
 
 import numpy as np
 
-from ..laws import BodyView, Effect, Param, ParticleView, unlisted_force, wave
+from ..laws import BodyView, Effect, Param, ParticleView, wave
+from .stock import unlisted_force
 
-COLORS = ("#26ccff", "#a25afd", "#ff5e7e", "#88ff5a", "#fcff42", "#ffa62d", "#ff36ff")
-SHAPES = ("square", "circle")
 _RADIUS = 4.5
 _STATE = dict.fromkeys(("launch_x", "launch_y", "launch_decay", "fall_x", "fall_y", "tumbling"), 0)
 
@@ -28,9 +27,7 @@ _STATE = dict.fromkeys(("launch_x", "launch_y", "launch_decay", "fall_x", "fall_
         "ticks": Param(200, "", 1, 36_000, about="how many steps it lasts"),
         "scalar": Param(1, "", 0.01, 40, about="a factor on its size"),
         "flat": Param(0, "", 0, 1, about="1 stops it tumbling"),
-        # Where its shapes are among the field's extra shapes.
-        "first_shape": Param(0, "index", 0),
-        "shape_count": Param(1, "index", 1),
+        "sprite": Param(0, "index", 0, about="where its shape is among the field's extra shapes"),
     },
     state=_STATE,
 )
@@ -44,7 +41,7 @@ def confetti(p: ParticleView, body: BodyView) -> Effect:
         "fall_x": body.drift,
         "fall_y": 3 * body.gravity,
         "tumbling": 1 - body.flat,
-        "sprite": body.first_shape + np.floor(p.random() * body.shape_count),
+        "sprite": body.sprite,
         "sprite_angle": math.tau * p.random() * (1 - body.flat),
         "unbounded": 1,
     }

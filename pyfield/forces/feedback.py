@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import BodyView, Effect, ParticleView, Value, unlisted_force
+from ..laws import BodyView, Effect, ParticleView, Value
+from .stock import unlisted_force
 
 _EASING = 0.08
 _ENTERED, _EXITED = 0.6, 0.2

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import BodyView, Effect, Pair, ParticleView, Value, force
+from ..laws import BodyView, Effect, Pair, ParticleView, Value
 from .natural import charge, gravity, magnetism
+from .stock import force
 
 _FIELD_REACH = 1.6
 # The poles of a body with no size still need a gap between them.

@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..laws import BodyView, Effect, Param, ParticleView, Value, force, noise
+from ..laws import BodyView, Effect, Param, ParticleView, Value, noise
 from ..limits import MAX_SPECIES
+from .stock import force
 
 _FLIGHT = 50
 # The first rocket is already on its way, so that a page does not open on an empty sky.

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import BodyView, Effect, Param, ParticleView, force, rotated
+from ..laws import BodyView, Effect, Param, ParticleView, rotated
+from .stock import force
 
 # A strong lens turns a swirl inward, and would wind a preset's disc down to a dot.
 _CORE = Param(0, "", 0, 1, about="how much it spares the middle, in a formation")

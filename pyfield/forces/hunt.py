@@ -6,142 +6,98 @@ import math
 
 import numpy as np
 
-from ..laws import (
-    EXACT_UP_TO,
-    Array,
-    BodyView,
-    Effect,
-    ParticleView,
-    as_complex,
-    force,
-    particles_near,
-)
+from ..laws import BodyView, Effect, NeighbourView, ParticleView, Value, wave
+from .stock import force
 
-_CELL_GROWTH, _NOWHERE = 4, 1e15
-_PACKS_PER_SPECIES = 3
-# Packs turn slowly, so their course is worked out only this often.
-_STEERING_STEPS = 4
-
-
-def _nearest(places: Array, others: Array) -> Array:
-    """The offset to the nearest candidate. Candidates are shared, or a row for each seeker."""
-    offsets = others - places[:, None]
-    best = (offsets.real**2 + offsets.imag**2).argmin(axis=1)
-    return np.asarray(offsets.ravel()[best + np.arange(0, offsets.size, offsets.shape[1])])
-
-
-def _near_enough(places: Array, others: Array, size: complex, cell: float) -> Array:
-    """Keep one candidate per cell and try the nine cells around; widen for those who find none.
-
-    All places lie between 0 and `size`.
-    """
-    columns, rows = int(size.real / cell) + 4, int(size.imag / cell) + 4
-
-    def cells(points: Array) -> Array:
-        whole = (points.view(np.float32) * (1 / cell)).astype(np.intp)
-        return np.asarray(whole[1::2] * columns + whole[::2])
-
-    kept: Array = np.full(rows * columns, _NOWHERE, np.complex64)
-    kept[columns + 1 :][cells(others)] = others
-    nine = [row * columns + column for row in range(3) for column in range(3)]
-    offsets = _nearest(places, kept[np.add.outer(cells(places), nine)])
-    if len(lost := (offsets.real > _NOWHERE / 2).nonzero()[0]):
-        offsets[lost] = _near_enough(places[lost], others, size, cell * _CELL_GROWTH)
-    return offsets
+# The first search meets about this many others. The second looks at about this many pairs in all.
+_NEARBY, _PAIRS = 24, 1e6
+_PACKS = 3
 
 
 @force(
-    kind="neighbour",
     params={"strength": 0.07},
     formula="v += ±S·n̂ to the nearest of another species: + for species 0, − for the rest",
     use="A chase, for a game or a page about competition.",
     gathers=True,
-    scratch={"quarry_x": 0, "quarry_y": 0},
-    state={"pack_x": 0, "pack_y": 0},
+    scratch={"turn": 0, "is_lost": 0, "is_sampled": 0},
+    sums=("kinds", "kinds_squared", "hunting", "spread", "off_x", "off_y", "lost"),
+    body_state={"is_new": 1, "splits": 0, "nearby": 1},
 )
 def hunt(p: ParticleView, body: BodyView) -> Effect:
     """One species chases, and the others flee. A field with one species splits in two."""
     gain = np.where(p.species == 0, body.strength, -body.strength)
-    return Effect(push=(gain * p.quarry_x, gain * p.quarry_y))
+    return Effect(push=(gain * (p.near_x + p.far_x), gain * (p.near_y + p.far_y)))
 
 
-@hunt.stage("before", "arrays", everywhere=True)
-def look_around(p: ParticleView, body: BodyView) -> Effect:
-    species, state = p.species, {}
-    if len(species) > 1 and not body.cache:
-        body.cache["has_looked"] = True
-        if species.min() == species.max():
-            other = 0 if species[0] else 1
-            species = state["species"] = np.where(p.column("id") % 2 == 1, other, species)
-    points, near = as_complex(p.x, p.y), particles_near(p, body)
-    around = particles_near(p, body, body.range)
-    found = {"quarry": (near, _quarry(points, species, near, around, body))}
-    is_due = body.ambience and body.field.step % _STEERING_STEPS == 0
-    if is_due and len(inside := (p.d < body.reach).nonzero()[0]):
-        found["pack"] = inside, _steering(points[inside], species[inside], p.seed[inside], body)
-    for name, (which, vectors) in found.items():
-        whole = np.zeros(len(points), np.complex64)
-        whole[which] = vectors
-        state |= {f"{name}_x": whole.real, f"{name}_y": whole.imag}
-    return Effect(state=state)
+@hunt.stage("start", when="is_new", everywhere=True, ranks="turn")
+def count_species(p: ParticleView, body: BodyView) -> Effect:
+    return Effect(state={"turn": 1}, sums={"kinds": p.species, "kinds_squared": p.species**2})
 
 
-def _quarry(points: Array, species: Array, near: Array, around: Array, body: BodyView) -> Array:
-    """For those `near`, the direction to the nearest of another species, or 0."""
-    toward, is_crowd = np.zeros(len(near), np.complex64), len(points) > EXACT_UP_TO
-    if not len(near):
-        return toward
-    places, own, candidates, theirs = points[near], species[near], points[around], species[around]
-    if is_crowd:
-        corner = complex(candidates.real.min(), candidates.imag.min())
-        places, candidates = places - corner, candidates - corner
-        size = complex(candidates.real.max(), candidates.imag.max())
-    for kind in np.bincount(own.clip(0, 255).astype(np.intp)).nonzero()[0].tolist():
-        seekers, others = (own == kind).nonzero()[0], candidates[(theirs != kind).nonzero()[0]]
-        if len(others) and is_crowd:
-            cell = max(math.sqrt(size.real * size.imag / len(others)), abs(size) / 300, 1)
-            toward[seekers] = _near_enough(places[seekers], others, size, cell)
-        elif len(others):
-            toward[seekers] = _nearest(places[seekers], others)
-    distance = np.sqrt(toward.real**2 + toward.imag**2)
-    return np.asarray(toward * ((distance < body.range) / np.maximum(distance, 1e-6)))
+@hunt.stage("start", when="is_new", everywhere=True)
+def split(p: ParticleView, body: BodyView) -> Effect:
+    count = np.maximum(body.field.count, 1)
+    is_alike = (body.kinds_squared / count <= (body.kinds / count) ** 2 * 1.000001) & (count > 1)
+    return Effect(where=is_alike & (p.turn % 2 == 0), state={"species": p.species == 0})
 
 
-def _steering(places: Array, species: Array, seed: Array, body: BodyView) -> Array:
-    """Alone, each has a quarry on every side and gets nowhere. In a formation they run in packs."""
-    field, places = body.field, places - complex(body.x, body.y)
-    arena = float(min(body.reach, field.width / 2, field.height / 2))
-    pack = species.clip(0, 255).astype(np.intp) * _PACKS_PER_SPECIES
-    pack += (seed * (977 * _PACKS_PER_SPECIES)).astype(np.intp) % _PACKS_PER_SPECIES
-    sizes = np.bincount(pack)
-    names = sizes.nonzero()[0]
-    centres = as_complex(np.bincount(pack, places.real), np.bincount(pack, places.imag))
-    centres /= np.maximum(sizes, 1)
-    headings = np.zeros(len(sizes), np.complex64)
-    headings[names] = 1.5 * _headings(centres[names] / arena, names // _PACKS_PER_SPECIES)
-    # Each keeps a place of its own in the pack, or the pack would shrink to a dot.
-    angle, away = seed * 4001 + 0.01 * field.step, 0.17 * arena * np.sqrt(seed)
-    gap = centres[pack] + as_complex(away * np.cos(angle), away * np.sin(angle)) - places
-    distance = np.sqrt(gap.real**2 + gap.imag**2)
-    return np.asarray(headings[pack] + gap * (2.5 / np.maximum(distance, 0.5 * arena)))
+@hunt.stage("start")
+def survey(p: ParticleView, body: BodyView) -> Effect:
+    sums = {"hunting": 1, "off_x": p.dx, "off_y": p.dy, "spread": p.dx * p.dx + p.dy * p.dy}
+    return Effect(sums=sums)
 
 
-def _headings(centres: Array, species: Array) -> Array:
-    """Where each pack makes for. Places are complex numbers, within 1 of the body."""
-    offsets = centres - centres[:, None] + 1e-6
-    distances, are_kin = abs(offsets), species == species[:, None]
-    directions = offsets / distances
-    rivals = (directions * ~are_kin / np.maximum(distances, 0.1) ** 2).sum(axis=1)
-    rivals /= np.maximum(abs(rivals), 1e-6)
-    # Prey swerve, or they would be cornered at the rim.
-    chase = np.where(species == 0, 0.8 * rivals, -rivals + 0.9j * centres)
-    kin = are_kin & ~np.eye(len(centres), dtype=bool)
-    apart = (directions * kin * np.maximum(1 - distances / 0.7, 0)).sum(axis=1)
-    return np.asarray(chase - 1.5 * apart - 2.5 * centres * abs(centres) ** 3)
+@hunt.stage("start", "once")
+def fit_search(body: BodyView) -> dict[str, Value]:
+    count = np.maximum(body.hunting, 1)
+    variance = body.spread / count - (body.off_x / count) ** 2 - (body.off_y / count) ** 2
+    nearby = np.sqrt(2 * _NEARBY * np.maximum(variance, 1) / count)
+    return {
+        "nearby": np.minimum(nearby, body.range),
+        "is_new": body.is_new * (body.field.count < 2),
+    }
+
+
+def _quarry(p: ParticleView, q: NeighbourView, body: BodyView) -> tuple[Value, ...]:
+    return np.where(q.species != p.species, q.d, np.inf), q.ux, q.uy
+
+
+hunt.gather("near_gap", "near_x", "near_y", radius="nearby", least=True, most=130)(_quarry)
+
+
+@hunt.stage("before")
+def count_lost(p: ParticleView, body: BodyView) -> Effect:
+    return Effect(state={"is_lost": p.near_gap == np.inf}, sums={"lost": p.near_gap == np.inf})
+
+
+@hunt.stage("before", when="lost", everywhere=True)
+def sample(p: ParticleView, body: BodyView) -> Effect:
+    """Their quarry is far off, so in a crowd one of a sample lies in much the same direction."""
+    lot = p.seed * 613 - np.floor(p.seed * 613)
+    return Effect(state={"is_sampled": lot * body.lost * body.hunting < _PAIRS})
+
+
+hunt.gather(
+    "far_gap", "far_x", "far_y", radius="range", least=True, where="is_lost", among="is_sampled"
+)(_quarry)
 
 
 @hunt.ambience
 def in_packs(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
+    """Alone, each has a quarry on every side and gets nowhere. So they run in packs.
+
+    Each pack of prey winds about the body, with a pack of hunters some way behind it.
+    """
+    field = body.field
+    arena = np.minimum(body.reach, np.minimum(field.width, field.height) / 2)
+    pack = np.floor((p.seed * 977 - np.floor(p.seed * 977)) * _PACKS) / _PACKS
+    turns = field.step * (0.36 / arena) - np.where(p.species == 0, 0.11, 0.37 * (p.species - 1))
+    distance, bearing = arena * (0.5 + 0.24 * wave(1.7 * turns + 2 * pack)), turns + pack
+    # Each keeps a place of its own in the pack, or the pack would shrink to a dot.
+    own, away = p.seed * 637 + field.step * (0.01 / math.tau), 0.17 * arena * np.sqrt(p.seed)
+    gap_x = p.dx + distance * wave(bearing + 0.25) + away * wave(own + 0.25)
+    gap_y = p.dy + distance * wave(bearing) + away * wave(own)
+    pull = 5 / np.maximum(np.sqrt(gap_x * gap_x + gap_y * gap_y), 0.3 * arena)
     (push_x, push_y), kept = effect.push or (0, 0), 1 - 0.7 * body.ambience
-    gain = body.ambience * body.strength
-    return Effect(push=(kept * push_x + gain * p.pack_x, kept * push_y + gain * p.pack_y))
+    gain = body.ambience * body.strength * pull
+    return Effect(push=(kept * push_x + gain * gap_x, kept * push_y + gain * gap_y))

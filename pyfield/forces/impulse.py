@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..laws import STANDARD, BodyView, Pair, Param, ParticleView, force
+from ..laws import STANDARD, BodyView, Pair, Param, ParticleView
+from .stock import force
 
 if TYPE_CHECKING:
     from ..formulas import Formula
@@ -24,7 +25,7 @@ def _read_formula(text: str | float) -> Formula:
         "fx": Param("0", about="the push to the right, in px per step", read=_read_formula),
         "fy": Param("0", about="the push downward", read=_read_formula),
     },
-    guarded=True,
+    checked=True,
     formula="v += S·(fx, fy), with x and y measured from the centre and t in seconds",
     use="A field of your own, with no Python.",
     example={"fx": "0.15 sin(y/40 + t)", "fy": "0.15 sin(x/40)"},

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import BodyView, Effect, Param, ParticleView, Value, force, rotated
+from ..laws import BodyView, Effect, Param, ParticleView, Value, rotated
 from ..limits import MAX_SPECIES
 from .sink import ABSORB
+from .stock import force
 
 _DEFAULT_PIGMENT = (236, 64, 140)
 _STAINING, _LEAST_CONTRAST = 0.08, 70

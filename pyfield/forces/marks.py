@@ -1,83 +1,62 @@
-"""The points that `morph` sends particles to, as offsets from the centre of a box."""
+"""The marks that `morph` can draw. Each maps two numbers in [0, 1) into the square from -1 to 1."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
-from ..laws import Array, Random
+from ..laws import Pair, Table, Value
 
-POINTS = 8192
 _BAR_HEIGHTS = np.array([0.35, 0.6, 0.45, 0.8, 1.0])
+_BAR_ENDS = _BAR_HEIGHTS.cumsum().tolist()
 
 
-def _polygon(t: Array, radii: list[float]) -> tuple[Array, Array]:
-    turns = np.linspace(0, 1, len(radii) + 1)
-    closed, angles = np.array([*radii, radii[0]]), math.tau * turns
-    return np.interp(t, turns, closed * np.sin(angles)), np.interp(
-        t, turns, -closed * np.cos(angles)
-    )
+def _polygon(radii: list[float]) -> Callable[[Value, Value], Pair]:
+    closed, angles = np.array([*radii, radii[0]]), np.linspace(0, math.tau, len(radii) + 1)
+    corners = Table(np.column_stack((closed * np.sin(angles), -closed * np.cos(angles))))
+    return lambda t, _: corners.sample(t)
 
 
-def _polar(radius: Array | float, turns: Array) -> tuple[Array, Array]:
+def _polar(radius: Value, turns: Value) -> Pair:
     return radius * np.cos(math.tau * turns), radius * np.sin(math.tau * turns)
 
 
-def _heart(t: Array, _: Array) -> tuple[Array, Array]:
-    a = math.tau * t
-    height = 13 * np.cos(a) - 5 * np.cos(2 * a) - 2 * np.cos(3 * a) - np.cos(4 * a)
-    return np.sin(a) ** 3, (-2.5 - height) / 16
+def _heart(t: Value, _: Value) -> Pair:
+    cos, sin = _polar(1, t)
+    # 13 cos a − 5 cos 2a − 2 cos 3a − cos 4a, in powers of cos a.
+    height = 4 + cos * (19 - cos * (2 + 8 * cos * (1 + cos)))
+    return sin * sin * sin, (-2.5 - height) / 16
 
 
-def _bars(t: Array, u: Array) -> tuple[Array, Array]:
-    ends = _BAR_HEIGHTS.cumsum()
-    bar = np.searchsorted(ends, t * ends[-1]).clip(max=len(ends) - 1)
-    return (bar + 0.15 + 0.7 * u) * 0.4 - 1, 1 - 2 * (ends[bar] - t * ends[-1])
+def _bars(t: Value, u: Value) -> Pair:
+    along, bar, end = t * _BAR_ENDS[-1], 0 * t, 0 * t + _BAR_ENDS[0]
+    for before, after in pairwise(_BAR_ENDS):
+        bar, end = bar + (along > before), np.where(along > before, after, end)
+    return (bar + 0.15 + 0.7 * u) * 0.4 - 1, 1 - 2 * (end - along)
 
 
-# Each maps two numbers in [0, 1) into the square from -1 to 1.
-MARKS: dict[str, Callable[[Array, Array], tuple[Array, Array]]] = {
+MARKS: dict[str, Callable[[Value, Value], Pair]] = {
     "circle": lambda t, _: _polar(1, t),
     "disc": lambda t, u: _polar(np.sqrt(t), u),
-    "triangle": lambda t, _: _polygon(t, [1] * 3),
-    "hexagon": lambda t, _: _polygon(t, [1] * 6),
-    "star": lambda t, _: _polygon(t, [1, 0.42] * 5),
+    "triangle": _polygon([1] * 3),
+    "hexagon": _polygon([1] * 6),
+    "star": _polygon([1, 0.42] * 5),
     "heart": _heart,
     "spiral": lambda t, _: _polar(np.sqrt(t), 3 * np.sqrt(t)),
-    "wave": lambda t, _: (2 * t - 1, 0.5 * np.sin(2 * math.tau * t)),
+    "wave": lambda t, _: (2 * t - 1, 0.5 * _polar(1, 2 * t)[1]),
     "bars": _bars,
 }
 
 
-def _samples() -> tuple[Array, Array, Array]:
-    random = Random(1)
-    return (np.arange(POINTS) + 0.5) / POINTS, random.uniform(POINTS), random.uniform(POINTS)
-
-
-def mark_points(name: str, width: float, height: float) -> Array:
-    t, u, _ = _samples()
-    return np.asarray(np.array(MARKS[name](t, u)) * min(width, height) / 2)
-
-
-def mask_points(mask: Array, width: float, height: float) -> Array:
-    """Spread evenly over the opaque pixels, with the picture fitted inside the box."""
-    t, u, v = _samples()
-    rows, columns = mask.shape
-    total = mask.cumsum(dtype=np.float64)
-    row, column = np.divmod(np.searchsorted(total, t * total[-1]), columns)
-    scale = min(width / columns, height / rows)
-    return np.asarray(np.array((column + u - columns / 2, row + v - rows / 2)) * scale)
-
-
-def outline_points(width: float, height: float, radius: float) -> Array:
-    t, _, _ = _samples()
-    quarter = np.linspace(0, 0.25, 9)
-    corners = []
-    for turn, (side_x, side_y) in enumerate(((1, 1), (-1, 1), (-1, -1), (1, -1))):
-        x, y = _polar(radius, quarter + turn / 4)
-        corners.append((x + side_x * (width / 2 - radius), y + side_y * (height / 2 - radius)))
-    path = np.concatenate([*corners, np.array(corners[0])[:, :1]], axis=1)
-    along = np.concatenate(([0], np.hypot(*np.diff(path)).cumsum()))
-    return np.array([np.interp(t * along[-1], along, axis) for axis in path])
+def outline(t: Value, width: Value, height: Value, radius: Value) -> Pair:
+    """Evenly along a rounded box, from its centre. Each quarter is a mirror image of the first."""
+    flat_x, flat_y = np.maximum(width / 2 - radius, 0), np.maximum(height / 2 - radius, 0)
+    quarter, arc = np.floor(4 * t), math.pi / 2 * radius
+    along = (4 * t - quarter) * (flat_y + arc + flat_x)
+    cos, sin = _polar(radius, np.clip((along - flat_y) / arc, 0, 1) / 4)
+    x = flat_x + cos - np.maximum(along - flat_y - arc, 0)
+    y = np.minimum(along, flat_y) + sin
+    return np.where(quarter % 2 == 0, x, -x), np.where(quarter < 2, y, -y)

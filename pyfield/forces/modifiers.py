@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import BodyView, Modulation, Param, ParticleView, force
+from ..laws import BodyView, Modulation, Param, ParticleView
+from .stock import force
 
 
 @force(

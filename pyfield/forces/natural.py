@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import SPEED_LIMIT, BodyView, Effect, Param, ParticleView, Value, force, rotated
+from ..laws import SPEED_LIMIT, BodyView, Effect, Param, ParticleView, Value, rotated
+from .stock import force
 
 _BREEZE = {"body": "stream", "range": "0", "strength": "0.2"}
 

@@ -6,8 +6,9 @@ import math
 
 import numpy as np
 
-from ..laws import BodyView, Effect, Pair, Param, ParticleView, Value, force
+from ..laws import BodyView, Effect, Pair, Param, ParticleView, Value
 from .bursts import outward
+from .stock import force
 
 ABSORB = Param(64, "px", 0, 1e4, (10, 200), "the radius of its mouth")
 _CLOSING = 0.18

@@ -4,39 +4,28 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import (
-    EXACT_UP_TO,
-    Bilinear,
-    BodyView,
-    Effect,
-    Lattice,
-    Pair,
-    ParticleView,
-    Value,
-    force,
-    near_offsets,
-    neighbour_sums,
-    particles_near,
-)
-from .feelers import feelers
+from ..laws import BodyView, Effect, Grid, NeighbourView, Pair, ParticleView, Value
+from .stock import force
 
-_LINK_REST, _LINK_BREAK, _LINKS_EACH_WAY = 0.35, 1.4, 5
+_LINK_REST, _LINK_BREAK = 0.35, 1.4
 # An even triangular mesh has links of 1.075 mean spacings. Shorter ones would tear it into lace.
 _LINK_SPACINGS = 1.12
 # In a formation, pressure resists a crowd of more than this many times the field's mean density.
-_EVEN_DENSITY, _STIFFNESS = 1.4, 16
+_EVEN_DENSITY, _STIFFNESS, _CELL = 1.4, 16, 28
+# Each is 1 while that part of the force is in use, so that the other part costs nothing.
+_PARTS = {"bare": 1, "in_formation": 0}
 
 
-_SUMS = {"crowd_x": 0, "crowd_y": 0}
+def _parts(body: BodyView) -> dict[str, Value]:
+    return {"bare": body.ambience < 1, "in_formation": body.ambience > 0}
 
 
 @force(
-    kind="neighbour",
     params={"strength": 0.1, "angle": 0},
     formula="v += S·(m̂·|v| − v), m̂ along the neighbours' summed headings, or ĥ if alone",
     use="A flock or a shoal for a community page.",
     carries=True,
-    scratch=_SUMS,
+    scratch={"heading_x": 0, "heading_y": 0},
 )
 def align(p: ParticleView, body: BodyView) -> Effect:
     """Turns particles to fly the way their neighbours do."""
@@ -51,124 +40,150 @@ def common_heading(p: ParticleView, body: BodyView) -> Pair:
     return np.where(alone, body.hx, p.crowd_x / size), np.where(alone, body.hy, p.crowd_y / size)
 
 
-@align.stage("before", "arrays", everywhere=True)
-def sum_headings(p: ParticleView, body: BodyView) -> Effect:
+@align.stage("before", everywhere=True)
+def note_heading(p: ParticleView, body: BodyView) -> Effect:
     inverse = 1 / np.maximum(p.speed, 1e-6)
-    headings = p.vx * inverse, p.vy * inverse
-    x, y = neighbour_sums(p, body, lambda _x, _y, s: [np.ones_like(s)], carried=headings)
-    return Effect(state={"crowd_x": x, "crowd_y": y})
+    return Effect(state={"heading_x": p.vx * inverse, "heading_y": p.vy * inverse})
+
+
+@align.gather("crowd_x", "crowd_y", radius="range", estimate=("heading_x", "heading_y"))
+def headings(p: ParticleView, q: NeighbourView, body: BodyView) -> Pair:
+    return q.heading_x, q.heading_y
 
 
 @force(
-    kind="neighbour",
     params={"strength": 0.02},
     formula="v += Σ n̂·S·(s − r/2)/(r/2)",
     use="Hold a group together as one droplet.",
-    scratch=_SUMS,
+    scratch={"coheres": 0},
 )
 def cohesion(p: ParticleView, body: BodyView) -> Effect:
     """Pulls far neighbours in and holds near ones off, like the skin of a drop."""
-    return Effect(push=(body.strength * p.crowd_x, body.strength * p.crowd_y))
+    gain = body.strength * body.field.weight
+    return Effect(push=(gain * p.crowd_x, gain * p.crowd_y))
 
 
-@cohesion.stage("before", "arrays", everywhere=True)
-def sum_tension(p: ParticleView, body: BodyView) -> Effect:
-    # The crowd outside the range does not give way, and would pull the droplet apart.
-    near = particles_near(p, body)
-    squared = (p.x[near] - body.x) ** 2 + (p.y[near] - body.y) ** 2
-    x, y = neighbour_sums(
-        p,
-        body,
-        lambda x, y, s: [x * (2 * s - 1), y * (2 * s - 1)],
-        among=near if body.shaped else near[squared < body.reach**2],
-        sensed_at=lambda which: feelers(
-            p.x[which], p.y[which], p.seed[which], body, 0.11 * body.range
-        ),
+@cohesion.stage("before", everywhere=True)
+def join(p: ParticleView, body: BodyView) -> Effect:
+    """In a formation the crowd outside the range is left out, as it would pull the drop apart."""
+    return Effect(state={"coheres": (p.d < body.reach) | (body.ambience < 0.5)})
+
+
+@cohesion.gather(
+    "crowd_x", "crowd_y", "toward_x", "toward_y", radius="range", among="coheres", estimate=()
+)
+def tension(p: ParticleView, q: NeighbourView, body: BodyView) -> tuple[Value, ...]:
+    stretch = q.d * (2 / body.range) - 1
+    return q.ux * stretch, q.uy * stretch, q.ux, q.uy
+
+
+@cohesion.ambience
+def thick_skin(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
+    """Each has a distance of its own to keep, or all would lie on one thin ring."""
+    gain, own = body.strength * body.field.weight, 0.3 * p.slack
+    return Effect(
+        push=(gain * (p.crowd_x + own * p.toward_x), gain * (p.crowd_y + own * p.toward_y))
     )
-    return Effect(state={"crowd_x": x, "crowd_y": y})
+
+
+# It settles at what is deposited in a step, which is the density as a multiple of the field's.
+_DENSITY = Grid(lambda nodes: 0.5 * (nodes.values + 0.15 * nodes.laplacian), cell=_CELL)
 
 
 @force(
-    kind="neighbour",
     params={"strength": 0.003},
     formula="ρ = Σ (1 − s/r)²; if ρ > 0.5: v −= Σ n̂·S·(ρ − 0.5)·(1 − s/r)",
     use="Spread what an attractor gathers into an even fill.",
     example={"body": "attract pressure"},
-    scratch={**_SUMS, "crowding": 0, "ease_x": 0, "ease_y": 0},
+    body_state=_PARTS,
+    grids=(_DENSITY,),
 )
 def pressure(p: ParticleView, body: BodyView) -> Effect:
     """Pushes particles from where they are crowded to where they are not."""
-    gain = -body.strength * np.maximum(p.crowding - 0.5, 0)
+    weight = body.field.weight
+    gain = -body.strength * weight * np.maximum(weight * p.crowding - 0.5, 0) * body.bare
     return Effect(push=(gain * p.crowd_x, gain * p.crowd_y))
 
 
-@pressure.stage("before", "arrays", everywhere=True)
-def sum_crowding(p: ParticleView, body: BodyView) -> Effect:
-    state = _local_pressure(p, body) if body.ambience and len(p.x) else {}
-    if body.ambience < 1:
-        sums = neighbour_sums(p, body, lambda x, y, s: [(1 - s) ** 2, x * (1 - s), y * (1 - s)])
-        state |= dict(zip(("crowding", "crowd_x", "crowd_y"), sums, strict=True))
-    return Effect(state=state)
+pressure.stage("start", "once")(_parts)
 
 
-def _local_pressure(p: ParticleView, body: BodyView) -> dict[str, Value]:
-    """For a formation: the push of a liquid, which is felt only close by.
+@pressure.gather("crowding", "crowd_x", "crowd_y", radius="range", estimate=(), when="bare")
+def crowding(p: ParticleView, q: NeighbourView, body: BodyView) -> tuple[Value, ...]:
+    nearness = np.maximum(1 - q.d * (1 / body.range), 0)
+    return nearness * nearness, q.ux * nearness, q.uy * nearness
 
-    The law pushes from as far as its range, and so sweeps the crowd onto the rim.
-    """
-    width, height = float(body.field.width), float(body.field.height)
-    usual = len(p.x) / (width * height)
-    cell = max(usual**-0.5, 22, max(width, height) / 200)
-    lattice = Lattice(-2 * cell, -2 * cell, cell, int(height / cell) + 6, int(width / cell) + 6)
-    spots = Bilinear(lattice, p.x, p.y)
-    density = spots.spread() / (usual * cell * cell)
-    # A logarithm, or a dot of thousands would go off like a bomb.
-    excess = np.log(np.maximum(density / _EVEN_DENSITY, 1))
-    down, across = np.gradient(-_STIFFNESS * excess, cell)
-    return {"ease_x": spots.sample(across), "ease_y": spots.sample(down)}
+
+@pressure.stage("moved", when="in_formation", everywhere=True)
+def weigh_in(p: ParticleView, body: BodyView) -> Effect:
+    field = body.field
+    usual = np.maximum(field.count * _CELL**2 / (field.width * field.height), 1)
+    return Effect(deposit={_DENSITY: 1 / usual})
+
+
+@pressure.ambience
+def even_fill(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
+    """The law pushes from as far as its range, onto the rim. A liquid is felt only close by."""
+    (push_x, push_y), kept = effect.push or (0, 0), 1 - body.ambience
+    density, (slope_x, slope_y) = p.sample(_DENSITY), p.gradient(_DENSITY)
+    # The slope of its logarithm, or a dot of thousands would go off like a bomb.
+    ease = -_STIFFNESS * np.clip(density - _EVEN_DENSITY, 0, 1) / np.maximum(density, 1)
+    gain = ease * body.ambience * np.clip(body.strength / 0.003, -1, 1.5) * np.minimum(4 * p.w, 1)
+    return Effect(push=(kept * push_x + gain * slope_x, kept * push_y + gain * slope_y))
 
 
 @force(
-    kind="neighbour",
     formula="L = 0.35r; v += Σ n̂·S/2·(s − L)/L",
     params={},
     use="A net or a fabric behind a page about connections.",
-    scratch=_SUMS,
+    body_state={**_PARTS, "longest": 1},
+    scratch={"woven": 0},
     # For the look that draws the cloth: the step, the longest thread, and how clearly it shows.
     state={"threaded": -1e6, "thread_length": 0, "thread_alpha": 0},
 )
 def link(p: ParticleView, body: BodyView) -> Effect:
     """Joins neighbours with springs, into a cloth."""
-    gain = body.strength / 2
+    gain = body.strength / 2 * body.field.weight * body.bare
     threads = {
         "threaded": body.field.step,
-        "thread_length": _LINK_BREAK * _rest_length(body),
+        "thread_length": body.longest,
         "thread_alpha": np.minimum(4 * p.w, 1),
     }
     return Effect(push=(gain * p.crowd_x, gain * p.crowd_y), state=threads)
 
 
-def _rest_length(body: BodyView) -> Value:
+@link.stage("start", "once")
+def fit_threads(body: BodyView) -> dict[str, Value]:
     field = body.field
     spacing = np.sqrt(field.width * field.height / np.maximum(field.count, 1))
-    return np.maximum(np.minimum(_LINK_REST * body.range, _LINK_SPACINGS * spacing), 1)
+    rest = np.maximum(np.minimum(_LINK_REST * body.range, _LINK_SPACINGS * spacing), 1)
+    return {**_parts(body), "longest": _LINK_BREAK * rest}
 
 
-@link.stage("before", "arrays", everywhere=True)
-def sum_springs(p: ParticleView, body: BodyView) -> Effect:
-    """In a crowd, each particle links to its nearest few, at a rest length that fits the crowd."""
-    if len(p.x) <= EXACT_UP_TO:
-        x, y = neighbour_sums(
-            p, body, lambda x, y, s: [x * (s / _LINK_REST - 1), y * (s / _LINK_REST - 1)]
-        )
-        return Effect(state={"crowd_x": x, "crowd_y": y})
-    near, rest = particles_near(p, body), float(_rest_length(body))
-    order, i, j, offsets = near_offsets(p.x[near], p.y[near], _LINK_BREAK * rest, _LINKS_EACH_WAY)
-    near, dx, dy = near[order], offsets.real, offsets.imag
-    length = np.maximum(np.sqrt(dx * dx + dy * dy), 1e-6)
-    # Soft under tension, or second neighbours would pull the mesh into dense strands.
-    stretch = np.where(length < rest, 2.0, 0.3) * (1 / rest - 1 / length)
-    sums = np.zeros((2, len(p.x)), np.float32)
-    for row, pull in zip(sums, (dx * stretch, dy * stretch), strict=True):
-        row[near] = np.bincount(i, pull, len(near)) - np.bincount(j, pull, len(near))
-    return Effect(state={"crowd_x": sums[0], "crowd_y": sums[1]})
+@link.gather("crowd_x", "crowd_y", radius="range", estimate=(), when="bare")
+def springs(p: ParticleView, q: NeighbourView, body: BodyView) -> Pair:
+    stretch = q.d * (1 / (_LINK_REST * body.range)) - 1
+    return q.ux * stretch, q.uy * stretch
+
+
+@link.stage("before", when="in_formation")
+def weave(p: ParticleView, body: BodyView) -> Effect:
+    return Effect(state={"woven": 1})
+
+
+@link.gather("thread_x", "thread_y", radius="longest", among="woven", most=24, when="in_formation")
+def threads(p: ParticleView, q: NeighbourView, body: BodyView) -> Pair:
+    """Soft under tension, or second neighbours would pull the mesh into dense strands."""
+    stretch = q.d * (_LINK_BREAK / body.longest) - 1
+    pull = np.where(stretch < 0, np.float32(2), np.float32(0.3)) * stretch
+    return q.ux * pull, q.uy * pull
+
+
+@link.ambience
+def cloth(p: ParticleView, body: BodyView, effect: Effect) -> Effect:
+    """The law draws a crowd into one knot. A cloth joins the nearest, at a length that fits."""
+    (push_x, push_y), kept = effect.push or (0, 0), 1 - body.ambience
+    gain = body.ambience * body.strength / 2
+    return effect._replace(
+        push=(kept * push_x + gain * p.thread_x, kept * push_y + gain * p.thread_y)
+    )

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import Array, BodyView, Effect, Grid, Nodes, ParticleView, Value, force
+from ..laws import BodyView, Effect, Grid, Nodes, ParticleView, Value
 from .feelers import feelers
+from .stock import force
 
 _PULSE_EVERY = 12
 
@@ -14,16 +15,15 @@ def _spreading(share: float, persistence: float) -> Grid:
     return Grid(lambda nodes: (nodes.values + share * nodes.laplacian) * persistence)
 
 
-def _ripple(nodes: Nodes) -> Array:
+def _ripple(nodes: Nodes) -> Value:
     motion = (nodes.values - nodes.previous) * (1 - 0.5 * nodes.outside**1.5)
-    return np.asarray((nodes.values + motion + 0.25 * nodes.laplacian) * 0.998)
+    return (nodes.values + motion + 0.25 * nodes.laplacian) * 0.998
 
 
 SCENT, WEAR, WAVES = _spreading(0.18, 0.99), _spreading(0.03, 0.996), Grid(_ripple)
 
 
 @force(
-    kind="grid",
     params={"strength": 1},
     formula="deposit S; v += S·∇φ; each step φ = (φ + 0.18·∇²φ)·0.99",
     use="Let colonies form by themselves, as ants or slime moulds do.",
@@ -37,7 +37,6 @@ def diffuse(p: ParticleView, body: BodyView) -> Effect:
 
 
 @force(
-    kind="grid",
     params={"strength": 1.2},
     formula="engaged: deposit S every 12 steps; v −= 7·S·|∇φ|·û; φ = (2φ − φprev + 0.25·∇²φ)·0.998",
     use="Ripples from a notification or a live broadcast.",
@@ -63,7 +62,6 @@ def pulse(body: BodyView) -> dict[Grid | str, Value]:
 
 
 @force(
-    kind="grid",
     params={},
     formula="deposit 0.15S; v += û·w²·S/2·(1 + M/2); each step M = (M + 0.03·∇²M)·0.996",
     use="Let a much-visited place glow.",

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import THROWN, BodyView, Effect, Param, ParticleView, force, wave
+from ..laws import THROWN, BodyView, Effect, Param, ParticleView, wave
+from .stock import force
 
 # While more than this share lies it melts sooner, or a page of walls would empty the air.
 _MOST_LYING, _FADE_STEPS = 0.35, 40

@@ -3,40 +3,23 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
 
+from ..core.program import Column
 from ..limits import MAX_COORDINATE, MAX_SPECIES
 
-# The `origin` column: who made a particle. The last two kinds are mortal.
-PLACED, AMBIENT, EMITTED, THROWN = range(4)
+# The `origin` column: who made a particle. Those from EMITTED on are mortal, and the last
+# kind was ambient until a chapter asked for fewer.
+PLACED, AMBIENT, EMITTED, THROWN, LEAVING = range(5)
 CHANNELS = ("red", "green", "blue")
-
-
-class Column(NamedTuple):
-    initial: float = 0.0
-    # The force or look that declared it, or "" for the engine.
-    owner: str = ""
-    # Whether it returns to `initial` when an ambient particle starts again elsewhere.
-    renewed: bool = False
-    # Scratch space lasts for one step, and is not kept in line with the particles.
-    scratch: bool = False
-    # The values that `add_particles` accepts. None keeps it out of `field.particles`.
-    bounds: tuple[float, float] | None = None
-    built_in: bool = True
-    dtype: str = "float32"
 
 
 ANYWHERE = (-MAX_COORDINATE, MAX_COORDINATE)
 
 
-def undeclared(owner: str) -> Column:
-    """For a name that a law uses without declaring it."""
-    return Column(owner=owner, bounds=ANYWHERE, built_in=False)
-
-
 # The driver relies on the order of the first four.
 ENGINE_COLUMNS = {
-    "id": Column(dtype="uint32"),
+    # It holds the bits of an integer.
+    "id": Column(),
     "seed": Column(),
     "x": Column(bounds=ANYWHERE),
     "y": Column(bounds=ANYWHERE),

@@ -11,26 +11,31 @@ from typing import Any, NamedTuple, TypeVar, overload
 
 from ..compiler.graph import NotTraceable
 from ..compiler.kernel import is_tracing
+from ..core.program import Column
 from ..errors import PyfieldError
+from ..limits import MAX_STATE_COLUMNS, check_limit
+from ..markup.params import STANDARD, Param
 from ..markup.values import quote, read_choice, read_number
-from .columns import ANYWHERE, ENGINE_COLUMNS, Column
+from .columns import ANYWHERE, ENGINE_COLUMNS
 from .grids import Grid
-from .params import STANDARD, Param, completed
+from .params import completed
 
 Law = Callable[..., Any]
 L = TypeVar("L", bound=Law)
 
-KINDS = ("local", "pair", "contact", "neighbour", "grid", "source", "modifier")
-# A stage is called for each particle, once, with whole arrays, or for two particles at a time.
-STAGE_KINDS = ("each", "once", "arrays", "pair", "contact")
+KINDS = ("local", "pair", "contact", "source", "modifier")
+# A stage is called for each particle, once, with whole arrays, for two particles at a time, or for
+# each entry of the force's buffers.
+STAGE_KINDS = ("each", "once", "arrays", "pair", "contact", "buffer")
 # When it runs: before any law, in its body's turn, after the move, last, or as the body goes.
 TIMES = ("start", "before", "law", "after", "moved", "end", "leave")
+# These kinds of stage have one strength: that at their body.
+AT_THE_BODY = ("once", "rate", "source", "buffer")
 # What `p` and `q` have besides columns, which state must not hide.
-_NOT_STATE = """dx dy d ux uy w speed slack approach random normal column held mine sample gradient
+_NOT_STATE = """dx dy d ux uy w speed slack approach random normal held mine sample gradient
 color life radius alpha"""
-
-# Released programs may have forces of these names, so yours can replace ours.
-_REPLACEABLE = ("drift", "settle", "fireworks")
+# What a sum over neighbours that may be estimated keeps: a survey of the crowd, and its choice.
+_OF_AN_ESTIMATE = "_seekers _sources _sum_x _sum_y _sum_squares _exact _meshed"
 # How many forces are calling one another.
 _depth, _MOST_NESTED = ContextVar("depth", default=0), 24
 
@@ -43,17 +48,16 @@ class Engaged(NamedTuple):
 
 
 class Traced:
-    """A function that is compiled if it can be. Yours are searched for what they read."""
+    """A function that is compiled if it can be. If `checked`, it is searched for what it reads."""
 
-    def __init__(self, function: Law) -> None:
-        self.function, self._has_run = function, False
-        self.built_in = str(getattr(function, "__module__", "")).startswith("pyfield.")
+    def __init__(self, function: Law, checked: bool) -> None:
+        self.function, self.checked, self._has_run = function, checked, False
 
     def __repr__(self) -> str:
         return str(getattr(self.function, "__name__", self.function))
 
     def __call__(self, *args: Any) -> Any:
-        if self.built_in:
+        if not self.checked:
             return self.function(*args)
         inputs = self._inputs
         if is_tracing():
@@ -77,6 +81,19 @@ class Traced:
         return Inputs(self.function)
 
 
+class Gathering(NamedTuple):
+    """The arguments of `Declaration.gather`."""
+
+    names: tuple[str, ...] = ()
+    radius: str = "radius"
+    mean: bool = False
+    least: bool = False
+    where: str = ""
+    among: str = ""
+    most: int = 0
+    estimate: tuple[str, ...] | None = None
+
+
 class Stage(Traced):
     """One function of a force. Its law is one, and `Declaration.stage` adds more."""
 
@@ -89,10 +106,13 @@ class Stage(Traced):
         when: str = "",
         everywhere: bool = False,
         feeds: str = "",
+        ranks: str = "",
+        length: str = "",
     ) -> None:
-        super().__init__(function)
+        super().__init__(function, declaration.checked)
         self.declaration, self.kind, self.at = declaration, kind, at
         self.when, self.everywhere, self.feeds = when, everywhere, feeds
+        self.ranks, self.length, self.gathering = ranks, length, Gathering()
 
     def __call__(self, *args: Any) -> Any:
         if self.kind == "arrays" and is_tracing():
@@ -113,6 +133,7 @@ class Declaration:
     body_state  numbers that the body keeps, with what they start at
     events      for each event, the body's number that says `when`, and those that are its details
     grids       the grids that it writes or reads
+    buffers     the names of arrays that the body keeps
     rate        for a source, `rate(body)` is how many it makes in a step; the default is strength
     scope       for a modifier, "body" acts on its own body's forces, and "field" on all others
     reach       how far from the body it acts, given the parameters; the default is the range
@@ -121,7 +142,8 @@ class Declaration:
     gathers     it keeps a cloud, which a formation should save from the field's edges
     holds       it uses `Effect(hold=)`
     needs       what a page must find for it: "pair" or "shape"
-    guarded     a result that is not finite counts as 0 and is reported; always so for your laws
+    checked     False promises that its functions are elementwise, pure and finite, and skips the
+                checks for that
     formula     the law as the manual shows it; `use` is a sentence on what it is good for
     example     attributes of a body that shows it well; `beside` describes a second body
     options     the field's options for that example, if it needs any
@@ -142,6 +164,7 @@ class Declaration:
         body_state: Mapping[str, float] | None = None,
         events: Mapping[str, Mapping[str, str]] | None = None,
         grids: Iterable[Grid] = (),
+        buffers: Iterable[str] = (),
         rate: Law | None = None,
         scope: str = "body",
         reach: Callable[[Mapping[str, Any]], Any] | None = None,
@@ -150,7 +173,7 @@ class Declaration:
         gathers: bool = False,
         holds: bool = False,
         needs: Iterable[str] = (),
-        guarded: bool = False,
+        checked: bool = True,
         formula: str = "",
         use: str = "",
         example: Mapping[str, str] | None = None,
@@ -166,12 +189,13 @@ class Declaration:
         self.law = self.__wrapped__ = law
         self.name = (law.__name__ if name is None else name).lower()
         self.kind = read_choice(kind, KINDS, "kind of force")
-        own = self.kind if self.kind in ("pair", "contact", "source", "modifier") else "each"
+        self.checked, own = checked, "each" if self.kind == "local" else self.kind
         self.stages = [Stage(self, law, own, read_choice(at, TIMES, "time"))]
-        self.built_in = self.stages[0].built_in
         if self.kind == "source":
             self.stages.insert(0, Stage(self, rate or _strength, "rate"))
-        self.params = completed(STANDARD if params is None else params, self.kind)
+        self.params: Mapping[str, Param] = completed(
+            STANDARD if params is None else params, self.kind
+        )
         self.engaged = engaged or Engaged()
         self.columns = read_state(state, self) | read_state(scratch, self, scratch=True)
         kept = dict.fromkeys([sums] if isinstance(sums, str) else sums, 0.0) | {
@@ -180,7 +204,11 @@ class Declaration:
         self.body_state = {name: read_number(value) for name, value in kept.items()}
         # All that `body` has as numbers of this force.
         self.numbers = {*STANDARD, *self.params, *self.body_state, "hx", "hy"}
-        self.events, self.grids, self.needs = dict(events or {}), tuple(grids), frozenset(needs)
+        self.events, self.grids, self.needs = dict(events or {}), tuple(grids), tuple(needs)
+        self.buffers = (buffers,) if isinstance(buffers, str) else tuple(buffers)
+        self.details = [(n, [k for k in keys if k != "when"]) for n, keys in self.events.items()]
+        self.cells = {grid.named(self.name): grid.cell for grid in self.grids}
+        self.advances = {g.name: Stage(self, g.advance or _unchanged, "grid") for g in self.grids}
         for name in self.body_state.keys() & {*self.params, *STANDARD}:
             raise PyfieldError(f"{quote(name)} is a parameter, so the body cannot keep it too")
         for details in self.events.values():
@@ -189,12 +217,24 @@ class Declaration:
         self.scope = read_choice(scope, ("body", "field"), "scope")
         self.reach, self.boxed, self.holds = reach, boxed, holds
         self.carries, self.gathers = carries, gathers
-        self.guarded = guarded or not self.built_in
+        self.needs_python = ""
         self.layer: Traced | None = None
         self.summary = " ".join((law.__doc__ or "").split("\n\n")[0].split())
         self.formula, self.use, self.beside = formula, use, beside
         self.options = dict(options or {})
         self.example = {"body": self.name, **(example or {})}
+        self._survey()
+
+    def _survey(self) -> None:
+        """What a loader must know of its stages."""
+        kinds = {stage.kind for stage in self.stages}
+        self.feeds = tuple(dict.fromkeys(stage.feeds for stage in self.stages if stage.feeds))
+        self.acts_at_body = not kinds.isdisjoint(AT_THE_BODY)
+        self.is_local = kinds <= {"each", "once", "modifier"} and not self.grids
+        own = [f"_sums_{name}" for name in self.columns] * ("pair" in kinds)
+        if any(stage.gathering.estimate is not None for stage in self.stages):
+            own += _OF_AN_ESTIMATE.split()
+        self.kept = dict.fromkeys(own, 0.0) | self.body_state
 
     def __repr__(self) -> str:
         return f"<force {self.name}>"
@@ -219,26 +259,68 @@ class Declaration:
         when: str = "",
         everywhere: bool = False,
         feeds: str = "",
+        ranks: str = "",
+        length: str = "",
     ) -> Callable[[L], L]:
         """Add a function to each step of this force.
 
         when        a number of the body; the stage is skipped while that is 0
         everywhere  it acts on every particle, and not only within the body's reach
         feeds       it runs only while a force of that name is at work
+        ranks       a column or a buffer that it fills with keys from 0 to 255. Those above 0 are
+                    then replaced by 1, 2, 3 and so on, from the least key to the greatest
+        length      for the kind "buffer": the body's number that says how many entries there are
         """
         at, kind = read_choice(at, TIMES, "time"), read_choice(kind, STAGE_KINDS, "kind of stage")
+        if ranks:
+            read_choice(ranks, self.buffers if kind == "buffer" else self.columns, "thing to rank")
+        if kind == "buffer":
+            self._kept(length)
 
         def add(function: L) -> L:
             gate = when and self._kept(when)
-            self.stages.append(Stage(self, function, kind, at, gate, everywhere, feeds))
-            registry.revision += 1
+            self._add(Stage(self, function, kind, at, gate, everywhere, feeds, ranks, length))
             return function
 
         return add
 
+    def gather(self, *names: str, when: str = "", **how: Any) -> Callable[[L], L]:
+        """Before the law, sum `function(p, q, body)` over each particle's neighbours.
+
+        It gives a value for each name, and `p` and `q` then have the sums by those names.
+
+        radius    the body's number that says how near a neighbour is; "radius" by default
+        mean      take means, which are 0 for a particle that is alone
+        least     take all values from the neighbour with the least first one; infinity is none
+        where     a column: only particles where it is above 0 gather
+        among     a column: only particles where it is above 0 are neighbours
+        most      in a crowd, look at about three times this many at most
+        estimate  in a crowd, sum over a mesh. The function then reads only offsets, and is linear
+                  in the columns of `q` that this tuple names
+        """
+        gathering = Gathering(names, **how)
+        if not names or not all(isinstance(name, str) for name in names):
+            raise PyfieldError(f'name what is gathered, as in @{self.name}.gather("crowd")')
+        if gathering.radius not in self.numbers:
+            raise PyfieldError(f'to gather, declare params={{"{gathering.radius}": 40}}')
+
+        def add(function: L) -> L:
+            stage = Stage(self, function, "gather", "before", when and self._kept(when))
+            stage.gathering = gathering
+            registry.columns |= read_state(dict.fromkeys(names, 0), self, scratch=True)
+            self._add(stage)
+            return function
+
+        return add
+
+    def _add(self, stage: Stage) -> None:
+        self.stages.append(stage)
+        self._survey()
+        registry.revision += 1
+
     def ambience(self, function: L) -> L:
         """`function(p, body, effect)` adjusts the law's effect in every formation but `none`."""
-        self.layer = Traced(function)
+        self.layer = Traced(function, self.checked)
         registry.revision += 1
         return function
 
@@ -250,6 +332,10 @@ class Declaration:
 
 def _strength(body: Any) -> Any:
     return body.strength
+
+
+def _unchanged(nodes: Any) -> Any:
+    return nodes.values
 
 
 def read_state(
@@ -265,13 +351,16 @@ def read_state(
             raise PyfieldError(f"{quote(name)} is not free to name a particle's state")
         first = read_number(float(initial) if isinstance(initial, bool) else initial)
         bounds = None if scratch else ANYWHERE
-        columns[name] = Column(first, owner, not scratch, scratch, bounds, declarer.built_in)
+        columns[name] = Column(first, not scratch, scratch, bounds, owner, declarer.checked)
+    check_limit(len(columns), MAX_STATE_COLUMNS, "kinds of state")
     return columns
 
 
 class Registry:
     def __init__(self) -> None:
         self.declarations: dict[str, Declaration] = {}
+        # The first of each name. The engine and the presets go on using it whatever comes later.
+        self.first: dict[str, Declaration] = {}
         # Forces that declare the same name share the column.
         self.columns = dict(ENGINE_COLUMNS)
         # Fields compare this to notice a new or redeclared force.
@@ -291,6 +380,7 @@ def unlisted_force(**options: Any) -> Callable[[Law], Declaration]:
 
     def declare(law: Law) -> Declaration:
         declaration = Declaration(law, **options)
+        registry.first.setdefault(declaration.name, declaration)
         registry.columns |= declaration.columns
         return declaration
 
@@ -305,7 +395,7 @@ def force(law: Law | None = None, /, **options: Any) -> Any:
     """Declare `law(p, body)` as a force, usable at once in `data-body` and `add_body`.
 
     The law is elementwise numpy. It returns the push `(dvx, dvy)`, or an `Effect`.
-    `Declaration` lists the keywords.
+    `Declaration` lists the keywords. It replaces any force of the same name, built in or not.
     """
 
     def declare(law: Law) -> Declaration:
@@ -313,9 +403,7 @@ def force(law: Law | None = None, /, **options: Any) -> Any:
         name = declaration.name
         if not re.fullmatch(r"[^\W\d][\w-]*", name):
             raise PyfieldError(f'{quote(name)} cannot go in data-body; use @force(name="one-word")')
-        known = registry.declarations.get(name)
-        if known and known.built_in and name not in _REPLACEABLE:
-            raise PyfieldError(f'"{name}" is a built-in force; call yours "my_{name}", say')
+        registry.first.setdefault(name, declaration)
         registry.declarations[name] = declaration
         registry.columns |= declaration.columns
         registry.revision += 1

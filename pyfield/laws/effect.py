@@ -28,9 +28,6 @@ class Effect(NamedTuple):
     position: Pair | None = None
     # Raises the heat to at least this.
     heat: Value = None
-    # As `state` and `sums`, for names that need no declaration.
-    columns: Mapping[str, Value] = {}
-    tally: Mapping[str, Value] = {}
     where: Value = None
     # New values for the declared state.
     state: Mapping[str, Value] = {}
@@ -42,7 +39,7 @@ class Effect(NamedTuple):
     life: Value = None
     # Added up over the particles, and read from `body` afterwards.
     sums: Mapping[str, Value] = {}
-    # For each `Grid`, the amount to add where the particle is.
+    # For a `Grid`, the amount to add where the particle is. For a buffer, an index and an amount.
     deposit: Mapping[Any, Value] = {}
     # Which particles to take out of other forces' reach, and which to set free.
     hold: Value = None

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import math
+from collections import Counter
 from collections.abc import Callable
-from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..compiler.graph import Value
+from ..compiler.kernel import INDEX, Source, is_tracing
+from ..core.world import GRID_BORDER
 from ..errors import PyfieldError
 from ..markup.values import read_length
 
 Array = NDArray[Any]
 Corners = list[tuple[Value, Value]]
 
-# Nodes beyond each edge of the field, where a wave can die away instead of coming back.
-_BORDER = 5
-_MOST_NODES = 250_000
-_serials = count(1)
+_serials: Counter[str] = Counter()
 
 
 class Lattice(NamedTuple):
@@ -57,32 +55,23 @@ class Lattice(NamedTuple):
             (node + (self.columns + 1), right * lower),
         ]
 
-    def totals(self, nodes: Array, amounts: Array | None = None) -> Array:
-        totals = np.bincount(nodes.astype(np.intp), amounts, self.rows * self.columns)
-        return totals.reshape(self.rows, self.columns)
+    def place(self, node: Value) -> tuple[Value, Value]:
+        """Where that node is."""
+        column, row = self.column_and_row(node)
+        return self.left + self.cell * column, self.top + self.cell * row
+
+    def column_and_row(self, node: Value) -> tuple[Value, Value]:
+        row = np.floor((node + 0.5) / self.columns)
+        return node - row * self.columns, row
+
+
+def lattice_of(source: Source, block: str) -> Lattice:
+    return Lattice(*(source.number(f"{block}.{name}") for name in Lattice._fields))
 
 
 def blended(lookup: Callable[[Value], Value], corners: Corners) -> Value:
     first, second, third, fourth = (lookup(node) * share for node, share in corners)
     return first + second + third + fourth
-
-
-class Bilinear:
-    """Places on a lattice, for whole arrays: each shares in the four nodes around it."""
-
-    def __init__(self, lattice: Lattice, x: Array, y: Array) -> None:
-        self._shape = lattice.rows, lattice.columns
-        nodes, shares = zip(*lattice.corners(x, y), strict=True)
-        self._nodes, self._shares = np.array(nodes, np.intp), np.array(shares)
-
-    def spread(self, amounts: Array | None = None) -> Array:
-        """The total at each node. Without amounts, each place counts for 1."""
-        shares = self._shares if amounts is None else self._shares * amounts
-        totals = np.bincount(self._nodes.ravel(), shares.ravel(), math.prod(self._shape))
-        return totals.astype(np.float32).reshape(self._shape)
-
-    def sample(self, values: Array) -> Array:
-        return np.asarray(np.einsum("cp,cp->p", values.ravel()[self._nodes], self._shares))
 
 
 class Grid:
@@ -97,37 +86,66 @@ class Grid:
         self.advance, self.cell = advance, read_length(cell)
         if self.cell < 1:
             raise PyfieldError("a grid's cell is at least 1 px")
-        self.name = f"grid{next(_serials)}"
+        self.name = ""
 
     def __repr__(self) -> str:
+        return self.name or "a grid"
+
+    def named(self, force: str) -> str:
+        """After the first force that uses it, so that the worker and Python mean the same one."""
+        if not self.name:
+            _serials[force] += 1
+            self.name = f"{force}_grid{_serials[force]}"
+        return self.name
+
+    @property
+    def block(self) -> str:
+        if not self.name:
+            raise LookupError("it uses a Grid that is not named in @force(grids=)")
         return self.name
 
 
 class Nodes:
-    """One field's values of a grid, in rows from the top."""
+    """One field's values of a grid. In numpy, each is an array in rows from the top."""
 
-    def __init__(self, grid: Grid, width: float, height: float) -> None:
-        cell = max(grid.cell, math.sqrt(width * height / _MOST_NODES), max(width, height) / 10_000)
-        rows, columns = (math.ceil(side / cell) + 1 + 2 * _BORDER for side in (height, width))
-        self.lattice = Lattice(-_BORDER * cell, -_BORDER * cell, cell, rows, columns)
-        # `previous` is `values` a step ago. `added` is what particles have deposited in this step.
-        self.values, self.previous, self.added = np.zeros((3, rows, columns), np.float32)
-        inward = (np.minimum(np.arange(n), np.arange(n)[::-1]) for n in (rows, columns))
-        # 0 within the field, rising to 1 at the outermost nodes.
-        self.outside = np.maximum(1 - np.minimum.outer(*inward) / _BORDER, 0).astype(np.float32)
-        self._advance = grid.advance
+    def __init__(self, source: Source, name: str) -> None:
+        self._source, self._name = source, name
+        self.lattice = lattice_of(source, name)
+
+    def _rows(self, values: Value) -> Value:
+        return values if is_tracing() else values.reshape(int(self.lattice.rows), -1).copy()
 
     @property
-    def laplacian(self) -> Array:
-        v, result = self.values, np.zeros_like(self.values)
-        around = v[:-2, 1:-1] + v[2:, 1:-1] + v[1:-1, :-2] + v[1:-1, 2:]
-        result[1:-1, 1:-1] = around - 4 * v[1:-1, 1:-1]
-        return result
+    def values(self) -> Value:
+        """With what the particles have deposited in this step."""
+        return self._rows(self._source.column(f"{self._name}/values"))
 
-    def advance(self) -> None:
-        self.values += self.added
-        self.added.fill(0)
-        following = self._advance(self) if self._advance else self.values
-        # Values that fade for ever would become denormal, and slow.
-        following = np.where((abs(following) > 1e-12) & (abs(following) < 1e30), following, 0)
-        self.previous[:], self.values[:] = self.values, following
+    @property
+    def previous(self) -> Value:
+        """`values` a step ago."""
+        return self._rows(self._source.column(f"{self._name}/previous"))
+
+    @property
+    def outside(self) -> Value:
+        """0 within the field, rising to 1 at the outermost nodes."""
+        return self._rows(np.maximum(1 - self._depth() / GRID_BORDER, 0))
+
+    @property
+    def laplacian(self) -> Value:
+        if not is_tracing():
+            v, result = self.values, np.zeros_like(self.values)
+            around = v[1:-1, :-2] + v[1:-1, 2:] + v[:-2, 1:-1] + v[2:, 1:-1]
+            result[1:-1, 1:-1] = around - 4 * v[1:-1, 1:-1]
+            return result
+        columns, is_inner = self.lattice.columns, self._depth() > 0
+        node: Value = np.where(is_inner, self._source.column(INDEX), columns)
+        left, right, above, below = (
+            self._source.lookup(f"{self._name}/values", node + step)
+            for step in (-1, 1, -columns, columns)
+        )
+        return np.where(is_inner, left + right + above + below - 4 * self.values, 0)
+
+    def _depth(self) -> Value:
+        column, row = self.lattice.column_and_row(self._source.column(INDEX))
+        across = np.minimum(column, self.lattice.columns - 1 - column)
+        return np.minimum(across, np.minimum(row, self.lattice.rows - 1 - row))

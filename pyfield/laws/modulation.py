@@ -9,11 +9,12 @@ import numpy as np
 
 from ..compiler.graph import Value
 from ..compiler.kernel import Results, Source, is_tracing, whole_index
+from ..core.program import Variant
 from ..limits import MAX_SPECIES
 from .declarations import Stage
 from .effect import Modulation
 from .lifting import blamed, for_each, one_number
-from .views import LEAST_GAIN, BodyView, ColumnView, ParticleView, Variant
+from .views import LEAST_GAIN, BodyView, ColumnView, ParticleView
 
 CONDITIONS: dict[str, Callable[[ColumnView], Value]] = {
     "fast": lambda p: p.vx * p.vx + p.vy * p.vy > 0.9,
@@ -49,7 +50,7 @@ def modify_centre(source: Source, stage: Stage, variant: Variant) -> Results:
     """The same factor for a resting particle at the body, for what acts there, such as a source."""
     strength, _ = _asked(_AtTheBody(source), stage, variant)
     factor = 1 if strength is None else one_number(strength, "a modifier beside a source")
-    return Results(numbers={"box.gain": source.number("box.gain") * factor})
+    return Results(numbers={"modified._gain": source.number("modified._gain") * factor})
 
 
 def shield(source: Source, stage: Stage, variant: Variant, conditional: bool) -> Results:
@@ -76,7 +77,7 @@ def _asked(source: Source, stage: Stage, variant: Variant) -> Modulation:
     with blamed(stage.declaration, stage.function):
         views = ParticleView(source, stage, variant), BodyView(source, stage, variant)
         strength, where = Modulation._make(stage(*views))
-        if stage.built_in:
+        if not stage.checked:
             return Modulation(strength, where)
         if strength is not None:
             strength = for_each(strength, source)
@@ -94,7 +95,7 @@ def _meets_conditions(source: Source) -> Value:
 
 class _AtTheBody:
     def __init__(self, source: Source) -> None:
-        self.number, self.lookup, self.python = source.number, source.lookup, source.python
+        self.number, self.lookup = source.number, source.lookup
 
     def column(self, name: str) -> Any:
         value = self.number(f"box.origin_{name}" if name in ("x", "y") else "field.zero")

@@ -3,49 +3,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ..compiler.graph import NotTraceable, Value
+from ..compiler.graph import Value
 from ..compiler.kernel import OTHER, Source, is_tracing, whole_index
 from ..compiler.noise import noise
+from ..core.program import Variant
 from ..markup.values import nearest
-from .columns import undeclared
 from .copies import own_copy, refuse_write
-from .declarations import Stage, Traced, registry
+from .declarations import AT_THE_BODY, Stage, Traced, registry
 from .effect import Pair, unpack
-from .grids import Grid, Lattice, blended
+from .grids import Grid, blended, lattice_of
 
 # A particle slows over this many pixels as it nears its place in a halo.
 _HALO_SOFTNESS = 24.0
 # A screen lets this much through where it should let nothing, so that it can be divided out.
 LEAST_GAIN = 2.0**-20
-# These kinds of stage have one strength: that at their body.
-AT_THE_CENTRE = ("once", "rate", "source")
 _OF_FIELD = ("width", "height", "count", "max_speed", "damping", "step")
-
-
-class Variant(NamedTuple):
-    """What shapes a stage's kernel besides its function. Numbers are not here."""
-
-    engaged: bool = False
-    shaped: bool = False
-    # Its body has several forces, which all measure from where the first one found a particle.
-    grouped: bool = False
-    # Modifiers scale its strength; conditions or modifiers limit where it acts.
-    modulated: bool = False
-    filtered: bool = False
-    has_mass: bool = False
-    has_held: bool = False
-    ambient: bool = False
-    # The values of its parameters that are not numbers.
-    texts: tuple[tuple[str, Hashable], ...] = ()
-
-    def __repr__(self) -> str:
-        return "|".join(name for name, on in self._asdict().items() if on) or "plain"
 
 
 def no_such(owner: str, name: str, known: list[str], cure: str) -> AttributeError:
@@ -61,17 +39,10 @@ class ColumnView:
     _prefix = ""
 
     def __init__(self, source: Source, reader: Traced | None = None) -> None:
-        vars(self).update(_source=source, _reader=reader, _copies=reader and not reader.built_in)
+        vars(self).update(_source=source, _reader=reader, _copies=reader and reader.checked)
 
     def _own(self, value: Value, name: str) -> Value:
         return own_copy(value, name) if self._copies else value
-
-    def column(self, name: str) -> Value:
-        """A column by name. One that nobody has declared starts at 0."""
-        column = registry.columns.setdefault(name, undeclared("yours"))
-        if column.dtype != "float32" and is_tracing():
-            raise NotTraceable(f"it reads {name}, which is an integer")
-        return self._own(self._source.column(self._prefix + name), name)
 
     @property
     def speed(self) -> Value:
@@ -80,14 +51,12 @@ class ColumnView:
 
     @property
     def held(self) -> Value:
-        return self.column("holder") != 0
+        return self._source.column(self._prefix + "holder") != 0
 
     def __getattr__(self, name: str) -> Value:
         if name in registry.columns and name != "id":
             return self._own(self._source.column(self._prefix + name), name)
-        known = [
-            n for n, c in registry.columns.items() if c.bounds and not (c.owner and c.built_in)
-        ]
+        known = [n for n, c in registry.columns.items() if c.bounds and (c.counted or not c.owner)]
         known += ["seed"]
         known += [n for n in dir(type(self)) if not n.startswith("_")]
         raise no_such("particles have", name, known, "Declare more in state=")
@@ -191,12 +160,12 @@ class ParticleView(ColumnView):
 
     def sample(self, grid: Grid, x: Value = None, y: Value = None) -> Value:
         """The grid's value at the particle, or at that place."""
-        corners = lattice_of(self._source, grid).corners(*self._place(x, y))
+        corners = lattice_of(self._source, grid.block).corners(*self._place(x, y))
         return blended(self._nodes(grid), corners)
 
     def gradient(self, grid: Grid, x: Value = None, y: Value = None) -> Pair:
         """Its slope per pixel there, by central differences."""
-        lattice, at = lattice_of(self._source, grid), self._nodes(grid)
+        lattice, at = lattice_of(self._source, grid.block), self._nodes(grid)
         corners, scale = lattice.corners(*self._place(x, y), inset=1), 0.5 / lattice.cell
         across = blended(lambda node: at(node + 1) - at(node - 1), corners)
         down = blended(
@@ -205,7 +174,7 @@ class ParticleView(ColumnView):
         return across * scale, down * scale
 
     def _nodes(self, grid: Grid) -> Callable[[Value], Value]:
-        return lambda index: self._source.lookup(f"{grid.name}.values", index)
+        return lambda index: self._source.lookup(f"{grid.block}/values", index)
 
     def _place(self, x: Value, y: Value) -> Pair:
         return (self._source.column("x"), self._source.column("y")) if x is None else (x, y)
@@ -215,10 +184,6 @@ def random(source: Source, stream: Value) -> Value:
     """Each stream has its own number for each particle, step and seed."""
     salt = noise(source.number("field.beat"), noise(source.number("field.phase"), stream))
     return noise(source.column("seed"), salt)
-
-
-def lattice_of(source: Source, grid: Grid) -> Lattice:
-    return Lattice(*(source.number(f"{grid.name}.{name}") for name in Lattice._fields))
 
 
 class NeighbourView(ColumnView):
@@ -273,6 +238,33 @@ class FieldView:
         return self._source.number(f"field.{name}")
 
 
+class ShapeView:
+    """`body.shape`: `columns` and `rows` of pixels, which are 0 if there is none.
+
+    `revision` goes up with each new one. `colors` is 0 for opacities alone, 1 for a picture to draw
+    in the field's colours and 2 for one in its own. `frame_left`, `frame_top`, `frame_width` and
+    `frame_height` are shares of the box, and all 0 if it is to be fitted into that.
+    """
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    def __getattr__(self, name: str) -> Value:
+        return self._source.number(f"shape.{name}")
+
+    def pixel(self, column: Value, row: Value) -> list[Value]:
+        """Red, green, blue and opacity, from 0 to 255. Past an edge is that edge."""
+        columns, rows = np.maximum(self.columns, 1), np.maximum(self.rows, 1)
+        at = 4 * (whole_index(row, rows) * columns + whole_index(column, columns))
+        return [self._source.lookup("shape/pixels", at + channel) for channel in range(4)]
+
+
+def buffer_entry(source: Source, stage: Stage, name: str, index: Value) -> tuple[str, Value]:
+    if name not in stage.declaration.buffers:
+        raise NameError(f'the body has no buffer "{name}"; declare it in buffers=')
+    return f"buffers/{name}", whole_index(index, source.number("buffers.capacity"))
+
+
 class BodyView:
     """`body`: the force's parameters and kept numbers by name, and the body's own values."""
 
@@ -312,16 +304,19 @@ class BodyView:
         return self._source.number(f"{self._box_name}.{name}")
 
     def _gain(self) -> Value:
-        if self._stage.kind in AT_THE_CENTRE:
-            return self._box("gain")
+        if self._stage.kind in AT_THE_BODY:
+            return self._force("_gain")
         gain = self._source.column("_gain")
         gain = np.where(abs(gain) > LEAST_GAIN, gain, 0)
         # A law that runs in numpy may take the strength for one number, and mostly it is.
-        plain = not (is_tracing() or self._stage.built_in) and len(gain) and np.ptp(gain) == 0
+        plain = self._stage.checked and not is_tracing() and len(gain) and np.ptp(gain) == 0
         return gain[0] if plain else gain
 
     def _centre(self, axis: str) -> Value:
         return self._box(axis if self._stage.declaration.boxed else f"origin_{axis}")
+
+    def _entry(self, name: str, index: Value) -> Value:
+        return self._source.lookup(*buffer_entry(self._source, self._stage, name, index))
 
     def _pick_color(self, share: Value) -> tuple[Value, Value, Value]:
         index = whole_index(share * self._box("colors"), np.maximum(self._box("colors"), 1))
@@ -353,8 +348,13 @@ _OF_BODY: dict[str, Callable[[BodyView], Any]] = {
     # The body that `data-pair` names, with the parameters of its own force of this name.
     "paired": lambda body: body._box("paired") > 0,
     "pair": lambda body: BodyView(body._source, body._stage, body._variant, ("pair", "partner")),
-    # For numpy alone: `data-target`, the picture that the page found, and a dict that lasts.
-    "target": lambda body: body._source.python("box.target"),
-    "shape": lambda body: body._source.python("box.shape"),
-    "cache": lambda body: body._source.python("force.cache"),
+    # What marks the particles that this force on this body holds or has made. It is never 0.
+    "key": lambda body: body._force("_key"),
+    # Whether `data-when` or `data-affects` keeps it from some particles.
+    "is_conditional": lambda body: body._box("conditional") > 0,
+    # With needs=("shape",): the picture that the page has found.
+    "shape": lambda body: ShapeView(body._source),
+    # `body.buffer("name", index)`: an entry. `buffer_length` is the most that a buffer holds.
+    "buffer": lambda body: body._entry,
+    "buffer_length": lambda body: body._source.number("buffers.capacity"),
 }

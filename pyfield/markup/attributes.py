@@ -30,7 +30,7 @@ class Attributes:
     def __init__(self, given: Mapping[str, object]) -> None:
         self._given = given
         self._asked: set[str] = set()
-        self._problems: dict[tuple[str, str], Problem] = {}
+        self._problems: dict[str, Problem] = {}
 
     def __contains__(self, name: str) -> bool:
         return name in self._given
@@ -65,8 +65,8 @@ class Attributes:
 
     def note_misspelt_names(self) -> None:
         """Call it last: it compares the names that nobody asked for with those that were missed."""
-        missing = sorted(self._asked - self._given.keys())
-        for name in self._given.keys() - self._asked:
+        missing = sorted(name for name in self._asked if name not in self._given)
+        for name in [name for name in self._given if name not in self._asked]:
             # Only long names: "range" is too like other people's "change" and "ranges".
             close = nearest(name, (known for known in missing if len(known) > 5), 0.86)
             if close and close not in name:
@@ -74,7 +74,7 @@ class Attributes:
 
     def _note(self, name: str, message: str, word: str = "") -> None:
         problem = Problem(message, as_attribute(name), str(self._given[name])[:200])
-        self._problems.setdefault((name, word), problem)
+        self._problems.setdefault(f"{name} {word}", problem)
 
 
 def _few_names(value: object) -> tuple[str, ...]:

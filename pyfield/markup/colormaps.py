@@ -24,7 +24,7 @@ def read_colormap(value: object) -> tuple[Color, ...]:
     name = clean(value)
     # As in matplotlib.
     if name.endswith("_r") and name[:-2] in COLORMAPS:
-        return read_colormap(name[:-2])[::-1]
+        return tuple(reversed(read_colormap(name[:-2])))
     try:
         colors = read_colors(COLORMAPS.get(name, value))
     except PyfieldError:

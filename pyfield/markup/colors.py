@@ -6,12 +6,10 @@ import colorsys
 import re
 from typing import Any
 
-import numpy as np
-
 from ..errors import PyfieldError
 from ..limits import MAX_COLORS, check_limit
 from .color_names import HEX_BY_NAME
-from .values import clean, nearest, quote, read_angle, read_number
+from .values import clean, is_list, nearest, quote, read_angle, read_number
 
 Color = tuple[int, int, int]
 
@@ -20,16 +18,16 @@ _FUNCTION = re.compile(r"(rgb|hsl)a? ?\(([^()]*)\)")
 _ONE_COLOR = re.compile(r"[a-z]+ ?\([^()]*\)|[^ ,;]+")
 
 
-def read_color(value: object) -> Color:
+def read_color(value: Any) -> Color:
     """Red, green and blue in 0..255, from a name, hex, `rgb()`, `hsl()` or three numbers."""
-    if isinstance(value, tuple | list | np.ndarray) and len(value) == 3:
+    if is_list(value) and len(value) == 3:
         return _rounded(*map(read_number, value))
     text = clean(value)
     if text in HEX_BY_NAME:
         text = "#" + HEX_BY_NAME[text]
     if match := _HEX.fullmatch(text):
         digits = match[1] if len(match[1]) > 4 else "".join(digit * 2 for digit in match[1])
-        return _rounded(*bytes.fromhex(digits[:6]))
+        return _rounded(*(int(digits[at : at + 2], 16) for at in (0, 2, 4)))
     if (match := _FUNCTION.fullmatch(text)) and len(parts := re.findall("[^ ,/]+", match[2])) > 2:
         if match[1] == "rgb":
             return _rounded(*(read_number(part, {"%": 2.55}) for part in parts[:3]))
@@ -41,7 +39,7 @@ def read_color(value: object) -> Color:
     raise PyfieldError(f"{quote(value)} is not a colour; {cure}")
 
 
-def read_colors(value: object) -> tuple[Color, ...]:
+def read_colors(value: object, most: int = MAX_COLORS) -> tuple[Color, ...]:
     """One colour or several, as a list or as text separated by commas or spaces."""
     entries: list[object]
     if isinstance(value, str):
@@ -50,8 +48,13 @@ def read_colors(value: object) -> tuple[Color, ...]:
         entries = list(value)
     else:
         entries = [value]
-    check_limit(len(entries), MAX_COLORS, "colours")
+    check_limit(len(entries), most, "colours")
     return tuple(map(read_color, entries))
+
+
+def pack_color(color: Color) -> int:
+    """As one number, which float32 holds exactly."""
+    return color[0] + 256 * color[1] + 65536 * color[2]
 
 
 def brightness(color: tuple[Any, Any, Any]) -> Any:

@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
-from os import PathLike, fspath
+from os import PathLike
 
 from ..errors import LimitError, PyfieldError
 from ..limits import check_limit
-from .values import nearest, quote
+from .values import nearest, quote, visible
 
 SHAPES = (
     *("circle", "square", "triangle", "star", "strip", "heart", "leaf", "snowflake"),
     *("bubble", "streak", "glow", "sparkle"),
 )
+# These point up, where the others point right.
+UPRIGHT = ("triangle", "star", "heart")
 _NAMES = {name + ending: name for name in SHAPES for ending in ("", "s")}
 _NAMES |= {"leaves": "leaf", "snow": "snowflake", "dot": "circle", "dots": "circle"}
 # Words that are a letter away from a name, and that people do want drawn.
@@ -25,12 +27,12 @@ MAX_SHAPE_TEXT = 32
 # Large, because an image may be written out as a data: URL.
 MAX_SHAPES_LENGTH = 200_000
 
-_QUOTED = r""" "[^"]*" | '[^']*' | “[^”]*” | ‘[^’]*’ """
+_QUOTED = "\"[^\"]*\"|'[^']*'|“[^”]*”|‘[^’]*’"
+# Its groups are an address, text in quotes and a bare word.
 _ENTRY = re.compile(
-    rf"""url\s*\(\s*(?P<url> {_QUOTED} | (?: [^()] | \([^()]*\) )*+ ) \s*\)
-    | (?P<quoted> {_QUOTED} ) (?= [\s,;，、] | $ )
-    | (?P<bare> [^\s,;，、]+ )""",
-    re.IGNORECASE | re.VERBOSE,
+    rf"url\s*\((\s*(?:{_QUOTED})\s*|[^()]*(?:\([^()]*\)[^()]*)*)\)"
+    rf"|({_QUOTED})(?=[\s,;，、]|$)|([^\s,;，、]+)",
+    re.IGNORECASE,
 )
 _LIST = re.compile(r"""\s*\[(\s*["'].*)\]\s*""", re.DOTALL)
 _ADDRESS = re.compile(r"(https?://|data:|blob:).*|.+\.(png|jpe?g|gif|webp|avif|svg)(\?.*)?", re.I)
@@ -39,7 +41,6 @@ _MODIFIERS = "[\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*"
 _CHARACTER = re.compile(f"[\U0001f1e6-\U0001f1ff]{{2}}|.{_MODIFIERS}(?:\u200d.{_MODIFIERS})*")
 # Emoji that are newer than this Python are still unassigned, Cn. Icon fonts use Co.
 _SYMBOLS = ("So", "Sm", "Sk", "Cn", "Co")
-_INVISIBLE = str.maketrans({"\u200b": None, "\ufeff": None})
 
 
 def read_shapes(value: object) -> tuple[str, ...]:
@@ -76,33 +77,33 @@ def shape_text(shape: str) -> str:
 
 def _text_of(item: object) -> str:
     if isinstance(item, PathLike):
-        return f'url("{fspath(item)}")'
+        return f'url("{item}")'
     if isinstance(item, bool) or not isinstance(item, str | int):
         raise PyfieldError(f"{quote(item)} is not a shape; give a name, characters or url(...)")
-    return str(item).encode(errors="replace").decode().translate(_INVISIBLE)
+    return visible(str(item))
 
 
 def _entries(text: str) -> Iterator[str]:
     listed = _LIST.fullmatch(text)
     for entry in _ENTRY.finditer(listed[1] if listed else text):
-        if entry["url"] is not None:
-            yield _image(entry["url"])
-        elif entry["bare"]:
-            yield from _bare(entry["bare"])
+        if entry[1] is not None:
+            yield _image(entry[1])
+        elif entry[3]:
+            yield from _bare(entry[3])
         elif listed:
             # In a list written out as text, the quotes belong to the list.
-            yield from _entries(entry["quoted"][1:-1])
-        elif words := " ".join(entry["quoted"][1:-1].split()):
+            yield from _entries(entry[2][1:-1])
+        elif words := " ".join(entry[2][1:-1].split()):
             yield _quoted(words)
 
 
 def _image(address: str) -> str:
     address = address.strip()
-    if re.fullmatch(_QUOTED, address, re.VERBOSE):
+    if re.fullmatch(_QUOTED, address):
         address = address[1:-1].strip()
     if not address:
         raise PyfieldError("url() needs the address of an image")
-    return 'url("{}")'.format(address.replace('"', "%22"))
+    return 'url("' + address.replace('"', "%22") + '")'
 
 
 def _bare(word: str) -> Iterator[str]:
@@ -148,7 +149,7 @@ def _split_symbols(word: str) -> Iterator[str]:
         character = match[0]
         is_symbol = character[0] > "\xff" and unicodedata.category(character[0]) in _SYMBOLS
         if is_symbol or "\ufe0f" in character or "\u20e3" in character:
-            yield from filter(None, (letters, character))
+            yield from (part for part in (letters, character) if part)
             letters = ""
         else:
             letters += character

@@ -6,12 +6,11 @@ import difflib
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 
 from ..errors import PyfieldError
-from ..limits import MAX_VALUE_LENGTH, check_limit
+from ..limits import MAX_PARTICLES, MAX_VALUE_LENGTH, check_limit
 
-_LOOKALIKES = str.maketrans({"\u2212": "-", "\u2013": "-", "\u200b": None, "\ufeff": None})
 _QUANTITY = re.compile(r"([+-]?) ?([\d.,][\d., _']*?)(e[+-]?\d+)? ?([a-z°%]*)")
 _PLAIN = re.compile(r"\d+[.,]?\d*|[.,]\d+")
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2},\d{3}")
@@ -25,12 +24,22 @@ def clean(value: object) -> str:
     """Lower-case text with single spaces, and look-alike characters made plain."""
     text = str(value)
     check_limit(len(text), MAX_VALUE_LENGTH, "characters in one value")
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_LOOKALIKES).lower().split())
+    text = re.sub("[\u2212\u2013]", "-", unicodedata.normalize("NFKC", visible(text)))
+    return " ".join(text.lower().split())
+
+
+def visible(text: str) -> str:
+    """Half a surrogate pair, which a script can pass, could not be printed."""
+    return re.sub("[\ud800-\udfff]", "?", re.sub("[\u200b\ufeff]", "", text))
+
+
+def is_list(value: object) -> bool:
+    """A list, a tuple or an array."""
+    return isinstance(value, Sized) and not isinstance(value, str | Mapping)
 
 
 def quote(value: object) -> str:
-    # Half a surrogate pair, which a script can pass, could not be printed.
-    text = str(value).encode(errors="replace").decode()
+    text = visible(str(value))
     return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
 
 
@@ -40,7 +49,7 @@ def read_number(value: object, units: Mapping[str, float] | None = None) -> floa
     # `clean` would turn 10² into 102.
     if match is None or re.search("[⁰¹²³⁴-⁹⁻]", str(value)):
         raise PyfieldError(f"{quote(value)} is not a number")
-    sign, digits, exponent, unit = match.groups(default="")
+    sign, digits, exponent, unit = match.groups("")
     if unit and unit not in (units or {}):
         cure = f"use {' or '.join(units)}" if units else "this value takes none"
         raise PyfieldError(f'{quote(value)} has the unit "{unit}"; {cure}')
@@ -53,7 +62,7 @@ def read_number(value: object, units: Mapping[str, float] | None = None) -> floa
 def _plain_digits(digits: str, value: object) -> str:
     if _AMBIGUOUS.fullmatch(digits):
         whole, decimal = digits.replace(",", ""), float(digits.replace(",", "."))
-        raise PyfieldError(f"{quote(value)} is ambiguous; write {whole} or {decimal}")
+        raise PyfieldError(f"{quote(value)} is ambiguous; write {whole} or {decimal:g}")
     if _PLAIN.fullmatch(digits):
         return digits.replace(",", ".")
     if grouped := _GROUPED.fullmatch(digits):
@@ -87,6 +96,15 @@ def read_flag(value: object) -> bool:
     if text in _ON or text in _OFF:
         return text in _ON
     raise PyfieldError(f"{quote(value)} is neither true nor false")
+
+
+def read_count(value: object) -> int:
+    """Of particles."""
+    count = read_whole(value)
+    if count < 0:
+        raise PyfieldError(f"{quote(value)} is negative")
+    check_limit(count, MAX_PARTICLES, "particles")
+    return count
 
 
 def read_names(value: object) -> tuple[str, ...]:

@@ -2,12 +2,11 @@
 
 from importlib import import_module
 
-from .artist import Artist
 from .looks import LOOKS, look
 from .sketch import Picture, Points, Segments, Sketch, Sprites
 
-__all__ = ["LOOKS", "Artist", "Picture", "Points", "Segments", "Sketch", "Sprites", "look"]
+__all__ = ["LOOKS", "Picture", "Points", "Segments", "Sketch", "Sprites", "look"]
 
 # Importing a module declares its looks, in the order that the manual lists them.
-for _module in ("lines", "images", "flow", "of_forces"):
+for _module in ("particles", "lines", "images", "flow", "of_forces"):
     import_module(f"{__name__}.{_module}")

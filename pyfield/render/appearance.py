@@ -6,7 +6,7 @@ import numpy as np
 
 from ..compiler.graph import Value
 from ..compiler.kernel import Results, Source, whole_index
-from ..engine.integrator import MARGIN
+from ..core.world import MARGIN
 from ..engine.population import AREA_PER_PARTICLE, SIZES
 from ..laws.columns import AMBIENT, CHANNELS, THROWN
 from ..laws.effect import pack, unpack, wave
@@ -15,8 +15,6 @@ from ..markup.colors import brightness
 from .style import RGB, ramp, warmed
 
 COLOR_BY = ("none", "speed", "heat", "species")
-# A kernel reads these only in a field that has them.
-OPTIONAL_COLUMNS = ("holder", "charge", "species", "red", "opacity")
 _FADE_STEPS = 40
 _FAST = 4.0
 _QUIET = np.float32(0.45)
@@ -30,8 +28,8 @@ def find_species(source: Source) -> Results:
     return Results(sums={"style.has_species": source.column("species") > 0})
 
 
-def appearance(source: Source, has: frozenset[str], mapped: str) -> Results:
-    """`mapped` is "" for no colormap, "any" for one of `COLOR_BY`, or the column to colour by."""
+def appearance(source: Source, has: tuple[str, ...]) -> Results:
+    """`has` names the optional columns that the field has, and "mapped" if it uses a colormap."""
     column, number = source.column, source.number
     seed, size, now = column("seed"), column("size"), number("field.step")
     z, back = column("z"), number("style.blend") - 1
@@ -52,7 +50,7 @@ def appearance(source: Source, has: frozenset[str], mapped: str) -> Results:
     shown = np.where(
         column("origin") == THROWN, number("style.shows_thrown"), number("style.shows_ambient")
     )
-    presence = presence * shown * number("style.fade")
+    presence = presence * shown
     if "opacity" in has:
         presence = presence * column("opacity")
 
@@ -101,13 +99,13 @@ def appearance(source: Source, has: frozenset[str], mapped: str) -> Results:
             "_drawn_x": x,
             "_drawn_y": y,
             "_drawn_radius": radius * nearness * nearness,
-            "_drawn_color": pack(*_color(source, has, mapped, speed, warmth)),
+            "_drawn_color": pack(*_color(source, has, speed, warmth)),
             "_drawn_alpha": np.minimum(alpha, 1) * presence * (1 + 0.6 * depth * np.minimum(z, 0)),
         }
     )
 
 
-def _color(source: Source, has: frozenset[str], mapped: str, speed: Value, warmth: Value) -> RGB:
+def _color(source: Source, has: tuple[str, ...], speed: Value, warmth: Value) -> RGB:
     column, number = source.column, source.number
     cools, by = number("style.cools"), number("style.color_by")
     own = fraction(column("seed") * 97)
@@ -125,8 +123,8 @@ def _color(source: Source, has: frozenset[str], mapped: str, speed: Value, warmt
         color = np.where(by_species | (number("style.has_species") > 0), of_species, color)
         warmth = np.where(by_species, 0, warmth)
     channels = warmed(source, unpack(color), warmth)
-    if mapped:
-        level, is_mapped = _level(source, mapped, speed)
+    if "mapped" in has:
+        level, is_mapped = _level(source, speed)
         on_map = ramp(source, level)
         lift = np.maximum(number("style.dimmest") - brightness(on_map), 0)
         channels = _choose(is_mapped, [np.minimum(c + lift, 255) for c in on_map], channels)
@@ -135,21 +133,22 @@ def _color(source: Source, has: frozenset[str], mapped: str, speed: Value, warmt
     return channels
 
 
-def _level(source: Source, mapped: str, speed: Value) -> tuple[Value, Value]:
+def _level(source: Source, speed: Value) -> tuple[Value, Value]:
     """A particle's place on the colormap, and whether that is its colour."""
     low, high, given, by = (
         source.number(f"style.color_{name}")
         for name in ("range_low", "range_high", "range_given", "by")
     )
     span = np.where(high == low, np.float32(1e-6), high - low)
-    if mapped != "any":
-        return (source.column(mapped) - low) / span, True
     heat, species = (by == COLOR_BY.index(name) for name in ("heat", "species"))
     value = np.where(
         heat, source.column("heat"), np.where(species, source.column("species"), speed)
     )
     usual = np.where(heat, 1, np.where(species, source.number("style.colormaps") - 1, _FAST))
-    level = np.where(given > 0, (value - low) / span, value / usual)
+    # Any other column has been copied to `_level`.
+    is_other = by == len(COLOR_BY)
+    value = np.where(is_other, source.column("_level"), value)
+    level = np.where(is_other | (given > 0), (value - low) / span, value / usual)
     has_map = source.number("style.colormaps") > 0
     return level, has_map | ((by > 0) & ~species)
 

@@ -41,8 +41,10 @@ ANIMATED = (".gif", ".webp", ".png")
 class Drawable(Protocol):
     """What this needs of a `Field`."""
 
-    options: Any
-    internals: Any
+    artist: Any
+
+    @property
+    def options(self) -> Any: ...
 
     @property
     def width(self) -> float: ...
@@ -73,7 +75,7 @@ def _render(
     with np.errstate(all="ignore"):
         _lay_soft_parts(canvas, picture, (field.width, field.height))
         if light.trail:
-            strokes = field.internals.artist.strokes_after(film.step)
+            strokes = field.artist.strokes_after(film.step)
             film.fade(light.step, light.trail)
             if strokes:
                 film.lay(strokes, canvas.adds)

@@ -8,14 +8,13 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from ..compiler.graph import Value
 from ..compiler.kernel import Kernel
+from ..engine.memory import Memory
 from ..engine.rows import Names, Rows
-from ..engine.store import Store, declared
 from .film import FADES
 from .lighting import trail_steps
 from .particles import paths
@@ -28,7 +27,7 @@ _MOST_PLACES = 1_500_000
 class _Moment:
     """A source for kernels: the particles as they were, and the style as it is now."""
 
-    def __init__(self, store: Store, span: int) -> None:
+    def __init__(self, store: Memory, span: int) -> None:
         self._store, self.span = store, span
         self._numbers = store.field.array.copy()
         self._columns = {name: store[name].copy() for name in store.kept}
@@ -37,16 +36,13 @@ class _Moment:
     def column(self, name: str) -> Value:
         if name in self._columns:
             return self._columns[name]
-        return np.full(len(self._columns["x"]), declared(name).initial, np.float32)
+        return np.full(len(self._columns["x"]), self._store.declared(name).initial, np.float32)
 
     def number(self, name: str) -> Value:
         return self._from(name)[0]
 
     def lookup(self, name: str, index: Value) -> Value:
         return self._from(name).take(np.asarray(index).astype(np.intp), mode="clip")
-
-    def python(self, name: str) -> Any:
-        raise LookupError(name)
 
     def strokes(self, appearance: Kernel) -> Strokes:
         kept = self._columns
@@ -59,17 +55,17 @@ class _Moment:
         block, _, entry = name.partition(".")
         if block == "field":
             return self._numbers[self._store.field.index[entry] :]
-        return self._store.block(block).view(entry)
+        return self._store.find(name, {})
 
 
 class History:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Memory) -> None:
         self._store = store
         self._moments: deque[_Moment] = deque()
 
     def runs(self, first: int, steps: int) -> Iterator[int]:
         """Cut steps into runs, for the caller to take. It records after those that it needs."""
-        self._store.block("style")["shows_ambient"] = 1
+        self._store.blocks["style"]["shows_ambient"] = 1
         trail = math.ceil(trail_steps(Rows(Names(self._store), slice(0))))
         span = max(math.ceil(trail * self._store.count / _MOST_PLACES), 1)
         now, end = first, first + steps
@@ -84,7 +80,7 @@ class History:
 
     def strokes(self, after: float, appearance: Kernel) -> Strokes | None:
         """Those of the steps after that one, faded as far as they have by now."""
-        field, trail = self._store.field, self._store.block("style")["trail_steps"]
+        field, trail = self._store.field, self._store.blocks["style"]["trail_steps"]
         found = []
         for moment in self._moments:
             if moment.step > max(after, field["step"] - trail):

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from ..compiler.graph import Value
-from .looks import DrawnView, StyleView, look
+from .looks import DrawnView, StyleView, stock_look
 from .sketch import Density
 
 # The usual opacity of a particle.
@@ -19,7 +19,7 @@ def _radius(style: StyleView, count: Value) -> Value:
     return np.sqrt(style.width * style.height / (math.pi * _OPACITY * np.maximum(count, 1)))
 
 
-@look(dots=False)
+@stock_look(dots=False)
 def metaballs(p: DrawnView, style: StyleView) -> Density:
     """Particles melt into liquid blobs where they crowd."""
     most = style.width * style.height / 900
@@ -30,7 +30,7 @@ def metaballs(p: DrawnView, style: StyleView) -> Density:
     return Density(p.x, p.y, radius, alpha, spread=8, low=1.7, high=2.1)
 
 
-@look(dots=False)
+@stock_look(dots=False)
 def heatmap(p: DrawnView, style: StyleView) -> Density:
     """A smooth map of where particles are, warmer where they crowd."""
     return Density(p.x, p.y, _radius(style, style.count), p.alpha, spread=22, low=0, high=5)

@@ -6,8 +6,8 @@ import math
 
 import numpy as np
 
-from ..engine.bodies import AppliedForce
-from ..engine.world import World
+from ..core.applied import AppliedForce
+from ..core.world import World
 from . import lettering
 from .sketch import Sketch
 
@@ -35,7 +35,7 @@ def draw_inspection(sketch: Sketch, world: World) -> None:
 def _draw_reach(
     sketch: Sketch, force: AppliedForce, color: tuple[int, int, int], alpha: float
 ) -> None:
-    box, declaration = force.body.box.numbers, force.declaration
+    box, declaration = force.body.box, force.force
     x, y = box["origin_x"], box["origin_y"]
     if "angle" in declaration.params:
         heading = math.radians(force.numbers["angle"])

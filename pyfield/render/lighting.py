@@ -56,7 +56,10 @@ def lighting(source: Source) -> Results:
     }
     for stop in range(RAMP_STOPS):
         numbers[f"ramp{stop}"] = pack(*ramp(source, np.float32(stop / (RAMP_STOPS - 1))))
-    return Results(numbers={f"style.{name}": value for name, value in numbers.items()})
+    # Without parallax, nothing would ease these back.
+    leaning = (f"field.{name}_{axis}" for name in ("lean", "leaning") for axis in "xy")
+    kept = {name: number(name) * (number("field.parallax") > 0) for name in leaning}
+    return Results(numbers={f"style.{name}": value for name, value in numbers.items()} | kept)
 
 
 def follow_pointer(source: Source) -> Results:

@@ -5,21 +5,21 @@ from __future__ import annotations
 import numpy as np
 
 from .appearance import fraction
-from .looks import DrawnView, StyleView, look
+from .looks import DrawnView, StyleView, stock_look
 from .sketch import Segments
 
 
-@look
+@stock_look
 def dots(p: DrawnView, style: StyleView) -> None:
     """Points of light that warm with heat and speed."""
 
 
-@look
+@stock_look
 def trails(p: DrawnView, style: StyleView) -> None:
     """The same, with a trail at any size and count."""
 
 
-@look(over="links")
+@stock_look(over="links")
 def links(p: DrawnView, q: DrawnView, style: StyleView) -> Segments:
     """Nearby particles are joined by lines, like a constellation."""
     dx, dy = q.x - p.x, q.y - p.y

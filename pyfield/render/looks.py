@@ -4,43 +4,52 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, overload
 
 import numpy as np
 
 from ..compiler.graph import NotTraceable, Value
-from ..compiler.kernel import Results, Source, is_tracing, whole_index
+from ..compiler.kernel import INDEX, Results, Source, is_tracing, whole_index
+from ..compiler.noise import noise
 from ..compiler.symbols import node_of
-from ..engine.store import MOST_LINKS
 from ..errors import PyfieldError
 from ..laws.declarations import Traced, read_state, registry
 from ..laws.effect import pack
+from ..laws.grids import blended, lattice_of
 from ..laws.lifting import blamed
+from ..laws.pairs import search_columns
 from ..laws.views import ColumnView, no_such
 from ..markup.colors import read_color
 from ..markup.values import quote, read_choice
 from .appearance import fraction
-from .sketch import Density, Mark
+from .sketch import Density, Mark, Sprites
 from .style import ramp
 
 _DRAWN = ("x", "y", "radius", "color", "alpha")
-_MOST_LINKED = 1400
 _NOWHERE = np.float32(-1e5)
+# With no `link-distance`, a larger crowd has only this many of its particles joined.
+_MOST_JOINED = 6000
 
+# By the name that `render` gives.
 LOOKS: dict[str, Look] = {}
-# Looks that are drawn beside any other while a force is at work.
-OF_FORCES: dict[str, Look] = {}
+# Those of the particles themselves, and those that are drawn while a force is at work.
+OTHER_LOOKS: dict[str, Look] = {}
 
 
 class Look(Traced):
     """The keywords are those of `@look`.
 
     over      "particles" calls `function(p, style)` elementwise, "arrays" does so without
-              compiling, and "links" calls `function(p, q, style)` for each link
+              compiling, "links" calls `function(p, q, style)` for each link, and "flow" has a
+              lattice of probes for `p`, whose velocity is the flow that the forces make
     dots      whether the particles themselves are drawn over it
     state     values that each particle keeps for it
     follow    `follow(p)` gives new values for that state after every step
+    reach     over links, `reach(p, style)` is how far each particle links; 0 leaves it out
     force     it is no choice of `render`, and is drawn whenever the force of this name is at work
+    always    with `force`: also beside a look that draws no dots
+    checked   as for `@force`
     """
 
     def __init__(
@@ -52,26 +61,48 @@ class Look(Traced):
         dots: bool = True,
         state: Mapping[str, float] | None = None,
         follow: Callable[..., Any] | None = None,
+        reach: Callable[..., Any] | None = None,
         force: str = "",
+        always: bool = False,
+        checked: bool = True,
     ) -> None:
-        super().__init__(function)
+        super().__init__(function, checked)
         self.name = (name or function.__name__).lower()
-        self.over = read_choice(over, ("particles", "links", "arrays"), "kind of look")
-        self.dots, self.force = dots, force
-        self.follow = follow and Traced(follow)
+        self.over = read_choice(over, ("particles", "links", "flow", "arrays"), "kind of look")
+        self.dots, self.force, self.always, self.needs_python = dots, force, always, ""
+        self.follow = follow and Traced(follow, checked)
+        self.reach = Traced(reach, checked) if reach else Traced(_usual_reach, False)
         self.summary = " ".join((function.__doc__ or "").split("\n\n")[0].split())
         registry.columns |= read_state(state, self)
 
+    @property
+    def rows(self) -> str:
+        """The role whose rows it draws."""
+        return "look" if self.over in ("links", "flow") else ""
+
     def marks(self, source: Source) -> list[Any]:
-        """Each is `Points`, `Segments`, `Sprites`, or rows of RGBA to stretch over the field."""
+        """Each is a mark, or rows of RGBA to stretch over the field."""
         if self.over == "arrays" and is_tracing():
             raise NotTraceable("it works on whole arrays")
-        ends = ("_link_own", "_link_other") if self.over == "links" else ("",)
-        views = [DrawnView(source, end, self) for end in ends]
+        sources: list[Source] = [_Probes(source) if self.over == "flow" else source]
+        if self.over == "links":
+            sources = [_LinkEnd(source, f"look/{end}") for end in ("own", "other")]
         with blamed(self, self.function):
-            found = self(*views, StyleView(source))
+            found = self(*(DrawnView(one, self) for one in sources), StyleView(source))
             marks = [found] if isinstance(found, Mark | np.ndarray) else list(found or ())
-            return [_with_packed_color(mark) for mark in marks]
+            return [_in_its_turn(_with_packed_color(mark), source) for mark in marks]
+
+
+def _in_its_turn(mark: Any, source: Source) -> Any:
+    """While one set of options fades into the next, each has a share and shapes of its own."""
+    fade = source.number("style.fade")
+    if not isinstance(mark, Mark):
+        return mark * np.array([1, 1, 1, fade], np.float32)
+    if isinstance(mark, Sprites):
+        first = source.number("style.first_shape")
+        mark = mark._replace(shape=np.where(np.less(mark.shape, 0), -1, np.add(mark.shape, first)))
+    alphas = [name for name in mark._fields if name.startswith("alpha")]
+    return mark._replace(**{name: np.multiply(getattr(mark, name), fade) for name in alphas})
 
 
 def _with_packed_color(mark: Any) -> Any:
@@ -94,29 +125,45 @@ def look(function: Callable[..., Any], /) -> Look: ...
 @overload
 def look(**options: Any) -> Callable[[Callable[..., Any]], Look]: ...
 def look(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
-    """Declare a look, usable at once as `render`. `Look` lists the keywords."""
+    """Declare a look, usable at once as `render`. It replaces any look of the same name.
+
+    `Look` lists the keywords.
+    """
 
     def declare(function: Callable[..., Any]) -> Look:
         declared = Look(function, **options)
-        name, known = declared.name, OF_FORCES if declared.force else LOOKS
-        if not re.fullmatch(r"[^\W\d][\w-]*", name):
+        if not re.fullmatch(r"[^\W\d][\w-]*", declared.name):
             raise PyfieldError(
-                f'{quote(name)} cannot go in data-render; use @look(name="one-word")'
+                f'{quote(declared.name)} cannot go in data-render; use @look(name="one-word")'
             )
-        if name in known and known[name].built_in:
-            raise PyfieldError(f'"{name}" is a built-in look; call yours "my_{name}", say')
-        known[name] = declared
+        if declared.force:
+            OTHER_LOOKS[f"{declared.name} of a force"] = declared
+        else:
+            LOOKS[declared.name] = declared
         registry.revision += 1
         return declared
 
     return declare if function is None else declare(function)
 
 
+# The tests hold the built-in looks to be pure, so they run without the checks.
+stock_look = partial(look, checked=False)
+
+
+def of_the_particles(function: Callable[..., Any]) -> Look:
+    """For a way to draw the particles themselves, which the options choose between."""
+    declared = OTHER_LOOKS[function.__name__] = Look(function, checked=False)
+    return declared
+
+
 class DrawnView(ColumnView):
     """`p` in a look: `x`, `y`, `radius`, `color` and `alpha` as drawn, and every column."""
 
-    def __init__(self, source: Source, end: str, reader: Look) -> None:
-        super().__init__(_LinkEnd(source, end) if end else source, reader)
+    @property
+    def moved(self) -> tuple[Value, Value]:
+        """How far it went in the latest step."""
+        x, y = (self._source.column(a) - self._source.column(f"last_{a}") for a in "xy")
+        return x, y
 
     @property
     def links(self) -> Value:
@@ -135,11 +182,27 @@ class DrawnView(ColumnView):
 
 class _LinkEnd:
     def __init__(self, source: Source, end: str) -> None:
-        self.number, self.lookup, self.python = source.number, source.lookup, source.python
-        self._rows = source.column(end)
+        self.number, self.lookup, self._rows = source.number, source.lookup, source.column(end)
 
     def column(self, name: str) -> Value:
         return self.lookup(name, self._rows)
+
+
+class _Probes:
+    """The nodes of the flow's lattice, as particles."""
+
+    def __init__(self, source: Source) -> None:
+        self.number, self.lookup, node = source.number, source.lookup, source.column(INDEX)
+        x, y = lattice_of(source, "look").place(node)
+        self._columns = {
+            **{f"v{axis}": source.column(f"look/v{axis}") for axis in "xy"},
+            **{"_drawn_x": x, "_drawn_y": y, "_drawn_radius": 1 + 0 * x, "_drawn_alpha": 1 + 0 * x},
+            "_drawn_color": source.number("style.cool0") + 0 * x,
+            "seed": noise(node, 7.0),
+        }
+
+    def column(self, name: str) -> Value:
+        return self._columns.get(name, 0 * self._columns["seed"])
 
 
 def _among(source: Source, most: Value) -> Value:
@@ -175,13 +238,20 @@ class StyleView:
         """How far the page has scrolled since the field began."""
         return self._source.number("field.scroll_x"), self._source.number("field.scroll_y")
 
-    def flow(self) -> Any:
-        """A `Lattice` over the field, and the velocity at its nodes."""
-        return self._source.python("style.flow").measure()
+    def flow(self, x: Value, y: Value) -> tuple[Value, Value]:
+        """In a look over the flow: its velocity at that place."""
+        corners = lattice_of(self._source, "look").corners(x, y)
+        vx, vy = (blended(partial(self._source.lookup, f"look/v{a}"), corners) for a in "xy")
+        return vx, vy
+
+    @property
+    def spacing(self) -> Value:
+        """In a look over the flow: the distance between probes."""
+        return self._source.number("look.cell")
 
     @property
     def link_distance(self) -> Value:
-        spacing = np.sqrt(self.width * self.height / np.clip(self.count, 1, _MOST_LINKED))
+        spacing = np.sqrt(self.width * self.height / np.clip(self.count, 1, _MOST_JOINED))
         given = self._source.number("style.link_distance")
         return np.where(given < 0, np.minimum(1.55 * spacing, 140), given)
 
@@ -194,34 +264,43 @@ class StyleView:
 _IN_FIELD = "width height count step size_given depth leaning_x leaning_y"
 _IN_STYLE = """warm warmth link_width link_opacity link_colors glow shapes shapes_upright turn
 blend adds hairlines"""
-_OF_STYLE = ("link_distance", "pointer", "scroll", "ramp", "flow")
+_OF_STYLE = ("link_distance", "pointer", "scroll", "ramp", "flow", "spacing")
 _STYLE = {name: f"field.{name}" for name in _IN_FIELD.split()}
 _STYLE |= {name: f"style.{name}" for name in _IN_STYLE.split()}
 _STYLE["ink"] = "style.cool0"
 
 
-def link_candidates(source: Source) -> Results:
-    """A long link distance joins fewer particles, so that the links stay few enough to paint."""
-    style = StyleView(source)
-    affordable = np.sqrt(MOST_LINKS / 4 * style.width * style.height) / style.link_distance
-    joins = _among(source, np.minimum(affordable, _MOST_LINKED)) & (
-        source.column("_drawn_alpha") > 0
+def _usual_reach(p: DrawnView, style: StyleView) -> Value:
+    is_given = style._source.number("style.link_distance") > 0
+    return np.where(is_given | p.among(_MOST_JOINED), style.link_distance, 0)
+
+
+def link_candidates(source: Source, reach: Traced, look: Look) -> Results:
+    """Past the limit on links, only a share of the particles is joined."""
+    p = DrawnView(source, reach)
+    with blamed(look, reach.function):
+        distance = reach(p, StyleView(source))
+    joins = (fraction(p.seed * 211) < source.number("look.share")) & (p.alpha > 0)
+    return Results(
+        {**search_columns(p.x, p.y, np.where(joins, distance, 0), 0).columns, "_degree": 0}
     )
-    places = {f"_near_{axis}": source.column(f"_drawn_{axis}") for axis in "xy"}
-    return Results({**places, "_near": np.where(joins, style.link_distance, 0), "_degree": 0})
 
 
 def mark_columns(source: Source, look: Look) -> list[tuple[Mark, dict[str, Value]]]:
     """While tracing: each mark with the names of columns in it, and what to write to new ones."""
     found = []
-    prefix = f"_{'link' if look.over == 'links' else 'mark'}_{look.name}"
+    prefix = f"{look.rows}/_mark_{look.name}".lstrip("/")
     for index, mark in enumerate(look.marks(source)):
         names: dict[str, Any] = {}
         writes = {}
         for field, value in mark._asdict().items():
             if field in mark._field_defaults:
                 names[field] = float(value)
-            elif (node := node_of(value)).op == "variable" and node.value.startswith("_drawn_"):
+            elif (
+                not look.rows
+                and (node := node_of(value)).op == "variable"
+                and "_drawn_" in node.value
+            ):
                 names[field] = node.value
             else:
                 names[field] = f"{prefix}_{index}_{field}"

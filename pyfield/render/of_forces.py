@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..compiler.neighbours import near_pairs
+from ..compiler.graph import Value
 from ..laws.effect import rotated
 from .appearance import fraction
-from .looks import DrawnView, StyleView, look
-from .sketch import Segments
+from .looks import DrawnView, StyleView, stock_look
+from .sketch import Points, Segments
 
 _SPARK_LIFE = 22
 
 
-@look(force="wall")
+@stock_look(force="wall")
 def sparks(p: DrawnView, style: StyleView) -> Segments:
     """Streaks of light at hard hits. They are drawn only: no particle is made or lost."""
     age = np.minimum(style.step - p.struck, _SPARK_LIFE + 1)
@@ -33,14 +33,22 @@ def sparks(p: DrawnView, style: StyleView) -> Segments:
     )
 
 
-@look(force="link", over="arrays")
-def cloth(p: DrawnView, style: StyleView) -> Segments | None:
-    near = np.flatnonzero((p.threaded >= style.step - 1) & (p.alpha > 0))
-    if not len(near):
-        return None
-    x, y, longest, inward = (c[near] for c in (p.x, p.y, p.thread_length, p.thread_alpha))
-    i, j = near_pairs(x, y, float(longest.max()), 5)
-    slack = 1 - np.hypot(x[j] - x[i], y[j] - y[i]) / longest[i]
-    alpha = np.clip(2.1 * slack, 0, 0.4) * np.minimum(inward[i], inward[j])
-    width = max(0.4, min(1, 130 / style.count) ** 0.12)
-    return Segments(x[i], y[i], x[j], y[j], width, style.ink, alpha, alpha)
+def _thread_length(p: DrawnView, style: StyleView) -> Value:
+    return np.where(p.threaded >= style.step - 1, p.thread_length, 0)
+
+
+@stock_look(force="link", over="links", reach=_thread_length)
+def cloth(p: DrawnView, q: DrawnView, style: StyleView) -> Segments:
+    slack = 1 - np.hypot(q.x - p.x, q.y - p.y) / p.thread_length
+    alpha = np.clip(2.1 * slack, 0, 0.4) * np.minimum(p.thread_alpha, q.thread_alpha)
+    # Threads fade in a knot, which would otherwise turn into a blot.
+    alpha = alpha * np.minimum(12 / np.maximum(np.maximum(p.links, q.links), 1), 1)
+    width = np.maximum(np.minimum(130 / np.maximum(style.count, 1), 1) ** 0.12, 0.4)
+    return Segments(p.x, p.y, q.x, q.y, width, style.ink, alpha, alpha)
+
+
+@stock_look(force="morph", always=True)
+def picture_dots(p: DrawnView, style: StyleView) -> Points:
+    """The particles that form words and pictures are plain dots in every look, to stay legible."""
+    color = np.where(p.dot_color < 0, p.color, p.dot_color)
+    return Points(p.x, p.y, p.dot_radius, color, p.inked, covers=1)

@@ -10,7 +10,7 @@ from ..compiler.graph import Value
 from ..compiler.kernel import whole_index
 from ..laws.effect import wave
 from .appearance import fraction
-from .looks import DrawnView, Look, StyleView
+from .looks import DrawnView, StyleView, of_the_particles
 from .sketch import Points, Sprites, Strokes
 
 TURNS = ("spin", "follow", "tumble", "sway", "none")
@@ -21,13 +21,6 @@ _SHARP_UP_TO = 0.45
 _GLOWING = 150
 # At the size of a dot, no shape could be told from one.
 _UNSIZED = 3.5
-# These point up, where the others point right.
-UPRIGHT = ("triangle", "star", "heart")
-
-
-def upright_mask(names: tuple[str, ...]) -> int:
-    """A bit for each of the first 24 shapes, which is what float32 holds exactly."""
-    return sum(1 << place for place, name in enumerate(names[:24]) if name in UPRIGHT)
 
 
 def _glows(p: DrawnView, share: Value, alpha: Value, size: Value) -> Points:
@@ -49,7 +42,7 @@ def _in_focus(p: DrawnView, style: StyleView) -> Value:
     return _own_sprite(p, p.alpha) * np.maximum(1 - 5 * _blur(p, style), 0)
 
 
-@Look
+@of_the_particles
 def blurred_dots(p: DrawnView, style: StyleView) -> Points:
     """The nearest, as wide and faint discs."""
     blur = _blur(p, style)
@@ -57,11 +50,10 @@ def blurred_dots(p: DrawnView, style: StyleView) -> Points:
     return Points(p.x, p.y, p.radius * (1 + 2 * blur), p.color, alpha, 0.4)
 
 
-@Look
+@of_the_particles
 def paths(p: DrawnView, style: StyleView) -> Strokes:
     """The whole of the latest step, however far into it the picture is."""
-    dx = p.column("x") - p.last_x + style.leaning_x * p.z
-    dy = p.column("y") - p.last_y + style.leaning_y * p.z
+    dx, dy = p.moved[0] + style.leaning_x * p.z, p.moved[1] + style.leaning_y * p.z
     x, y = p.x + dx * (1 - style.blend), p.y + dy * (1 - style.blend)
     # A shape's trail is narrower than it is, as a comet's is.
     width = np.where(style.shapes > 0, 0.6, 1.3) * p.radius
@@ -72,7 +64,7 @@ def paths(p: DrawnView, style: StyleView) -> Strokes:
     )
 
 
-@Look
+@of_the_particles
 def soft_dots(p: DrawnView, style: StyleView) -> list[Points]:
     usual = np.minimum(_GLOWING / np.maximum(style.count, 1), 0.09) * (1 - style.hairlines)
     alpha = _in_focus(p, style)
@@ -80,14 +72,14 @@ def soft_dots(p: DrawnView, style: StyleView) -> list[Points]:
     return [glows, Points(p.x, p.y, p.radius, p.color, alpha, _SOFTNESS)]
 
 
-@Look
+@of_the_particles
 def sharp_dots(p: DrawnView, style: StyleView) -> list[Points]:
     """For a size of the author's own, at which a soft edge would look out of focus."""
     alpha = _in_focus(p, style)
     return [_glows(p, style.glow, alpha, p.size), Points(p.x, p.y, p.radius, p.color, alpha)]
 
 
-@Look
+@of_the_particles
 def shapes(p: DrawnView, style: StyleView) -> list[Points | Sprites]:
     spins, follows, tumbles, sways = (style.turn == index for index in range(4))
     rate = (fraction(p.seed * 19) - 0.5) * 0.008
@@ -105,7 +97,7 @@ def shapes(p: DrawnView, style: StyleView) -> list[Points | Sprites]:
     ]
 
 
-@Look
+@of_the_particles
 def own_sprites(p: DrawnView, style: StyleView) -> Sprites:
     """Their shapes are listed after those of the option."""
     alpha = np.where(p.sprite < 0, 0, p.alpha)

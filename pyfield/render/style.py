@@ -51,17 +51,15 @@ def _list(name: str, length: int = MAX_COLORS) -> list[str]:
     return [*(f"{name}{index}" for index in range(length)), f"{name}s"]
 
 
-_SET_BY_OPTIONS = """opacity_low opacity_high opacity_given turn glow twinkle warmth link_distance
-link_width link_opacity color_by color_range_low color_range_high color_range_given shapes
-shapes_upright look trail bloom blending"""
-_OF_A_DRAWING = """background blend shows_ambient shows_thrown has_species fade trail_steps
+_OF_A_DRAWING = """background blend shows_ambient shows_thrown has_species fade first_shape
+appeared_by last_beyond resized trail_steps
 bloom_gain adds hairlines """ + " ".join(f"ramp{stop}" for stop in range(RAMP_STOPS))
 _DERIVED = ["warm", "charged", "warming", "ink", "dimmest", "is_chosen"]
 _DERIVED += [f"{name}_{channel}" for name in ("hot", "blush") for channel in CHANNELS]
+# The options add theirs.
 STYLE_NUMBERS = dict.fromkeys(
     (
-        *f"{_SET_BY_OPTIONS} {_OF_A_DRAWING}".split(),
-        *(*_list("color"), *_list("dark_color"), *_list("colormap"), *_list("link_color")),
+        *_OF_A_DRAWING.split(),
         *(*_DERIVED, *_list("cool"), *_list("species", MAX_SPECIES)),
     ),
     0.0,

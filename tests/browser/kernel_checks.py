@@ -12,10 +12,10 @@ import numpy as np
 from pyfield import Field
 from pyfield.compiler.kernel import Results
 from pyfield.compiler.noise import Random, noise
+from pyfield.core.store import Block
 from pyfield.engine.plan import each
-from pyfield.engine.runner import Runner
-from pyfield.engine.store import Store
-from pyfield.engine.world import FIELD_NUMBERS
+from pyfield.engine.store import NumpyStore
+from pyfield.field.program import PROGRAM
 
 SPECIAL = [0, -0.0, 1, -1, 0.5, 2, -3, 1e-20, np.inf, -np.inf, np.nan]
 SENTINEL = 12345.0
@@ -28,13 +28,13 @@ def expression(source, text):
 
 def computed(text, a, b, *, kernels):
     """A kernel may finish its last four particles, and must write nothing past those."""
-    store = Store(FIELD_NUMBERS)
-    numbers = store.add_block("u", {"k": 1.5})
+    store = NumpyStore(PROGRAM)
+    numbers = store.blocks["u"] = Block(store, "u", {"k": 1.5})
     store.reserve(len(a))
     store.field["count"] = len(a)
     store["_a"][:], store["_b"][:], store.column("_out")[:] = a, b, SENTINEL
-    runner = Runner(store, [each(expression, text)], kernels=kernels)
-    runner.run()
+    runner = store.bind([each(expression, text)], kernels)
+    runner.run(1, None)
     assert bool(runner.why_numpy) != kernels, f"{text}: {runner.why_numpy} with {numbers['k']}"
     assert (store.column("_out")[len(a) + 3 :] == SENTINEL).all(), text
     return store["_out"]

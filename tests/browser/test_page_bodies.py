@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyfield.browser.options import OPTIONS
+from pyfield.distribution.page_facts import page_facts
 from tests.browser.page_stage import Stage, box, rect
 
 
@@ -443,8 +443,9 @@ def test_another_librarys_data_field_is_not_a_field(stage):
 
 
 def test_any_option_makes_a_named_data_field_ours(stage):
-    stage.show("".join(f'<p data-field="x" data-{name}=""></p>' for name in OPTIONS), mount=False)
-    stage.js("await until(() => canvasesIn(document.body).length === given)", len(OPTIONS))
+    names = page_facts()["options"]
+    stage.show("".join(f'<p data-field="x" data-{name}=""></p>' for name in names), mount=False)
+    stage.js("await until(() => canvasesIn(document.body).length === given)", len(names))
 
 
 def test_past_the_limit_new_bodies_are_refused_and_the_old_run_on(stage):

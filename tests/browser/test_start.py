@@ -7,8 +7,8 @@ import sys
 import numpy as np
 import pytest
 
+from pyfield import catalog
 from pyfield.distribution.manifest import Manifest
-from pyfield.distribution.precompile import starts_at_once
 from pyfield.forces.presets import PRESETS
 from pyfield.forces.sceneries import SCENERIES
 from tests.browser.page_stage import SPIES, box, document, ink, screenshot
@@ -49,15 +49,22 @@ def test_a_lazy_page_moves_and_answers_without_python(open_page):
     assert (python_requests(tab), tab.warnings) == ([], [])
 
 
-def test_a_lazy_page_loads_python_for_markup_that_is_not_plain(open_page):
+def test_a_lazy_page_reads_any_spelling_and_reports_mistakes_without_python(open_page):
     bodies = BODY + '<p id="b" data-body="Repel" data-strength="1,5"></p><p data-body="swril"></p>'
-    tab = open_page(document(bodies, 'data-runtime="lazy" data-paused'), init_script=SPIES)
-    early = js(tab, "await until(() => pyfield.progress.phase !== 'waiting'); return spy.frames")
-    assert ink(screenshot(tab)).any(), early
-    tab.step()
+    bodies += '<h1 data-body="morph">Words</h1><p data-chapter data-render="vectors">Here</p>'
+    tab = open_page(document(bodies, 'data-runtime="lazy" data-paused data-glow="off"'))
+    tab.step(20)
+    assert (tab.stats()["python"], python_requests(tab)) == ("absent", [])
+    forces = [body["forces"] for body in tab.snapshot()["bodies"]]
+    assert forces == [["attract"], ["repel"], [], ["morph"]]
+    assert ['"swirl"' in warning for warning in tab.warnings] == [True]
+
+
+def test_a_lazy_page_loads_python_for_a_formula(open_page):
+    body = f'<p data-body="formula" data-fx="0.2" data-range="0" {box(400, 300)}></p>'
+    tab = open_page(document(body, STILL))
+    assert js(tab, GAIN) == pytest.approx(0.2, abs=1e-4)
     assert tab.stats()["python"] == "ready"
-    assert [body["forces"] for body in tab.snapshot()["bodies"]] == [["attract"], ["repel"], []]
-    assert any('"swirl"' in warning for warning in tab.warnings)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +106,7 @@ def scene(attributes, **options):
 
 
 SCENES = {
-    **{name: scene(f'data-body="{name}"') for name in starts_at_once()},
+    **{name: scene(f'data-body="{name}"') for name in catalog() if name != "formula"},
     **{f"preset {name}": scene(f'data-preset="{name}"') for name in PRESETS},
     **{f"scenery {name}": scene("", scenery=name) for name in SCENERIES},
     "modified": scene('data-body="spotlight resonate attract" data-when="fast" data-shaped'),
@@ -159,6 +166,14 @@ def breeze(p, body):
 @force
 def sorter(p, body):
     return np.sort(p.x) * 0, 0 * p.y
+
+@force
+def root(p, body):
+    return np.sqrt(p.x - 400), 0 * p.y
+
+@pyfield.look(dots=False)
+def rings(p, style):
+    return pyfield.Points(p.x, p.y, 9, "#f00", 1)
 """
 STILL = 'data-runtime="lazy" data-paused data-count="50" data-formation="none"'
 GAIN = """const before = await field.snapshot();
@@ -174,7 +189,7 @@ def baked(dist, tmp_path, monkeypatch):
     monkeypatch.setenv("PYFIELD_DIST", str(dist))
     command = [sys.executable, "-m", "pyfield", "bundle", "pyfield", "--bake", "forces.py"]
     said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
-    assert "Baked: breeze." in said
+    assert "Baked: breeze, root, rings." in said
     assert "sort" in said.partition('"sorter", because')[2]
     with Host(tmp_path) as host:
         yield host
@@ -193,6 +208,15 @@ def test_a_baked_law_runs_with_the_pyodide_files_deleted(open_page, baked, tmp_p
         tab = open_page(url=breezy(baked, tag))
         assert js(tab, GAIN) == pytest.approx(0.25, abs=1e-4)
         assert (python_requests(tab), tab.warnings) == ([], [])
+
+
+def test_a_baked_look_is_drawn_and_a_baked_fault_is_reported_without_python(open_page, baked):
+    body = f'<p data-body="root" data-range="0" {box(400, 300)}></p>'
+    tab = open_page(url=baked.add("own.html", document(body, f'{STILL} data-render="rings"')))
+    tab.step(2)
+    assert ink(screenshot(tab)).mean() > 0.8 * 50 * np.pi * 9**2 / (1000 * 700)
+    assert ['"root" gave NaN' in warning for warning in tab.warnings] == [True]
+    assert python_requests(tab) == []
 
 
 def test_a_bake_that_is_older_than_its_source_is_not_used(open_page, baked, tmp_path):

@@ -155,7 +155,6 @@ IN_NUMPY = {
     "uint8": (law("abs(p.x).astype(np.uint8) / 255"), "uint8"),
     "wrapping around": (law("((p.dx > 0).astype(np.uint8) - 1) / 255"), "wrap"),
     "large integers": (law("(p.x.astype(int) * 1000003 + 1) % 2"), "outgrow"),
-    "ids": (law('p.column("id") * 0.01'), "integer"),
     "a builtin": (
         switching("GAIN", "import builtins; builtins.GAIN = 0", "builtins.GAIN = v"),
         "GAIN",

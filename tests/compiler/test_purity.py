@@ -7,11 +7,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from pyfield.compiler.emitter import Symbols
 from pyfield.compiler.graph import NotTraceable
 from pyfield.compiler.purity import Inputs
 from pyfield.compiler.symbols import column, node_of, number
-from pyfield.laws.views import ColumnView
 from tests.compiler.idioms import COMPILED, IN_NUMPY, law
 
 
@@ -23,7 +21,6 @@ def declared(script):
 
 def arguments():
     p = SimpleNamespace(**{name: column(name) for name in ("x", "vx", "dx", "dy", "d", "w", "ux")})
-    p.column = ColumnView(Symbols()).column
     return p, SimpleNamespace(**{name: number(name) for name in ("mode", "k", "t", "strength")})
 
 

@@ -12,7 +12,7 @@ DARK = "#0c0f1c"
 
 
 def names():
-    return [name for name, force in catalog().items() if force.built_in] + list(PRESETS)
+    return list(catalog()) + list(PRESETS)
 
 
 def tile(field, label):

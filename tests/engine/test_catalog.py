@@ -1,13 +1,15 @@
 """What holds for every force and preset in the catalog."""
 
 import json
-import re
+from functools import partial
+from importlib import import_module
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from pyfield import catalog, describe
+from pyfield import Effect, Modulation, catalog, describe
 from pyfield.forces.presets import PRESETS
 from tests.engine import forces_page
 from tests.engine.scenes import distances, example_field
@@ -15,9 +17,39 @@ from tests.engine.scenes import distances, example_field
 FORCES = list(catalog())
 
 
-def test_every_force_has_a_test_of_its_character():
-    sources = "".join(p.read_text("utf-8") for p in Path(__file__).parent.glob("test_force_*.py"))
-    assert set(FORCES) <= set(re.findall(r"^def test_([a-z]+)_", sources, re.MULTILINE))
+def calls_of(name):
+    """The force's own tests."""
+    for path in sorted(Path(__file__).parent.glob("test_force_*.py")):
+        module = import_module(f"tests.engine.{path.stem}")
+        for test in (found for key, found in vars(module).items() if f"test_{name}_" in key):
+            marks = [mark.args for mark in getattr(test, "pytestmark", ())]
+            for case in product(*(cases for _, cases in marks)):
+                given = {}
+                for (names, _), values in zip(marks, case, strict=True):
+                    is_one = isinstance(names, str)
+                    given |= {names: values} if is_one else dict(zip(names, values, strict=True))
+                yield partial(test, **given)
+
+
+def reversed_effect(effect):
+    """Pushes go the other way and are halved, and nothing else happens."""
+    if isinstance(effect, Modulation):
+        return Modulation()
+    if isinstance(effect[0], Effect):
+        return Effect(), Effect()
+    push = effect.push if isinstance(effect, Effect) else effect
+    return Effect(push=push and (push[0] / -2, push[1] / -2))
+
+
+@pytest.mark.parametrize("name", FORCES)
+def test_a_forces_own_tests_notice_a_wrong_law(name, monkeypatch):
+    for stage in catalog()[name].stages:
+        if stage.at == "law" and stage.kind != "rate":
+            law = stage.function
+            monkeypatch.setattr(stage, "function", lambda *a, law=law: reversed_effect(law(*a)))
+    with pytest.raises(AssertionError):  # noqa: PT012
+        for call in calls_of(name):
+            call()
 
 
 def test_every_force_says_what_it_is_for():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pyfield import Field
-from pyfield.field.chapters import EASING_STEPS
+from pyfield.core.simulation import EASING_STEPS
 from pyfield.forces.sceneries import SCENERIES
 from pyfield.render import LOOKS
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
 
+from pyfield import Field
 from tests.engine.scenes import DAMPING, X, Y, bare, cloud, distances, pushed
 
 few_and_many = pytest.mark.parametrize("count", [100, 3000])
@@ -85,12 +86,63 @@ def test_link_is_a_spring():
 
 def test_link_evens_out_a_crowd_into_cloth():
     field = bare("link")
+    field.set(formation="ambient")
     field.add_particles(**cloud(400, 250))
     field.add_particles(np.full(1600, 10.0), 10)
     before = nearest_gaps(field)
     field.step(200)
     after = nearest_gaps(field)
     assert after.std() / after.mean() < 0.6 * before.std() / before.mean()
+
+
+@pytest.mark.parametrize("height", [120, 240, 300])
+def test_link_is_calm_in_a_small_field(height):
+    field = Field(390, height)
+    field.add_body("link")
+    field.step(300)
+    assert np.median(np.hypot(field.particles.vx, field.particles.vy)) < 0.5
+
+
+def by_the_formula(name, x, y, vx, vy, species, which, r=280):
+    """Each law's push at a strength of 1, summed over all pairs in float64."""
+    offsets, q = (x + 1j * y) - (x + 1j * y)[which, None], min(1, 130 / len(x))
+    s, velocity = abs(offsets), vx + 1j * vy
+    near = (s < r) & (which[:, None] != np.arange(len(x)))
+    n = offsets / np.maximum(s, 1e-12) * near
+    if name == "align":
+        common = (near * (velocity / abs(velocity))).sum(axis=1)
+        return common / abs(common) * abs(velocity[which]) - velocity[which]
+    if name == "pressure":
+        density = q * (near * (1 - s / r) ** 2).sum(axis=1)
+        return -q * np.maximum(density - 0.5, 0) * (n * (1 - s / r)).sum(axis=1)
+    if name == "hunt":
+        nearest = np.where(near & (species != species[which, None]), s, np.inf).argmin(axis=1)
+        return np.where(species[which] == 0, 1, -1) * n[np.arange(len(which)), nearest]
+    return q * (n * (2 * s / r - 1 if name == "cohesion" else (s / (0.35 * r) - 1) / 2)).sum(axis=1)
+
+
+@pytest.mark.parametrize("name", ["align", "cohesion", "pressure", "link", "hunt"])
+@pytest.mark.parametrize(
+    ("count", "radius"),
+    [(130, 200), (131, 200), (1620, 0), (1900, 150), (6000, 0), (8000, 30), (30_000, 0)],
+)
+def test_a_neighbour_force_is_one_law_at_every_count(name, count, radius):
+    """A radius of 0 fills the field. The last particle is far from the rest."""
+    given, random = cloud(count, radius or 1, 2), np.random.default_rng(2)
+    if not radius:
+        given["x"], given["y"] = random.uniform(0, 2 * X, count), random.uniform(0, 2 * Y, count)
+    given["x"][-1], given["species"] = 5, random.integers(0, 2, count)
+    # With no common heading at all, the direction of their sum would be that of its noise.
+    given["vx"] += 0.3
+    strength = 1e-4 if name == "pressure" else 0.01
+    field = bare(name, strength=strength)
+    field.add_particles(**given)
+    which = np.flatnonzero(distances(field) < 279)[:100]
+    field.step()
+    pushes = [getattr(field.particles, v) / DAMPING - given[v] for v in ("vx", "vy")]
+    expected = strength * by_the_formula(name, **given, which=which)
+    error = (pushes[0] + 1j * pushes[1])[which] - expected
+    assert np.linalg.norm(error) < 0.1 * np.linalg.norm(expected)
 
 
 def test_hunt_chases_and_flees():
@@ -154,10 +206,10 @@ def test_memory_pulls_harder_where_particles_have_been():
 def test_a_grid_lasts_only_while_a_body_uses_it():
     field = bare("propagate", active=True)
     field.step()
-    assert len(field._world.grids) == 1
+    assert len(field.world.grids) == 1
     field.remove_body(field.bodies[0])
     field.step()
-    assert not field._world.grids
+    assert not field.world.grids
 
 
 def test_a_neighbour_force_leaves_alone_what_is_out_of_range():

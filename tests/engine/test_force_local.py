@@ -181,6 +181,7 @@ def test_wind_has_no_divergence():
     vx, vy = (v.reshape(x.shape) for v in pushed(bare("wind", range=0), x.ravel(), y.ravel()))
     stretch, squeeze = np.gradient(vx, axis=1)[1:-1, 1:-1], np.gradient(vy, axis=0)[1:-1, 1:-1]
     assert abs(stretch + squeeze).max() < 1e-3 * abs(stretch).max()
+    assert vx == approx(-0.09 * np.sin(0.01 * (X + x)) * np.sin(0.01 * (Y + y)), abs=1e-5)
 
 
 def test_fieldflow_runs_from_its_own_north_pole_to_its_south():
@@ -239,7 +240,7 @@ def test_pigment_is_carried_away():
 @pytest.mark.parametrize(("own", "used"), [((0, 90, 200), True), ((250, 250, 245), False)])
 def test_pigment_takes_the_elements_colour_unless_that_is_the_papers(own, used):
     field = bare("pigment")
-    field.bodies[0].own_color = own
+    field.bodies[0].set_own_color(own)
     pushed(field, [0], [0])
     assert (tuple(field.particles.color[0]) == own) == used
 

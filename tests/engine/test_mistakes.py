@@ -72,7 +72,7 @@ def declared(*lines, keywords="", arguments="p, body"):
         (["np.clip(p.vx, -1, 1, out=p.vx)"], "Effect(velocity="),
         (["np.add.at(p.size, [0], 1)"], "Effect(size="),
         (["np.copyto(p.mass, 2)"], 'state={"mass"'),
-        (["p.column('heat')[:] = 1"], "Effect(heat="),
+        (["p.heat[:] = 1"], "Effect(heat="),
         (["p.d[p.d < 5] = 5"], "d = p.d"),
         (["p.w[:] = 0"], "w = p.w"),
         (["heat = p.heat", "heat[p.x > 400] = 1"], "Effect(heat="),

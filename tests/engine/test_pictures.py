@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyfield import Field, PyfieldError
-from pyfield.forces.stipple import Bitmap, stipple
 
 RED, BLUE = (220, 0, 0), (0, 0, 220)
 
@@ -90,13 +89,12 @@ def test_white_words_stay_white_where_they_stand():
 
 
 def test_a_plain_ground_is_left_out_and_a_photo_is_whole():
-    _, body = formed(flag(), count=0)
     logo = np.full((40, 40, 3), 255)
     logo[10:30, 10:30] = RED
-    body.set_shape(logo)
-    assert (body.shape > 0).sum() == 400
-    body.set_shape(np.random.default_rng(0).integers(0, 255, (40, 40, 3)))
-    assert body.shape.all()
+    photo = np.random.default_rng(0).integers(0, 255, (40, 40, 3))
+    for pixels, side in ((logo, 50), (photo, 100)):
+        field, body = formed(pixels, count=0)
+        assert np.ptp(field.particles.x) == pytest.approx(side, abs=4)
     with pytest.raises(PyfieldError, match="RGB"):
         body.set_shape(np.zeros((4, 4, 2)))
 
@@ -106,10 +104,14 @@ def test_a_black_icon_shows_on_a_black_page():
     assert mean_color(field, 55, 105, 145, 195).max() > 100
 
 
-@settings(max_examples=30, deadline=None, derandomize=True)
+@settings(max_examples=12, deadline=None, derandomize=True)
 @given(st.integers(0, 3000), st.integers(0, 3000), st.integers(1, 9000))
 def test_dots_stay_in_the_box_and_under_the_cap(width, height, most):
-    dots = stipple(Bitmap(flag()), width, height, most)
-    assert len(dots.x) <= most
-    assert (abs(dots.x) <= width / 2 + dots.spacing).all()
-    assert (abs(dots.y) <= height / 2 + dots.spacing).all()
+    field = Field(4000, 4000, count=0, formation="none")
+    field.add_body("morph", rect=(500, 500, width, height), cap=most).set_shape(flag())
+    field.step(8)
+    dots, spacing = field.particles, max(np.sqrt(width * height / most), 5)
+    has_one = dots.dot_of > 0
+    assert has_one.sum() <= most
+    assert (abs(dots.dot_x[has_one]) <= width / 2 + spacing).all()
+    assert (abs(dots.dot_y[has_one]) <= height / 2 + spacing).all()

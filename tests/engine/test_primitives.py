@@ -52,10 +52,9 @@ def test_sorting_scrambles_neither_state_nor_arrays_of_ones_own(count):
     def homing(p, body):
         return 0.02 * (target - p.x), 0
 
-    @force(params={"range": 0})
+    @force(params={"range": 0}, state={"first_x": 0})
     def noting(p, body):
-        first = p.column("first_x")
-        return Effect(columns={"first_x": np.where(first == 0, p.x, first)})
+        return Effect(state={"first_x": np.where(p.first_x == 0, p.x, p.first_x)})
 
     field = empty(damping=0.8, edges="none")
     field.add_body("noting homing")

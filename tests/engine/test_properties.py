@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyfield import Field, catalog, describe
-from pyfield.field.attributes import WHEN
+from pyfield.core.attributes import WHEN
 from pyfield.forces.formations import FORMATIONS
 from pyfield.forces.presets import PRESETS
 from pyfield.render import LOOKS

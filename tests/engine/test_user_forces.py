@@ -74,6 +74,14 @@ def test_a_law_cannot_change_the_engines_arrays_in_passing():
     assert field.particles.x[0] == 720
 
 
+def test_a_force_may_take_a_built_ins_name_and_presets_keep_the_built_in():
+    plain = bare("", preset="whitehole")
+    force(name="repel")(lambda p, body: (1, 0))
+    assert pushed(bare("repel"), [50], [0])[0] == approx([1])
+    pushes = [pushed(field, [50], [0])[0] for field in (plain, bare("", preset="whitehole"))]
+    assert pushes[0] == pushes[1] != 0
+
+
 def test_a_law_can_build_on_a_built_in_one():
     force(name="echo")(lambda p, body: catalog()["repel"](p, body))
     assert pushed(bare("echo", strength=2), [140], [0])[0] == approx([0.25])
@@ -82,7 +90,6 @@ def test_a_law_can_build_on_a_built_in_one():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"name": "attract"}, "built-in"),
         ({"name": "two words"}, "cannot go in data-body"),
         ({"name": "mine", "params": {"when": 1}}, "not free"),
     ],

@@ -52,7 +52,7 @@ def test_values_are_read_as_people_type_them(read, typed, value):
 @pytest.mark.parametrize(
     ("read", "typed", "message"),
     [
-        (read_number, "1,000", "ambiguous; write 1000 or 1.0"),
+        (read_number, "1,000", "ambiguous; write 1000 or 1$"),
         (read_whole, "2.000", "ambiguous"),
         (read_number, "NaN", "not a number"),
         (read_number, "1e999", "too large"),

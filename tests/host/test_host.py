@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pyfield
-from pyfield.browser.elements import corner_radius
+from pyfield.core.page.elements import corner_radius
 from tests.host.page_double import PageDouble
 
 
@@ -15,7 +15,7 @@ def bodies(*markups):
     return {
         "order": list(numbers),
         "markup": [[n, markup, False] for n, markup in zip(numbers, markups, strict=True)],
-        "boxes": [[n, [380, 280, 40, 40], False, None] for n in numbers],
+        "boxes": [[n, [380, 280, 40, 40], False, None, None] for n in numbers],
     }
 
 

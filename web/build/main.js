@@ -1,6 +1,6 @@
 // Writes the rest of the drop-in folder, around what runtime.js wrote. build_wheel.py runs this.
 
-import { readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { Folder } from "./folder.js";
@@ -22,9 +22,17 @@ const dropIn = new Folder();
 dropIn.parts = new Map(parts);
 dropIn.add(basename(options.wheel), await readFile(options.wheel), "tools");
 addTypes(dropIn);
-const kernels = await dropIn.addGzipped("kernels", await readFile(options.kernels), "core");
 const facts = JSON.parse(await readFile(options.facts, "utf8"));
-await addScripts(dropIn, runtime, kernels.file, facts);
+/** @type {[part: string, file: string][]} */
+const programParts = [];
+let kernels = "";
+for (const part of (await readdir(options.kernels)).sort()) {
+  const content = await readFile(join(options.kernels, part));
+  const { file } = await dropIn.addGzipped(part, content, "core");
+  if (part === "kernels") kernels = file;
+  else programParts.push([part, file]);
+}
+await addScripts(dropIn, runtime, kernels, { ...facts, parts: programParts });
 await dropIn.addCompressedCopies();
 dropIn.addManifest();
 await dropIn.write(join(options.out, "pyfield"));

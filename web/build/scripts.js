@@ -104,9 +104,9 @@ export async function addScripts(folder, runtime, kernels, declared) {
 export function addTypes(folder) {
   /** @param {string} name */
   const read = (name) => readFileSync(join(WEB, `${name}.d.ts`), "utf8");
-  const types = read("pyfield").replace(/^import type .* from "(.*)\.js";$/gm, (_, name) =>
-    read(name),
-  );
+  const types = read("pyfield")
+    .replace(/^export type \{.*\};$/gm, "")
+    .replace(/^import type .* from "(.*)\.js";$/gm, (_, name) => read(name));
   folder.add("pyfield.d.ts", types, "tools");
   folder.add("pyfield.d.mts", types, "tools");
 }

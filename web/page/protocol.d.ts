@@ -92,6 +92,7 @@ export interface Call {
 export interface Failure {
   name: string;
   message: string;
+  reason?: string;
   line?: number;
   traceback?: string;
 }
@@ -117,7 +118,7 @@ export interface Placement {
 }
 
 export type Request =
-  | { type: "boot"; kernels: ArrayBuffer | undefined }
+  | { type: "boot"; kernels: ArrayBuffer | undefined; parts: Record<string, string> }
   | { type: "python"; port?: MessagePort; failure?: string }
   | { type: "expectModule" }
   | { type: "module"; field: number; module: Module | undefined }

@@ -23,8 +23,8 @@ export interface ToPython {
   text?: string;
   /** The field is still played by the kernels, so Python keeps its news for later. */
   silent?: boolean;
-  /** The bits of the particles, for the job that adopts them. */
-  columns?: Record<string, Uint32Array>;
+  /** The bits of a state's arrays, for the job that adopts it. */
+  arrays?: Record<string, Uint32Array>;
   /** Fetch what this source imports. */
   prepare?: string;
   run?: Run;

@@ -8,7 +8,7 @@ import { resolveUrlsAgainst } from "./relative-urls.js";
  * @import { Answered, FromPython, Run, ToPython } from "./messages.js"
  *
  * @typedef {object} Bridge pyfield.browser.bridge.Bridge
- * @property {(text: string, silent: boolean, columns?: object) => Answered["answer"]} work
+ * @property {(text: string, silent: boolean, arrays?: object) => Answered["answer"]} work
  * @property {(run: Run, prepared: Promise<void>, starting: () => void, write: Write)
  *   => Promise<Answered["answer"]>} run
  * @property {(field: number) => void} close
@@ -57,8 +57,8 @@ export function serve(bridge, prepareFor, send) {
   }
 
   /** @param {ToPython} message */
-  async function handle({ id, text, silent = false, columns, prepare, run, close }) {
-    if (text) reply(id, bridge.work(text, silent, columns));
+  async function handle({ id, text, silent = false, arrays, prepare, run, close }) {
+    if (text) reply(id, bridge.work(text, silent, arrays));
     else if (run) await start(id, run);
     else if (close) reply(id, void bridge.close(close));
     // A failure shows when the program asks for the same files.

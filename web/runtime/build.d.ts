@@ -38,6 +38,8 @@ declare module "pyfield:build" {
     aliases: Record<string, string>;
     bounds: Record<string, number[]>;
   };
+  /** Its further files, for what few pages use. */
+  export const parts: [part: string, file: string][];
   /** In the bundle of Python's worker. */
   export const runtime: Runtime;
 }

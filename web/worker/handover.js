@@ -1,98 +1,78 @@
-// Gives a field's jobs to the precompiled kernels until Python has to take over, and then to Python.
-
-import { NeedsPython } from "./precompiled/plain.js";
+// Gives a field's jobs to the worker's own engine until Python has to take over, and then to Python.
 
 /**
  * @import { Answer, Job } from "./engine.js"
- * @import { PrecompiledEngine } from "./precompiled/engine.js"
- * @import { Machine } from "./precompiled/machine.js"
+ * @import { Engine } from "./loader/engine.js"
  * @import { Python } from "./python.js"
+ * @typedef {(job: Job) => Engine | Answer} OpenEngine gives an answer if the options are wrong
  */
 
 export class Handover {
-  /** @type {PrecompiledEngine | undefined} */
-  #early;
-  /** @type {Job[] | undefined} what has happened since Python opened the field */
-  #missed;
+  /** @type {OpenEngine | undefined} set while the field is to open without Python */
+  openEngine;
+  /** @type {Engine | undefined} */
+  #engine;
   /** @type {Promise<unknown> | undefined} */
   #opening;
   /** @type {Promise<void> | undefined} */
   #takingOver;
   #hasOpened = () => {};
   #openedInPython = new Promise((resolve) => (this.#hasOpened = () => resolve(null)));
+  #field;
   #python;
+  #programs;
   #onDone;
-  #beforeBodies;
 
   /**
+   * @param {number} field
    * @param {Python} python
-   * @param {() => Promise<unknown>} beforeBodies the user's module has to run before Python reads markup
+   * @param {{ isWaiting: boolean, runModule: () => Promise<unknown> }} programs the user's Python
    * @param {(wasIncomplete: boolean) => void} onDone
    */
-  constructor(python, beforeBodies, onDone) {
+  constructor(field, python, programs, onDone) {
+    this.#field = field;
     this.#python = python;
-    this.#beforeBodies = beforeBodies;
+    this.#programs = programs;
     this.#onDone = onDone;
   }
 
   get isEarly() {
-    return this.#early !== undefined;
-  }
-
-  get isUnderWay() {
-    return this.#takingOver !== undefined && !this.#python.failure;
+    return this.#engine !== undefined;
   }
 
   /** Whether something in the markup waits for Python. */
   get isIncomplete() {
-    return Boolean(this.#early?.isIncomplete);
+    return Boolean(this.#engine?.isIncomplete);
   }
 
-  /** @param {Machine | undefined} machine @param {Job} job @returns {boolean} whether the kernels have it */
-  start(machine, { update, args }) {
-    try {
-      this.#early = machine?.openField(update, Object(args?.[0]));
-    } catch (error) {
-      if (!(error instanceof NeedsPython)) throw error;
-    }
-    return this.isEarly;
+  /** Whether Python is about to bring something that the field may lack. */
+  get awaitsPython() {
+    const isWanted = this.#takingOver || this.isIncomplete || this.#programs.isWaiting;
+    return this.isEarly && Boolean(isWanted) && !this.#python.failure;
   }
 
-  /** Throws NeedsPython for a call that has to wait. @param {Job} job @returns {Promise<Answer>} */
+  /** @param {Job} job @returns {Promise<Answer>} */
   async do(job) {
-    const [early, python] = [this.#early, this.#python];
-    if (!early) return python.do([job]).finally(this.#hasOpened);
-    this.#missed?.push({ update: job.update });
-    try {
-      const answer = early.do(
-        job.method === "open" ? { update: { field: job.update.field, keeps: true } } : job,
-      );
-      if (job.method === "set")
-        this.#missed?.push({
-          ...job,
-          update: { field: job.update.field, keeps: true },
-          draw: undefined,
-        });
-      return answer;
-    } finally {
-      if (python.failure) early.dropBacklog();
-      this.review();
+    if (job.method === "open" && this.openEngine) {
+      const opened = this.openEngine(job);
+      if (!("do" in opened)) return opened;
+      this.#engine = opened;
+      return this.do({ update: { field: this.#field, keeps: true } });
     }
-  }
-
-  /** Start the handover if there is a reason to. */
-  review() {
-    if (this.isIncomplete || (this.#early?.hasUnknown && this.#python.state !== "absent"))
-      this.takeOver();
+    if (!this.#engine) return this.#python.do([job]).finally(this.#hasOpened);
+    const answer = await this.#engine.do(job, () => this.awaitsPython);
+    if (this.isIncomplete) this.takeOver();
+    return answer;
   }
 
   /** Python has a field with these options, but not yet its bodies or particles. */
   open() {
     this.#opening ??= this.#python.want().then(() => {
       if (this.#python.failure) return undefined;
-      if (!this.#early) return this.#openedInPython;
-      this.#missed = [];
-      return this.#python.do([this.#early.opening()], { silent: true });
+      if (!this.#engine) return this.#openedInPython;
+      const { size, options, background } = this.#engine.markup(false);
+      const update = { field: this.#field, size, options, background };
+      return this.#python.do([{ update, method: "open", args: [{}] }], { silent: true });
     });
     return this.#opening;
   }
@@ -105,43 +85,30 @@ export class Handover {
 
   close() {
     this.#hasOpened();
-    this.#early?.close();
-    this.#early = undefined;
+    this.#engine?.close();
+    this.#engine = undefined;
   }
 
   async #takeOver() {
-    const python = this.#python;
-    await python.want();
-    await this.#beforeBodies();
+    await this.#python.want();
+    await this.#programs.runModule();
     await this.open();
-    if (!this.#early || !this.#missed) return;
-    // Python compiles its plan while the kernels here still run.
-    const changes = this.#missed
-      .splice(0)
-      .flatMap(({ update: { field, options }, method, args }) =>
-        options || method ? [{ update: { field, options }, method, args }] : [],
-      );
-    const bodies = this.#early.catchingUp();
-    await python.do(
-      [
-        ...changes,
-        ...bodies,
-        { update: { field: bodies[0].update.field, keeps: true }, method: "prepare" },
-      ],
-      { silent: true },
-    );
-    const early = this.#early;
-    if (!early) return;
-    const { numbers, columns } = early.state();
-    const adopt = {
-      update: { field: bodies[0].update.field, keeps: true },
-      method: "adopt",
-      args: [numbers],
-    };
-    const jobs = [...this.#missed, ...(early.hasMoved ? [adopt] : [])];
-    if (jobs.length) python.do(jobs, { silent: true, columns });
-    this.#missed = undefined;
+    if (this.#python.failure) return;
+    // Python compiles its plan while the engine here still runs.
+    if (this.#engine) await this.#adopt(this.#engine, null);
+    await this.#engine?.idle;
+    if (!this.#engine) return;
+    const { arrays, ...state } = this.#engine.state();
+    const { isIncomplete } = this;
+    this.#adopt(this.#engine, state, arrays);
     this.close();
-    this.#onDone(early.isIncomplete);
+    this.#onDone(isIncomplete);
+  }
+
+  /** @type {(engine: Engine, state: object | null, arrays?: Record<string, Uint32Array>) => Promise<unknown>} */
+  #adopt(engine, state, arrays) {
+    const update = { field: this.#field, keeps: true };
+    const job = { update, method: "adopt", args: [engine.markup(true), state] };
+    return this.#python.do([job], { silent: true, arrays });
   }
 }

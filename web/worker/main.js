@@ -1,8 +1,10 @@
 // The worker that plays the fields. It starts on precompiled kernels; Python has a worker of its own.
 
 import { hasRealGPU } from "../paint/webgl.js";
+import { STALL_SECONDS } from "../runtime/failures.js";
 import { gunzip, isGzipped } from "../runtime/gzip.js";
-import { Machine } from "./precompiled/machine.js";
+import { openEngine } from "./loader/engine.js";
+import { Program } from "./loader/program.js";
 import { Session } from "./session.js";
 
 /** @import { Reply, Request } from "../page/protocol.js" */
@@ -10,27 +12,46 @@ import { Session } from "./session.js";
 /** @param {Reply} reply */
 const send = (reply) => postMessage(reply);
 
-/** Without one, Python runs everything, and has the message for whatever is wrong. @param {ArrayBuffer} [file] */
-async function openMachine(file = new ArrayBuffer(0)) {
-  try {
-    const bytes = new Uint8Array(file);
-    return new Machine(isGzipped(bytes) ? await gunzip(bytes) : file);
-  } catch {
-    return undefined;
-  }
+/** @param {ArrayBuffer} file */
+const unpacked = async (file) =>
+  isGzipped(new Uint8Array(file)) ? gunzip(new Uint8Array(file)) : file;
+
+/**
+ * Without one, Python runs everything, and has the message for whatever is wrong.
+ * @param {ArrayBuffer | undefined} file
+ * @param {Record<string, string>} parts the URLs of the program's further files
+ * @returns {Promise<import("./session.js").Loader | undefined>}
+ */
+async function openLoader(file, parts) {
+  const program = await unpacked(file ?? new ArrayBuffer(0))
+    .then((bytes) => new Program(bytes))
+    .catch(() => undefined);
+  if (!program) return undefined;
+  /** @type {Record<string, Promise<void>>} */
+  const loads = {};
+  /** @param {string} part */
+  const load = async (part) => {
+    loads[part] ??= fetch(parts[part], { signal: AbortSignal.timeout(1000 * STALL_SECONDS) }).then(
+      async (response) => void program.add(await unpacked(await response.arrayBuffer())),
+    );
+    await loads[part].finally(() => program.wanted.delete(part));
+  };
+  return {
+    open: ({ update, args }) => openEngine(program, load, update, args?.[0] ?? {}),
+    baked: program.sources,
+  };
 }
 
 /** @param {MessageEvent<Request>} event */
 async function boot({ data }) {
   if (data.type !== "boot") return;
-  const session = new Session(await openMachine(data.kernels), send);
+  const session = new Session(await openLoader(data.kernels, data.parts), send);
   self.onmessage = (/** @type {MessageEvent<Request>} */ { data }) => {
     if (data.type !== "python") session.accept(data);
     else if (data.port) {
       const { port } = data;
       const receive = session.python.connect((message) => port.postMessage(message));
       port.onmessage = (event) => receive(event.data);
-      session.review();
     } else session.python.fail(data.failure ?? "");
   };
   if (!session.hasKernels) await session.python.want();

@@ -4,7 +4,7 @@ import { bytesAsText } from "../runtime/source.js";
 
 /**
  * @import { Module, Outcome, Reply, Request, Update } from "../page/protocol.js"
- * @import { Catalog } from "./precompiled/catalog.js"
+ * @import { Sources } from "./loader/program.js"
  * @import { Python } from "./python.js"
  * @import { Field } from "./session.js"
  */
@@ -37,7 +37,7 @@ export class Programs {
   /**
    * @param {Python} python
    * @param {Map<number, Field>} fields
-   * @param {Catalog["sources"] | undefined} baked
+   * @param {Sources | null | undefined} baked
    * @param {(reply: Reply) => void} send
    */
   constructor(python, fields, baked, send) {

@@ -5,13 +5,12 @@ import { Coasting } from "./coasting.js";
 import { Handover } from "./handover.js";
 import { Line } from "./line.js";
 import { Player } from "./player.js";
-import { NeedsPython } from "./precompiled/plain.js";
 import { Programs } from "./programs.js";
 import { Python } from "./python.js";
 
 /**
  * @import { Call, Outcome, Reply, Report, Request, Update } from "../page/protocol.js"
- * @import { Machine } from "./precompiled/machine.js"
+ * @typedef {{ open: import("./handover.js").OpenEngine, baked: import("./loader/program.js").Sources | null }} Loader
  * @typedef {{ player: Player, engine: Handover, line: Line }} Field
  */
 
@@ -25,20 +24,20 @@ export class Session {
   #fields = new Map();
   /** @type {Map<number, Coasting>} */
   #coasting = new Map();
-  #machine;
+  #loader;
   #programs;
   #send;
 
-  /** @param {Machine | undefined} machine @param {(reply: Reply) => void} send */
-  constructor(machine, send) {
-    this.#machine = machine;
+  /** @param {Loader | undefined} loader @param {(reply: Reply) => void} send */
+  constructor(loader, send) {
+    this.#loader = loader;
     this.#send = send;
     this.python = new Python(send);
-    this.#programs = new Programs(this.python, this.#fields, machine?.catalog.sources, send);
+    this.#programs = new Programs(this.python, this.#fields, loader?.baked, send);
   }
 
   get hasKernels() {
-    return this.#machine !== undefined;
+    return this.#loader !== undefined;
   }
 
   /** @param {Request} request */
@@ -61,11 +60,6 @@ export class Session {
         message: String(/** @type {Error} */ (error)?.message ?? error),
       });
     }
-  }
-
-  /** Python is on its way, so whatever was put off can have it. */
-  review() {
-    for (const { engine } of this.#fields.values()) engine.review();
   }
 
   /** @param {Update[]} updates */
@@ -119,14 +113,18 @@ export class Session {
   async #open({ player, engine }, args, update) {
     const [programs, python] = [this.#programs, this.python];
     const isFresh = await programs.isBakeFresh;
-    const isPythons = !isFresh || (programs.needPython && python.state === "ready");
-    const isEarly = engine.start(isPythons ? undefined : this.#machine, { update, args });
-    if (!isEarly) await python.want();
-    if (!isEarly && python.failure) return { error: python.failure, reports: [] };
-    if (!isEarly) await programs.beforeOpening(update.field);
-    const outcome = await player.call("open", args, update);
-    if (!isEarly) await programs.runModule();
-    else if (programs.needPython) engine.takeOver();
+    if (isFresh && !(programs.needPython && python.state === "ready"))
+      engine.openEngine = this.#loader?.open;
+    let outcome = engine.openEngine && (await player.call("open", args, update));
+    // The user's Python may declare what an option names.
+    if (!outcome || (outcome.error && programs.isWaiting)) {
+      engine.openEngine = undefined;
+      await python.want();
+      if (python.failure) return { error: python.failure, reports: [] };
+      await programs.beforeOpening(update.field);
+      outcome = await player.call("open", args, update);
+      await programs.runModule();
+    } else if (programs.needPython) engine.takeOver();
     if (outcome.error) this.#close(update.field);
     return outcome;
   }
@@ -137,28 +135,28 @@ export class Session {
    */
   async #serve(field, method, args, update) {
     const { player, engine } = field;
-    const waits = () => engine.isEarly && (engine.isUnderWay || this.#programs.isWaiting);
     const isReading = READINGS.includes(method);
     if (method === "show" || (!engine.isEarly && !field.line.length))
       return player.call(method, args, update);
     const told = player.tell(update);
-    const rest = { field: update.field, keeps: true };
+    const call = () => player.call(method, args, { field: update.field, keeps: true });
+    const inPython = async () => {
+      await engine.takeOver();
+      return this.python.failure ? { error: this.python.failure, reports: [] } : call();
+    };
     const attempt = async () => {
-      const reports = await told;
-      if (reports.length) this.#send({ type: "reports", reports });
-      if (waits() && (method === "step" || isReading)) {
-        await Promise.race([
-          engine.takeOver(),
-          ...(isReading && !player.isPaused ? [this.python.whenSlow()] : []),
-        ]);
+      this.#send({ type: "reports", reports: await told });
+      if (method === "motion") return inPython();
+      if (engine.awaitsPython && (method === "step" || isReading)) {
+        const slow = isReading && !player.isPaused ? [this.python.whenSlow()] : [];
+        await Promise.race([engine.takeOver(), ...slow]);
       }
-      return player.call(method, args, rest).catch(async (error) => {
-        if (!(error instanceof NeedsPython)) throw error;
-        await engine.takeOver();
-        return this.python.failure
-          ? { error: this.python.failure, reports: [] }
-          : player.call(method, args, rest);
-      });
+      const wasIncomplete = engine.isIncomplete;
+      const outcome = await call();
+      const needsPython = outcome.error ? engine.awaitsPython : engine.isIncomplete > wasIncomplete;
+      if (!needsPython) return outcome;
+      this.#send({ type: "reports", reports: outcome.reports });
+      return inPython();
     };
     return field.line.join(attempt);
   }
@@ -168,7 +166,7 @@ export class Session {
     /** @param {boolean} unsettled */
     const onDone = async (unsettled) =>
       this.#send({ type: "reports", reports: await player.repaint(unsettled) });
-    const engine = new Handover(this.python, () => this.#programs.runModule(), onDone);
+    const engine = new Handover(id, this.python, this.#programs, onDone);
     const player = new Player(id, (job) => engine.do(job));
     this.#fields.set(id, { player, engine, line: new Line() });
   }

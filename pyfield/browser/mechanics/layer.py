@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from inspect import signature
 from typing import TYPE_CHECKING, Any
 
+from ...core.page.options import warning
 from ...errors import PyfieldError
 from ...markup.attributes import as_keyword
 from ...mechanics import Rig, Scene
 from ...mechanics.rig_view import RigView
 from ...mechanics.scene_view import SceneView
-from ..options import about
 from .bursts import Launcher
 from .elements import MovingElements
 from .items import Item, contains
@@ -180,7 +180,7 @@ class Mechanics:
             launcher.read_markup()
         for item in self._items.values():
             for problem in item.attributes.problems:
-                item.warn(about(str(problem.attribute), problem.value, problem.message))
+                item.warn(warning(str(problem.attribute), problem.value, problem.message))
 
     def _follow_layout(self) -> None:
         self._elements.settle()

@@ -1,6 +1,6 @@
 // The channel to a session in a worker, and the start of Python's worker beside it.
 
-import { kernels, python as pythonScript, worker as workerScript } from "pyfield:build";
+import { kernels, parts, python as pythonScript, worker as workerScript } from "pyfield:build";
 import { STALL_SECONDS, unusable, withoutPython } from "../../runtime/failures.js";
 import { fileUrl, renamedFiles } from "../../runtime/locations.js";
 import { spawnWorker } from "../../runtime/spawn.js";
@@ -32,7 +32,8 @@ export function inWorker(locate, isLazy) {
     }
     const base = locate();
     const [file, worker] = await Promise.all([fetchKernels(base), spawnWorker(base, workerScript)]);
-    worker.postMessage({ type: "boot", kernels: file }, file ? [file] : []);
+    const urls = Object.fromEntries(parts.map(([part, name]) => [part, fileUrl(base, name)]));
+    worker.postMessage({ type: "boot", kernels: file, parts: urls }, file ? [file] : []);
 
     /** @type {Promise<Worker | undefined> | undefined} */
     let python;

@@ -1,0 +1,19 @@
+"""The numbers of a field's own block."""
+
+from __future__ import annotations
+
+from ..forces.formations import Formation
+
+# The driver knows these by their place. `steps` and `created` hold the bits of integers.
+DRIVER_NUMBERS = """count first_new capacity zero one steps created phase step beat sorted
+width height box0 box1 box2 box3 own run0 run1 run2 run3 run4 run5""".split()  # noqa: SIM905
+_FROM_ZERO = """seed_low seed_high new_width new_height ambient target missing inside dead mortals
+thrown tidy sorts load fullest easing eased_by shift_x shift_y has_holder last_key
+shifted_x shifted_y scroll_x scroll_y has_pointer pointer_x pointer_y still lean_x lean_y leaning_x
+leaning_y"""
+FIELD_NUMBERS = {
+    **dict.fromkeys((*DRIVER_NUMBERS, *_FROM_ZERO.split()), 0.0),
+    **{prefix + name: 0.0 for prefix in ("", "goal_") for name in Formation._fields},
+    "one": 1.0,
+    "density": 1.0,
+}

@@ -1,0 +1,130 @@
+// Does a field's jobs without Python, through the same code that Python would run.
+
+import { fromPlain, toPlain } from "./builtins.js";
+import { Host, PyfieldError, Simulation } from "./core.js";
+import { WasmStore } from "./store.js";
+
+/**
+ * @import { Update } from "../../page/protocol.js"
+ * @import { Answer, Job, Picture, View } from "../engine.js"
+ * @import { Program } from "./program.js"
+ */
+
+/** A mistake in a call, as Python would answer it. Anything else is thrown on. @param {unknown} error */
+function refusal(error) {
+  if (!(error instanceof PyfieldError)) throw error;
+  const { message: reason } = error;
+  return /** @type {Answer} */ ({
+    error: { name: "PyfieldError", message: `pyfield: ${reason}`, reason },
+  });
+}
+
+/** @param {ConstructorParameters<typeof Engine>} parts */
+export function openEngine(...parts) {
+  try {
+    return new Engine(...parts);
+  } catch (error) {
+    return refusal(error);
+  }
+}
+
+export class Engine {
+  /** @type {Promise<unknown> | undefined} resolves when no job waits for a file */
+  idle;
+  /** @type {any} */
+  #host;
+  /** @type {WasmStore} */
+  #store;
+  #program;
+  #load;
+  #lacksFile = false;
+
+  /**
+   * @param {Program} program
+   * @param {(file: string) => Promise<void>} load adds a further file to the program
+   * @param {Update} update
+   * @param {unknown} options from a script
+   */
+  constructor(program, load, update, options) {
+    this.#program = program;
+    this.#load = load;
+    this.#store = Reflect.construct(WasmStore, [program]);
+    /** @type {(width: number, height: number, given: unknown) => Simulation} */
+    const open = (...field) => Reflect.construct(Simulation, [this.#store, ...field, true]);
+    this.#host = Reflect.construct(Host, [program, open, fromPlain(update), fromPlain(options)]);
+  }
+
+  /** Whether something is left out until Python takes over. */
+  get isIncomplete() {
+    return this.#lacksFile || Boolean(this.#host.needs_python);
+  }
+
+  /**
+   * @param {Job} job
+   * @param {() => boolean} holdsProblems whether Python is on its way, and may yet solve them
+   * @returns {Promise<Answer>}
+   */
+  async do(job, holdsProblems) {
+    const [host, given] = [this.#host, fromPlain(job)];
+    /** @type {Partial<Answer>} */
+    let answer = { steps: 0, stepMs: 0 };
+    try {
+      const result = host.begin(given);
+      if (this.#lacking().length) this.idle = this.#complete();
+      await this.idle;
+      if (!this.#host) return /** @type {Answer} */ (answer);
+      answer = { result: toPlain(result), ...toPlain(host.step(given)) };
+    } catch (error) {
+      Object.assign(answer, refusal(error));
+    }
+    const news = toPlain(host.news());
+    if (!holdsProblems()) news.report.problems = toPlain(host.take_problems());
+    const { draw } = job;
+    if (draw && !answer.error && !(draw.unlessQuiet && news.quiet))
+      answer.pictureOf = (view) => this.#host && this.#draw(draw.blend, view);
+    return { ...answer, ...news };
+  }
+
+  /** All that the page has said. Python takes it with `catch_up`. @param {boolean} withMotions */
+  markup(withMotions) {
+    return toPlain(this.#host.markup(withMotions));
+  }
+
+  /** The particles, the clock and what the forces keep. Python takes it with `take_state`. */
+  state() {
+    return toPlain(this.#host.field.state());
+  }
+
+  close() {
+    this.#host = undefined;
+    this.#store.close();
+  }
+
+  /** Asking for the passes of the step and of the look shows which files they are in. */
+  #lacking() {
+    const { field } = this.#host;
+    const look = Reflect.get(this.#program, "looks").get(field.values.get("render"));
+    this.#program.passes("marks", {}, look);
+    return field.world.planner && !this.#lacksFile ? [...this.#program.wanted] : [];
+  }
+
+  async #complete() {
+    const loads = await Promise.allSettled(this.#lacking().map(this.#load));
+    this.#lacksFile ||= loads.some(({ status }) => status === "rejected");
+    this.#host?.field.world.replan();
+  }
+
+  /** @type {(blend: number, view: View) => Picture} */
+  #draw(blend, [background, thrown]) {
+    const { artist, values } = this.#host.field;
+    /** @type {[Picture["calls"][0][0], any[]][]} */
+    const marks = artist.draw(blend, background ?? values.get("background"), thrown);
+    return {
+      memory: this.#program.memory.wasm,
+      light: toPlain(artist.light()),
+      calls: marks
+        .filter(([, fields]) => fields[0].length)
+        .map(([kind, fields]) => [kind, fields[0].length, ...fields.map((f) => f.address ?? f)]),
+    };
+  }
+}
