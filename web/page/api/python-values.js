@@ -16,12 +16,7 @@ export function copyGlobals(globals) {
 /** Unlike instanceof, it also knows the values of other frames. @param {unknown} value */
 const kindOf = (value) => Object.prototype.toString.call(value).slice("[object ".length, -1);
 
-/**
- * @param {any} value
- * @param {string} path
- * @param {unknown[]} parents
- * @returns {any}
- */
+/** @param {any} value @param {string} path @param {unknown[]} parents @returns {any} */
 function copy(value, path, parents) {
   // Pyodide turns undefined into None, and null into an object of its own.
   if (value === null || value === undefined) return undefined;

@@ -45,15 +45,14 @@ export class Canvases {
   #lingering = 0;
   /** @type {(import("../observe/text.js").Passage & { rect?: Rect })[]} */
   #passages = [];
+  /** @type {Element[]} what the main canvas has to be kept off */
+  #blocks = [];
   #searched = { at: -Infinity, scroll: 0 };
   #sent = "";
   #state;
   #port;
 
-  /**
-   * @param {FieldState} state
-   * @param {{ bodies: Bodies, send: Send, changed: () => void }} port
-   */
+  /** @param {FieldState} state @param {{ bodies: Bodies, send: Send, changed: () => void }} port */
   constructor(state, port) {
     this.#state = state;
     this.#port = port;
@@ -91,6 +90,7 @@ export class Canvases {
 
   forgetRemoved() {
     this.#passages = this.#passages.filter(({ element }) => element.isConnected);
+    this.#blocks = this.#blocks.filter((element) => element.isConnected);
     this.backdrops.forget((element) => !element.isConnected);
   }
 
@@ -123,6 +123,7 @@ export class Canvases {
     if (search) {
       this.#searched = { at: performance.now(), scroll: scrollY };
       const [root, area] = [container ?? document.body, clientRectOf(frame, SEARCH_MARGIN)];
+      this.#blocks = container ? blocksUnder(this.main.canvas, container) : [];
       const dims = root && settings.layer !== "above" && !isForConfetti;
       this.#passages = dims ? findPassages(root, area, (element) => bodies.isFar(element)) : [];
     }
@@ -146,7 +147,7 @@ export class Canvases {
 
   /** @param {Frame} frame */
   #placements(frame) {
-    const { container, isForConfetti } = this.#state;
+    const { isForConfetti } = this.#state;
     /** @param {Element} [host] text that a dialog or a card hides is no reason to dim what is on it */
     const textIn = (host) =>
       this.#passages.flatMap(({ element, rect }) =>
@@ -155,7 +156,7 @@ export class Canvases {
     /** @param {Element[]} blocks */
     const holesOf = (blocks) =>
       blocks.flatMap((b) => toFieldRect(b.getBoundingClientRect(), frame));
-    const holes = holesOf(container ? blocksUnder(this.main.canvas, container) : []);
+    const holes = holesOf(this.#blocks);
     const crop = this.main.crop();
     /** @type {Placement[]} */
     const placements = [

@@ -43,11 +43,7 @@ const MOST_INSIDE_A_COVER = 40;
 const SECTION = { shareOfWidth: 0.45, height: 100 };
 const MOST_SECTIONS = 60;
 
-/**
- * @param {Rgba[]} layers
- * @param {CSSStyleDeclaration} style
- * @returns {Rgba[]}
- */
+/** @param {Rgba[]} layers @param {CSSStyleDeclaration} style @returns {Rgba[]} */
 function faded(layers, { opacity }) {
   const share = Number(opacity);
   return layers
@@ -129,10 +125,7 @@ function findCover(host, content, contentLevel, box, isRoot) {
     : undefined;
 }
 
-/**
- * @param {Element} element
- * @returns {element is HTMLElement}
- */
+/** @param {Element} element @returns {element is HTMLElement} */
 function canHost(element) {
   if (!(element instanceof HTMLElement) || element.isContentEditable) return false;
   if (element.matches(`${NO_HOSTS}, ${PICTURES}, textarea, input`)) return false;

@@ -25,6 +25,7 @@ export class Hold {
   #followsScroll = false;
   /** @type {Point} */
   #scroll = [0, 0];
+  #firstScroll = [0, 0];
   #timer = 0;
   #main;
   #port;
@@ -49,11 +50,17 @@ export class Hold {
       if (this.#anchors.size >= MOST_ANCHORS) break;
     }
     this.#followsScroll = anchors.length > 0;
-    this.#scroll = this.#main.scroll;
+    this.#scroll = this.#firstScroll = this.#main.scroll;
     const look = () => !document.hidden && this.#hasMoved(this.#offset()) && this.#port.wake();
     if (!this.#anchors.size) return;
     this.#timer = window.setInterval(look, LOOK_EVERY_MS);
     this.#main.heldSize = [frame.width, frame.height];
+  }
+
+  /** Whether the picture has moved with a body, and not just with the scroll. */
+  get hasLeftTheScroll() {
+    const { offset, scroll } = this.#main;
+    return offset.some((px, i) => px && Math.abs(px + scroll[i] - this.#firstScroll[i]) > 1);
   }
 
   release() {

@@ -86,11 +86,7 @@ export function clientRectOf({ left, top, scale, width, height }, margin = 0) {
   return new DOMRect(left - margin, top - margin, across, down);
 }
 
-/**
- * @param {DOMRect} box
- * @param {Frame} frame
- * @returns {Rect}
- */
+/** @param {DOMRect} box @param {Frame} frame @returns {Rect} */
 export function toFieldRect(box, { left, top, scale }) {
   return [
     round((box.left - left) / scale),
@@ -100,11 +96,7 @@ export function toFieldRect(box, { left, top, scale }) {
   ];
 }
 
-/**
- * @param {DOMRect} box
- * @param {Frame} frame
- * @returns {[number, number]}
- */
+/** @param {DOMRect} box @param {Frame} frame @returns {[number, number]} */
 export function centreOf(box, frame) {
   const [x, y, width, height] = toFieldRect(box, frame);
   return [x + width / 2, y + height / 2];
@@ -145,20 +137,13 @@ export function lineRects(element, frame) {
   return lines.length > 1 ? lines.slice(0, MOST_LINES).map((l) => toFieldRect(l, frame)) : null;
 }
 
-/**
- * @param {Rect} rect
- * @param {Frame} frame
- * @param {number} margin
- */
+/** @param {Rect} rect @param {Frame} frame @param {number} margin */
 export function isWithin([x, y, width, height], frame, margin) {
   const across = x + width >= -margin && x <= frame.width + margin;
   return across && y + height >= -margin && y <= frame.height + margin;
 }
 
-/**
- * @param {Element} element
- * @returns {Clip}
- */
+/** @param {Element} element @returns {Clip} */
 function clipOf(element) {
   const { position, transform, overflowX, overflowY, display } = getComputedStyle(element);
   const hasBox = display !== "inline" && display !== "contents";

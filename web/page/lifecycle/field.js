@@ -61,10 +61,10 @@ export class Field {
   /**
    * @param {Host} host
    * @param {HTMLElement | null} container
-   * @param {Options} options from a script
+   * @param {Options} given by a script
    * @param {Element | undefined} tag the script tag, for the page's field
    */
-  constructor(host, container, options, tag) {
+  constructor(host, container, given, tag) {
     const { loop, warn, input, pause } = host;
     const { wake } = loop;
     /** @type {import("../ports.js").Send} */
@@ -74,7 +74,7 @@ export class Field {
     /** Whether the field lives and dies with its data-field attribute. */
     this.isDeclared = container !== null && hasAny(container, ["field"]);
     this.paused = pause.requested;
-    this.options = new FieldOptions(container, tag, options);
+    const options = new FieldOptions(container, tag, given);
     const shapes = new Shapes(this, { warn, wake });
     const bodies = new Bodies({ shapes, input, warn, wakeSoon: loop.wakeSoon });
     const changed = () => {
@@ -96,27 +96,17 @@ export class Field {
       warn: (message, element) => warn(withPrefix(message), element),
       wake,
     });
-    const parts = {
-      options: this.options,
-      chapters: this.chapters,
-      bodies,
-      motion,
-      canvases,
-      hold,
-    };
-    this.updates = new Updates(this, parts, {
-      input,
-      pause,
-      wake,
-      sweep: () => host.watcher.sweep(),
-    });
+    const { chapters } = this;
+    const parts = { options, chapters, bodies, motion, canvases, hold };
+    this.updates = new Updates(this, parts, host);
     this.confetti = new Confetti(this, {
       call: (method, args, measure) => this.call(method, args, { measure }),
       whenOpen: () => this.whenOpen(),
-      resolve: (options) => resolveColorOptions(options, this.options.context),
+      resolve: (colors) => resolveColorOptions(colors, options.context),
       repaint: () => this.updates.repaintSoon(),
       canvases,
     });
+    this.options = options;
     this.bodies = bodies;
     this.canvases = canvases;
     this.motion = motion;
@@ -165,7 +155,7 @@ export class Field {
       this.bodies.reset();
       motion.attached?.reset();
       this.isLive = true;
-      await link.call("show", [canvases.main.isInViewport()], () => updates.forCall(true));
+      await link.call("show", [canvases.main.isInViewport()], () => updates.forCall("show"));
       canvases.show(!pause.isStill);
       this.#checkUnseenLater();
       loop.wake();
@@ -265,20 +255,12 @@ export class Field {
   frameUpdate(now) {
     if (!this.isLive) return undefined;
     const { main } = this.canvases;
-    const { loop, input, runtime } = this.#host;
+    const { loop, runtime } = this.#host;
     const pace = this.#pace;
     // Frameworks empty containers and swap <body> with no regard for what they did not put there.
     if (!main.canvas.element.isConnected || !main.onScreen) main.place();
     if (!this.isMoving) pace.interrupt();
-    if (this.isStopped) {
-      const hasMoved = this.#hold.follow();
-      if (!hasMoved && !input.isScrolling)
-        return main.onScreen ? this.updates.stopped() : undefined;
-      this.canvases.followBursts();
-      if (input.isScrolling) loop.wakeSoon();
-      else this.updates.repaintSoon();
-      return input.isScrolling ? undefined : this.updates.stopped();
-    }
+    if (this.isStopped) return this.#stoppedUpdate();
     this.#hold.release();
     if (!main.onScreen) return undefined;
     if (!pace.isDue(now)) return void loop.wake();
@@ -351,6 +333,18 @@ export class Field {
     this.#send("show", [true]).catch(() => {});
   }
 
+  #stoppedUpdate() {
+    const { loop, input, runtime } = this.#host;
+    const { main } = this.canvases;
+    const hasMoved = this.#hold.follow();
+    if (hasMoved) this.canvases.followBursts();
+    if (hasMoved && !input.isScrolling) this.updates.repaintSoon();
+    // A call counts from the field and a frame from the picture, so neither may cut into the other.
+    const waits = input.isScrolling || (runtime.link.hasLongCall && main.offset.some(Boolean));
+    if (waits) loop.wakeSoon();
+    return main.onScreen && !waits ? this.updates.stopped() : undefined;
+  }
+
   /** @type {(method: string, args: unknown[], how?: How) => Promise<any>} */
   #send(method, args, { measure = true, onOutput } = {}) {
     const { runtime, loop, reconcile } = this.#host;
@@ -360,8 +354,7 @@ export class Field {
     if (method === "run") this.#pace.interrupt();
     if (method === "step") this.confetti.postpone();
     if (method !== "stats" && !this.wantsFrames && this.isMoving) loop.wake();
-    const paints = method === "step" || method === "show";
-    const takeUpdate = () => (measure ? updates.forCall(paints) : updates.markup());
+    const takeUpdate = () => (measure ? updates.forCall(method) : updates.markup());
     return runtime.link.call(method, args, takeUpdate, onOutput);
   }
 
@@ -408,12 +401,8 @@ export class Field {
       if (!this.isLive || this.isForConfetti) return;
       const { main, backdrops } = this.canvases;
       const showsElsewhere = this.bodies.count > 0 || backdrops.canvases.size > 0;
-      const cause = whyUnseen(
-        this,
-        main,
-        showsElsewhere,
-        this.hasEffects || this.confetti.hasFlown,
-      );
+      const hasEffects = this.hasEffects || this.confetti.hasFlown;
+      const cause = whyUnseen(this, main, showsElsewhere, hasEffects);
       if (cause) this.#host.warn(cause, this.container);
     }, UNSEEN_CHECK_DELAY_MS);
   }

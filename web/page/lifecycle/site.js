@@ -74,6 +74,8 @@ export class Site {
     /** @param {string} type */
     const notice = (type) => fields().map((field) => field.notice(type));
     const input = new Input((event) => {
+      notice(event.type);
+      if (!(event instanceof MouseEvent) || event.type !== "click") return;
       pause.click(event);
       launch(event, {
         fieldOf: (element) => this.#fields.get(this.#ownerOf(element)),
@@ -81,7 +83,7 @@ export class Site {
         warn,
       });
       for (const field of fields()) if (field.takesClicks) field.updates.click(event);
-    }, notice);
+    });
     this.#host = { runtime, loop, watcher, pause, input, warn, reconcile };
 
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", loop.wake);

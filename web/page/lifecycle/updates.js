@@ -15,7 +15,7 @@ import { backgroundBehind } from "../observe/backgrounds.js";
  * @property {import("../canvases/canvases.js").Canvases} canvases
  * @property {import("../canvases/hold.js").Hold} hold
  *
- * @typedef {Pick<import("./field.js").Host, "input" | "pause"> & { wake(): void, sweep(): void }} Port
+ * @typedef {Pick<import("./field.js").Host, "input" | "pause" | "loop" | "watcher">} Port
  */
 
 // Styles change in ways that nothing reports (a style sheet, a media query, an animation).
@@ -55,7 +55,7 @@ export class Updates {
   /** For a picture that is out of date though the field has not moved. */
   repaintSoon() {
     this.#repaint = true;
-    this.#port.wake();
+    this.#port.loop.wake();
   }
 
   /** @param {MouseEvent} event */
@@ -78,7 +78,7 @@ export class Updates {
   moving(now) {
     const look = now - this.#lookedAt > LOOK_EVERY_MS;
     const { update, frame } = this.#begin(look);
-    if (look) this.#port.sweep();
+    if (look) this.#port.watcher.sweep();
     update.now = now;
     this.#heldScroll = null;
     this.#takeRepaint(update);
@@ -116,13 +116,16 @@ export class Updates {
 
   /**
    * Measures every body, without waiting for the observers to catch up.
-   * @param {boolean} paints the call paints a new picture, in place of one that has moved away
+   * @param {string} method
    */
-  forCall(paints) {
+  forCall(method) {
     const { hold, canvases } = this.#parts;
     const { isStopped } = this.#state;
+    const isNew = method === "step" || method === "show";
+    if (isStopped && !isNew) hold.follow();
+    // A program may step, which gives a new picture in place of one that has moved away.
+    const paints = isNew || (method === "run" && hold.hasLeftTheScroll);
     if (paints || !isStopped) hold.release();
-    else hold.follow();
     const isAway = canvases.main.offset.some(Boolean);
     const { width, height } = canvases.main.measure();
     canvases.main.heldSize = [width, height].map((px, i) =>
@@ -134,7 +137,7 @@ export class Updates {
     this.#readInput(update, frame);
     this.#readElements(update, frame, true);
     if (paints && isStopped) hold.start();
-    if (isAway || (this.#moveCanvases(frame, true, true) && isStopped && !paints))
+    if (isAway || (this.#moveCanvases(frame, true, true) && isStopped && !isNew))
       this.repaintSoon();
     return update;
   }

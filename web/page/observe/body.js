@@ -1,4 +1,4 @@
-// One element that is a body: reads it, and adds to an update only what Python does not know.
+// One element that is a body: reads it, and adds to an update only what the worker does not know.
 
 import { round, toFieldRect } from "../dom/geometry.js";
 import { hasThemedColor, resolvedAttributes, toRgba, toText } from "./colors.js";
@@ -8,6 +8,7 @@ import { findOrigin } from "./words.js";
 
 /** @import { Point, Rect, Update } from "../protocol.js" */
 
+const CORNERS = ["top-left", "top-right", "bottom-right", "bottom-left"];
 const INTERACTIVE =
   "a[href], button, input, select, textarea, summary, label, [role=button], [role=link]";
 
@@ -39,10 +40,7 @@ export class Body {
    */
   #sent = {};
 
-  /**
-   * @param {number} id
-   * @param {Element} element
-   */
+  /** @param {number} id @param {Element} element */
   constructor(id, element) {
     this.id = id;
     this.element = element;
@@ -72,25 +70,15 @@ export class Body {
     const style = getComputedStyle(this.element);
     const fill = toRgba(style.backgroundColor);
     const color = toText(fill && fill[3] > 0.5 ? fill : (toRgba(style.color) ?? [0, 0, 0]));
-    const radii =
-      style.borderRadius === "0px"
-        ? []
-        : [
-            style.borderTopLeftRadius,
-            style.borderTopRightRadius,
-            style.borderBottomRightRadius,
-            style.borderBottomLeftRadius,
-          ];
+    const corners = style.borderRadius === "0px" ? [] : CORNERS;
+    const radii = corners.map((corner) => style.getPropertyValue(`border-${corner}-radius`));
     this.readOrigin(this.element.getBoundingClientRect());
     this.inline = style.display === "inline";
     if (this.#sent.style !== color + radii) addRow(update, "styles", [this.id, color, radii]);
     this.#sent.style = color + radii;
   }
 
-  /**
-   * @param {Update} update
-   * @param {Body | null} other
-   */
+  /** @param {Update} update @param {Body | null} other */
   pairWith(update, other) {
     const pair = other?.id ?? null;
     if (this.#sent.pair !== pair) addRow(update, "pairs", [this.id, pair]);

@@ -133,10 +133,7 @@ function resolveColors(value, element) {
 /** @param {string} name an option's, or a body's or a burst's such as `burst-color` */
 const isColor = (name) => /colou?rs?$/i.test(name) || colorOptions.includes(asAttribute(name));
 
-/**
- * @param {import("../protocol.js").Options} options
- * @param {Element} element
- */
+/** @param {import("../protocol.js").Options} options @param {Element} element */
 export function resolveColorOptions(options, element) {
   const resolved = { ...options };
   for (const name of Object.keys(resolved).filter(isColor)) {

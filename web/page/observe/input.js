@@ -1,8 +1,8 @@
 // The pointer, clicks and scrolling. Every listener is passive and only takes a note.
 
 const SCROLL_LINGERS_MS = 150;
-const EVENTS =
-  "pointermove pointerdown pointerup pointerout click keydown focusin focusout scroll".split(" ");
+const POINTER_EVENTS = ["move", "down", "up", "cancel", "out"].map((name) => `pointer${name}`);
+const EVENTS = [...POINTER_EVENTS, "click", "keydown", "focusin", "focusout", "scroll"];
 
 export class Input {
   /** @type {{ x: number, y: number, pressed: boolean } | null} */
@@ -10,29 +10,21 @@ export class Input {
   #touch = false;
   #scrolledAt = -Infinity;
 
-  /**
-   * @param {(event: MouseEvent) => void} onClick
-   * @param {(type: string) => void} onAny called after any of them, for fields that have stopped
-   */
-  constructor(onClick, onAny) {
-    const passive = { passive: true, capture: true };
-    /** @param {PointerEvent} event */
-    const follow = (event) => {
-      if (!event.isPrimary) return;
-      this.#touch = event.pointerType === "touch";
-      const lifted = this.#touch && event.type === "pointerup";
-      const pressed = event.buttons > 0;
-      this.pointer = lifted ? null : { x: event.clientX, y: event.clientY, pressed };
+  /** @param {(event: Event) => void} listener hears of each, once it has been noted */
+  constructor(listener) {
+    /** @param {any} event */
+    const note = (event) => {
+      const { type, buttons, clientX: x, clientY: y } = event;
+      if (type === "scroll") this.#scrolledAt = performance.now();
+      else if (type === "pointercancel" || type === "pointerout") {
+        if (!event.relatedTarget) this.pointer = null;
+      } else if (event.isPrimary && type !== "click") {
+        this.#touch = event.pointerType === "touch";
+        this.pointer = this.#touch && type === "pointerup" ? null : { x, y, pressed: buttons > 0 };
+      }
+      listener(event);
     };
-    const leave = () => (this.pointer = null);
-    addEventListener("pointermove", follow, passive);
-    addEventListener("pointerdown", follow, passive);
-    addEventListener("pointerup", follow, passive);
-    addEventListener("pointercancel", leave, passive);
-    addEventListener("pointerout", (event) => event.relatedTarget || leave(), passive);
-    addEventListener("click", onClick, passive);
-    addEventListener("scroll", () => (this.#scrolledAt = performance.now()), passive);
-    for (const type of EVENTS) addEventListener(type, () => onAny(type), passive);
+    for (const type of EVENTS) addEventListener(type, note, { passive: true, capture: true });
   }
 
   get isScrolling() {

@@ -20,10 +20,7 @@ export class Nearness {
     this.#onApproach = onApproach;
   }
 
-  /**
-   * @param {Element} element
-   * @param {number} reach how far beyond its box it acts
-   */
+  /** @param {Element} element @param {number} reach how far beyond its box it acts */
   watch(element, reach) {
     const margin = MARGINS.find((margin) => margin >= reach) ?? FARTHEST;
     if (this.#margins.get(element) === margin) return;

@@ -1,4 +1,4 @@
-// A field's options, from markup and from scripts, and what Python has been told of them.
+// A field's options, from markup and from scripts, and what the worker has been told of them.
 
 import { elementOptions } from "pyfield:build";
 import { resolveColorOptions } from "./colors.js";
@@ -12,17 +12,12 @@ export class FieldOptions {
   #markup;
   /** @type {Options} */
   #script;
-  /** @type {Map<string, string>} */
-  #sent = new Map();
-
+  /** @type {Options} */
+  #sent = {};
   #container;
   #tag;
 
-  /**
-   * @param {Element | null} container
-   * @param {Element | undefined} tag
-   * @param {Options} script
-   */
+  /** @param {Element | null} container @param {Element | undefined} tag @param {Options} script */
   constructor(container, tag, script) {
     this.#container = container;
     this.#tag = tag;
@@ -68,45 +63,31 @@ export class FieldOptions {
   }
 
   /**
-   * Note options that Python has accepted from a script.
+   * Note options that the worker has accepted from a script.
    * @param {Options} options as given
    * @param {Options} resolved as sent
    */
   accept(options, resolved) {
     Object.assign(this.#script, options);
-    for (const [name, value] of Object.entries(resolved)) {
-      this.#sent.set(name, JSON.stringify(value));
-    }
+    Object.assign(this.#sent, resolved);
   }
 
   /**
-   * Start again with a Python that knows nothing.
-   * @returns {Options} the script's options, which Python reads strictly
+   * Start again with a worker that knows nothing.
+   * @returns {Options} the script's options, which it reads strictly
    */
   restart() {
-    const resolved = resolveColorOptions(this.#script, this.context);
-    this.#sent.clear();
-    this.accept({}, resolved);
-    return resolved;
+    this.#sent = resolveColorOptions(this.#script, this.context);
+    return this.#sent;
   }
 
-  /**
-   * What differs from what Python knows, colours that follow a theme included.
-   */
+  /** What differs from what the worker knows, colours that follow a theme included. */
   takeChanges() {
     const wanted = resolveColorOptions({ ...this.#markup, ...this.#script }, this.context);
-    /** @type {Options} */
-    const changes = {};
-    for (const name of this.#sent.keys()) {
-      if (Object.hasOwn(wanted, name)) continue;
-      changes[name] = null;
-      this.#sent.delete(name);
-    }
-    for (const [name, value] of Object.entries(wanted)) {
-      const text = JSON.stringify(value);
-      if (this.#sent.get(name) !== text) changes[name] = value;
-      this.#sent.set(name, text);
-    }
-    return Object.keys(changes).length ? changes : undefined;
+    const changes = Object.keys({ ...this.#sent, ...wanted })
+      .filter((name) => JSON.stringify(this.#sent[name]) !== JSON.stringify(wanted[name]))
+      .map((name) => [name, wanted[name] ?? null]);
+    this.#sent = wanted;
+    return changes.length ? Object.fromEntries(changes) : undefined;
   }
 }

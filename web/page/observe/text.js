@@ -123,10 +123,7 @@ export function findPassages(root, area, isFar) {
   return passages;
 }
 
-/**
- * @param {Passage} passage
- * @returns {DOMRect} where it is now, in client coordinates
- */
+/** @param {Passage} passage @returns {DOMRect} where it is now, in client coordinates */
 export function measurePassage({ element, first, last, scroller }) {
   const isRun = first?.parentNode && last?.parentNode;
   const box = (isRun ? rangeOver(first, last) : element).getBoundingClientRect();
