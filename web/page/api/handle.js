@@ -1,34 +1,11 @@
-// The object that scripts hold for a field.
+// The object that scripts hold for a field. It is fetched when one first asks.
 
 import { METHODS as MOTION_METHODS } from "../../motion/triggers.js";
 import { centreOf } from "../dom/geometry.js";
-import { resolveColorOptions } from "../observe/colors.js";
 import { copyOptions } from "./confetti.js";
 import { copyGlobals } from "./python-values.js";
 
 /** @import { BurstOptions, FieldHandle } from "../../pyfield.js" */
-
-const CHILDLESS = "canvas, img, video, audio, iframe, input, textarea, select, br, hr";
-
-/**
- * @param {unknown} target an element, a selector, or nothing for the page
- * @returns {HTMLElement | null} null for the page
- */
-export function findContainer(target) {
-  if (target === undefined || target === document) return null;
-  const element = typeof target === "string" ? document.querySelector(target) : target;
-  if (element === document.body || element === document.documentElement) return null;
-  if (!(element instanceof Element)) {
-    const given = typeof target === "string" ? `nothing matches "${target}"` : `it got ${target}`;
-    throw new TypeError(`pyfield: mount needs an element or a selector, but ${given}.`);
-  }
-  if (!(element instanceof HTMLElement) || element.matches(CHILDLESS)) {
-    throw new TypeError(
-      `pyfield: a <${element.localName}> cannot hold a field's canvas. Use a <div> around it.`,
-    );
-  }
-  return element;
-}
 
 /**
  * @param {import("../lifecycle/field.js").Field} field
@@ -46,7 +23,7 @@ export function createHandle(field, destroy) {
     if (x === undefined || y === undefined) {
       throw new TypeError("pyfield: burst needs x and y, or an element.");
     }
-    await field.call("burst", [x, y, resolveColorOptions(options, field.options.context)]);
+    await field.call("burst", [x, y, field.options.resolve(options)]);
   }
 
   const motionMethods = MOTION_METHODS.map((name) => [

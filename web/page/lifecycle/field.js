@@ -5,7 +5,6 @@ import { Hold } from "../canvases/hold.js";
 import { whyUnseen } from "../canvases/unseen.js";
 import { Bodies } from "../observe/bodies.js";
 import { Chapters } from "../observe/chapters.js";
-import { resolveColorOptions } from "../observe/colors.js";
 import { withPrefix } from "../observe/markup.js";
 import { FieldOptions } from "../observe/options.js";
 import { hasAny } from "../observe/roles.js";
@@ -102,7 +101,7 @@ export class Field {
     this.confetti = new Confetti(this, {
       call: (method, args, measure) => this.call(method, args, { measure }),
       whenOpen: () => this.whenOpen(),
-      resolve: (colors) => resolveColorOptions(colors, options.context),
+      resolve: options.resolve,
       repaint: () => this.updates.repaintSoon(),
       canvases,
     });
@@ -227,7 +226,7 @@ export class Field {
     if (typeof options !== "object" || !options) {
       throw new TypeError('pyfield: set needs an object, such as { render: "trails" }.');
     }
-    const resolved = resolveColorOptions(options, this.options.context);
+    const resolved = this.options.resolve(options);
     await this.call("set", [resolved]);
     this.options.accept(options, resolved);
     this.#host.loop.wake();

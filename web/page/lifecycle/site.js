@@ -1,6 +1,5 @@
 // The fields of one page, and which of them owns each element.
 
-import { createHandle, findContainer } from "../api/handle.js";
 import { launch } from "../api/launchers.js";
 import { PauseButtons } from "../api/pause-buttons.js";
 import { parentOf } from "../dom/tree.js";
@@ -8,7 +7,15 @@ import { readPlainBurst } from "../observe/bursts.js";
 import { CHAPTER } from "../observe/chapters.js";
 import { Input } from "../observe/input.js";
 import { attribute, setPrefix } from "../observe/markup.js";
-import { BODY, hasAny, isField, isPauseButton, MOTION, namesForces } from "../observe/roles.js";
+import {
+  BODY,
+  findContainer,
+  hasAny,
+  isField,
+  isPauseButton,
+  MOTION,
+  namesForces,
+} from "../observe/roles.js";
 import { Watcher } from "../observe/watcher.js";
 import { loadConfetti } from "./confetti.js";
 import { Field } from "./field.js";
@@ -18,6 +25,10 @@ import { Runtime } from "./runtime.js";
 /** @import { Connect, Options } from "../protocol.js" */
 
 const FEW_FIELDS = 4;
+
+/** @type {Promise<typeof import("../api/handle.js")> | undefined} */
+let handle;
+const loadHandle = () => (handle ??= import("../api/handle.js"));
 
 export class Site {
   /** @type {Map<Element | null, Field>} by container; null is the page */
@@ -103,7 +114,7 @@ export class Site {
     }
     this.#firstPageField ??= this.#existing(null) ?? this.#add(null, {});
     const field = this.#firstPageField;
-    await field.whenOpen();
+    const [{ createHandle }] = await Promise.all([loadHandle(), field.whenOpen()]);
     return createHandle(field, () => this.#remove(field, true));
   }
 
@@ -117,12 +128,12 @@ export class Site {
     // The first handle's destroy must not take the field from the second.
     const ticket = {};
     this.#mounting.set(field, ticket);
-    try {
-      await field.whenOpen();
-    } catch (error) {
-      if (!existing) this.#remove(field);
-      throw error;
-    }
+    const [{ createHandle }] = await Promise.all([loadHandle(), field.whenOpen()]).catch(
+      (error) => {
+        if (!existing) this.#remove(field);
+        throw error;
+      },
+    );
     const isNewest = this.#mounting.get(field) === ticket;
     if (existing && Object.keys(options).length) await field.set(options);
     return createHandle(field, () => void (isNewest && this.#remove(field, true)));

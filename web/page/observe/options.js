@@ -36,6 +36,9 @@ export class FieldOptions {
     return this.#container ?? document.body ?? document.documentElement;
   }
 
+  /** @param {Options} options gives them with their colours as rgb() */
+  resolve = (options) => resolveColorOptions(options, this.context);
+
   /**
    * Follow an edit, if it is to this field's options. The later of markup and script wins.
    * @param {Element} edited
@@ -77,13 +80,13 @@ export class FieldOptions {
    * @returns {Options} the script's options, which it reads strictly
    */
   restart() {
-    this.#sent = resolveColorOptions(this.#script, this.context);
+    this.#sent = this.resolve(this.#script);
     return this.#sent;
   }
 
   /** What differs from what the worker knows, colours that follow a theme included. */
   takeChanges() {
-    const wanted = resolveColorOptions({ ...this.#markup, ...this.#script }, this.context);
+    const wanted = this.resolve({ ...this.#markup, ...this.#script });
     const changes = Object.keys({ ...this.#sent, ...wanted })
       .filter((name) => JSON.stringify(this.#sent[name]) !== JSON.stringify(wanted[name]))
       .map((name) => [name, wanted[name] ?? null]);

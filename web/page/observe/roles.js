@@ -38,3 +38,25 @@ export function isField(element, holders) {
   if (isBare(element, "field") || attribute("") !== "data-" || holders.has(element)) return true;
   return Object.keys(dataAttributes(element)).some((name) => options.includes(name));
 }
+
+const CHILDLESS = "canvas, img, video, audio, iframe, input, textarea, select, br, hr";
+
+/**
+ * @param {unknown} target an element, a selector, or nothing for the page
+ * @returns {HTMLElement | null} null for the page
+ */
+export function findContainer(target) {
+  if (target === undefined || target === document) return null;
+  const element = typeof target === "string" ? document.querySelector(target) : target;
+  if (element === document.body || element === document.documentElement) return null;
+  if (!(element instanceof Element)) {
+    const given = typeof target === "string" ? `nothing matches "${target}"` : `it got ${target}`;
+    throw new TypeError(`pyfield: mount needs an element or a selector, but ${given}.`);
+  }
+  if (!(element instanceof HTMLElement) || element.matches(CHILDLESS)) {
+    throw new TypeError(
+      `pyfield: a <${element.localName}> cannot hold a field's canvas. Use a <div> around it.`,
+    );
+  }
+  return element;
+}
