@@ -81,6 +81,7 @@ def test_a_covered_field_says_so_once_and_both_cures_work(stage):
     assert strongest_color(stage.pixels(), NIGHT).mean() > 90
     stage.tab.set(layer="behind")
     stage.js("""cover.dataset.field = cover.dataset.paused = "";
+      cover.dataset.formation = "none";
       await pyfield.mount(cover)""")
     assert strongest_color(stage.pixels(), NIGHT).mean() > 90
     (warning,) = stage.tab.warnings

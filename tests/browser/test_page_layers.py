@@ -54,7 +54,8 @@ PAGES = {
     "scroller": hero(f'{CONTENT}<div style="height: 900px"></div>', "overflow: auto"),
     "only child": f"<style>#hero > :only-child {{ margin-left: 9px }}</style>{hero(lifted())}",
     "body": '<div id="hero" class="night" data-body="attract"><h1>Hello</h1></div>',
-    "nested field": f'<div data-field data-paused data-color="red" data-count=4000>{hero()}</div>',
+    "nested field": f"""<div data-field data-paused data-color="red" data-count=4000
+      data-formation="none">{hero()}</div>""",
 }
 # A stacking context on the hero would put the menu under the next section, or the hero over a bar.
 FRAGILE_PAGES = {
