@@ -446,6 +446,8 @@ def test_any_option_makes_a_named_data_field_ours(stage):
     names = page_facts()["options"]
     stage.show("".join(f'<p data-field="x" data-{name}=""></p>' for name in names), mount=False)
     stage.js("await until(() => canvasesIn(document.body).length === given)", len(names))
+    # Each field has had its say about the empty value before the next test listens.
+    stage.js("for (const p of document.body.children) await (await pyfield.mount(p)).stats()")
 
 
 def test_past_the_limit_new_bodies_are_refused_and_the_old_run_on(stage):

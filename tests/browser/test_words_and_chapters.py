@@ -25,12 +25,6 @@ def grown(mask, by=2):
     return np.any([np.roll(mask, (x, y), (0, 1)) for x in shifts for y in shifts], axis=0)
 
 
-def after_new_shape(stage, script=""):
-    stage.python("seen = field.bodies[0].shape" if script else "seen = None")
-    stage.js(f"""{script};
-      await until(() => field.runPython("field.bodies[0].shape is not seen"))""")
-
-
 def assert_particles_match_the_page(stage):
     """The browser's own drawing of the element is the reference."""
     stage.tab.step(120)
@@ -52,12 +46,11 @@ def test_a_heading_forms_its_letters_and_follows_its_text_and_font(stage):
           text-align: right; text-transform: uppercase; letter-spacing: 3px }""",
         count=0,
     )
-    after_new_shape(stage)
     assert_particles_match_the_page(stage)
-    after_new_shape(stage, "h.textContent = 'Other letters'")
+    stage.js("h.textContent = 'Other letters'")
     assert_particles_match_the_page(stage)
     font = base64.b64encode(FONT.read_bytes()).decode()
-    after_new_shape(stage, ADD_FONT.replace("${given}", font))
+    stage.js(ADD_FONT.replace("${given}", font))
     assert_particles_match_the_page(stage)
     assert stage.tab.warnings == []
 
@@ -71,7 +64,6 @@ def test_text_in_an_svg_counts(stage, family):
         f"text {{ font: 24px {family} }}",
         count=0,
     )
-    after_new_shape(stage)
     assert_particles_match_the_page(stage)
 
 
