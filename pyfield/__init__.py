@@ -9,6 +9,7 @@ from .errors import LimitError, PyfieldError
 
 if TYPE_CHECKING:
     from .browser.mount import mount as mount
+    from .compiler.smooth import noise
     from .field import Body, Field, describe
     from .formulas import formula
     from .laws import Effect, Engaged, Grid, Modulation, Param, Table, catalog, force
@@ -33,6 +34,7 @@ __all__ = [
     "force",
     "formula",
     "look",
+    "noise",
 ]
 
 # Loaded on first use: the command line needs no numpy, `mount` needs a browser, and most pages
@@ -41,6 +43,7 @@ _HOMES = {
     **dict.fromkeys(("Body", "Field", "describe"), ".field"),
     **dict.fromkeys(("Effect", "Engaged", "Grid", "Modulation", "Param", "Table"), ".laws"),
     **dict.fromkeys(("Points", "Segments", "Sprites", "look"), ".render"),
+    "noise": ".compiler.smooth",
     **{"catalog": ".laws", "force": ".laws", "formula": ".formulas", "mount": ".browser.mount"},
 }
 

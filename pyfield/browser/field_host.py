@@ -10,11 +10,15 @@ import numpy as np
 from ..core.page.host import Host
 from ..field import Field
 from ..field.program import PROGRAM
+from ..render.sketch import Light, Picture, Strokes
 from . import garbage
 from .paint import pack
 
 if TYPE_CHECKING:
     from .mechanics import Mechanics
+
+# Each picture of strokes costs Python a drawing and a copy.
+_MOST_BETWEEN = 72
 
 
 class FieldHost(Host):
@@ -25,6 +29,7 @@ class FieldHost(Host):
         self.mechanics: Mechanics | None = None
         self._has_own_particles = False
         super().__init__(PROGRAM, Field.of_a_page, update, options)
+        self.most_between = _MOST_BETWEEN
 
     def do(self, job: Mapping[str, Any]) -> dict[str, object]:
         field, bodies = self.field, len(self.elements.by_id)
@@ -32,13 +37,25 @@ class FieldHost(Host):
         garbage.discard(bodies=max(bodies - len(self.elements.by_id), 0))
         if job.get("method") in ("adopt", "motion"):
             answer["result"] = getattr(self, job["method"])(*job["args"])
-        answer |= self.step(job)
-        if (draw := job.get("draw")) and not (draw["unlessQuiet"] and self.is_quiet):
+        draw, between = job.get("draw", {}), []
+        answer |= self.step(job, lambda: between.append(self._strokes(draw["views"])))
+        if draw and not (draw["unlessQuiet"] and self.is_quiet):
+            answer["between"] = between
             answer["pictures"] = [
                 pack(field.draw(draw["blend"], background and tuple(background), thrown))
                 for background, thrown in draw["views"][field.thrown > 0]
             ]
         return answer
+
+    def _strokes(self, views: Any) -> dict[str, object]:
+        artist, pictures = self.field.artist, []
+        for background, thrown in views[self.field.thrown > 0]:
+            with np.errstate(all="ignore"):
+                marks = artist.draw_strokes(background or self.field.values["background"], thrown)
+            strokes = [Strokes(*mark.values) for mark in marks]
+            picture = Picture(None, [], [], strokes=strokes, light=Light(**artist.light()))
+            pictures.append(pack(picture))
+        return {"bursting": self.field.thrown > 0, "pictures": pictures}
 
     def adopt(
         self, markup: Mapping[str, Any], state: dict[str, Any] | None, arrays: Mapping[str, Any]

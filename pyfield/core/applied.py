@@ -15,7 +15,8 @@ Rect = tuple[float, float, float, float]
 
 CONDITIONS = ("fast", "slow", "hot", "cool")
 _PLACE = """x y half_width half_height origin_x origin_y radius0 radius1 radius2 radius3
-left top right bottom shaped paired conditional load colors own_red own_green own_blue"""
+left top right bottom words_x words_y shaped paired conditional load colors
+own_red own_green own_blue"""
 BOX_NUMBERS = {
     **dict.fromkeys((*_PLACE.split(), *CONDITIONS), 0.0),
     **{f"color{index}": 0.0 for index in range(MAX_BODY_COLORS)},
@@ -87,10 +88,14 @@ def write_box(
     reach: float,
     boxed: bool,
 ) -> Sequence[float]:
-    """Gives the left, top, right and bottom of where its forces act."""
+    """Gives the left, top, right and bottom of where its forces act.
+
+    `origin` is the middle of its words, and may go on with their width and height.
+    """
     left, top, width, height = rect
     centre = left + width / 2, top + height / 2
-    x, y = origin or centre
+    x, y = (origin or centre)[:2]
+    words = origin[2:] if origin and len(origin) > 2 else (width, height)
     if boxed:
         around = min(left, x), min(top, y), max(left + width, x), max(top + height, y)
     else:
@@ -98,6 +103,7 @@ def write_box(
     bounds = around[0] - reach, around[1] - reach, around[2] + reach, around[3] + reach
     fitted = [min(radius, width / 2, height / 2) for radius in radii]
     box.array[:14] = *centre, width / 2, height / 2, x, y, *fitted, *bounds
+    box.update({"words_x": words[0] / 2, "words_y": words[1] / 2})
     return bounds
 
 

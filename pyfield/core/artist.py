@@ -52,6 +52,7 @@ class Artist:
         self._runners: dict[Any, dict[str, Runner]] = {}
         self.appearance = Variant()
         self._copies: dict[str, Any] = {}
+        self._only_strokes = False
         self.fading: list[Fading] = []
         # The steps at which the fade began and ends.
         self.fade = (0, 0)
@@ -100,6 +101,19 @@ class Artist:
         ]
         return [mark for kind in self._program.kinds for mark in marks if mark.kind == kind]
 
+    def trail_steps(self) -> int:
+        self.style["shows_ambient"] = 1
+        self._run("lighting")
+        return math.ceil(float(self.style["trail_steps"]))
+
+    def draw_strokes(self, background: Color, thrown: bool | None) -> list[Mark]:
+        """What a step adds to the trails, when it is not itself shown."""
+        self._only_strokes = True
+        try:
+            return self.draw(1, background, thrown)
+        finally:
+            self._only_strokes = False
+
     def light(self) -> dict[str, float]:
         """What a painter must know of the latest picture besides its marks."""
         numbers = self._program.light.items()
@@ -116,10 +130,14 @@ class Artist:
         names += ["paths"] * (self.style["trail_steps"] > 0)
         of_forces = [look for look in self._of_forces() if chosen.dots and not look.always]
         looks = [*([] if only_thrown else [chosen, *of_forces]), *(others[name] for name in names)]
+        if self._only_strokes:
+            looks = [look for look in looks if look is others["paths"]]
         return [] if values["render"] == "none" else looks
 
     def _constant_looks(self, only_thrown: bool) -> list[Look]:
         """Those that no option changes."""
+        if self._only_strokes:
+            return []
         looks = [look for look in self._of_forces() if look.always and not only_thrown]
         is_shown = self._thrower.shapes and self._values["render"] != "none"
         return [*looks, self._program.other_looks["own_sprites"]] if is_shown else looks
@@ -196,6 +214,7 @@ class Artist:
     def _marks(self, values: Values, only_thrown: bool) -> list[Mark]:
         store, by = self._store, values["color_by"]
         if values["render"] == "none" and not self._constant_looks(only_thrown):
+            self.style.update({"trail_steps": 0, "bloom_gain": 0, "adds": 0})
             return []
         terms = [name for name in DRAWN_IF_PRESENT if name in store.kept or name == by]
         if by != "none" or values["colormap"]:

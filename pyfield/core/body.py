@@ -22,7 +22,7 @@ from .applied import (
     write_shape,
 )
 from .attributes import BodySettings, read_settings
-from .program import stock_force
+from .program import Program, stock_force
 from .store import Array, Block
 from .world import MARGIN, World
 
@@ -43,6 +43,9 @@ class Body:
         self.stacks: list[list[AppliedForce]] = []
         # Measures the field for the body, also while its forces wait.
         self.sensor: AppliedForce | None = None
+        # Takes the place of its forces in most formations, and has wider bounds than they do.
+        self.halo: AppliedForce | None = None
+        self.halo_box: Block | None = None
         self.is_near = False
         self._rect = rect
         self._radii: Sequence[float] = (0.0,) * 4
@@ -94,6 +97,13 @@ class Body:
             self.is_near = is_near
             self.lines = [Block(world.store, self.name, BOX_NUMBERS) for _ in self._lines]
             self._replan()
+        has_room = self._rect[2] > 0 and self._rect[3] > 0 and not self.lines
+        if bool(self.halo and has_room) != bool(self.halo_box):
+            self.halo_box = None if self.halo_box else Block(world.store, self.name, BOX_NUMBERS)
+            self._replan()
+        if self.halo and self.halo_box:
+            self.halo_box.array[:] = self.box.array
+            write_box(self.halo_box, self._rect, self._radii, origin, self.halo.reach, True)
         for box, line in zip(self.lines, self._lines, strict=True):
             box.array[:] = self.box.array
             write_box(box, line, self._radii, None, reach, True)
@@ -170,7 +180,7 @@ class Body:
 
     @property
     def all_applied(self) -> list[AppliedForce]:
-        return [*self.applied, self.sensor] if self.sensor else self.applied
+        return [*self.applied, *(one for one in (self.sensor, self.halo) if one)]
 
     @property
     def forces(self) -> list[str]:
@@ -179,13 +189,13 @@ class Body:
     @property
     def reach(self) -> float:
         """How far beyond its box it acts or feels, in pixels."""
-        return max([0.0, *(one.reach for one in self.all_applied)])
+        return max([0.0, *(one.reach for one in self.all_applied if one is not self.halo)])
 
     @property
     def needs(self) -> list[str]:
         """What a page must find for it. A target that is one of a force's own words is no shape."""
         return [
-            need
+            "shape" if need == "map" and self.settings.target else need
             for one in self.applied
             for need in one.force.needs
             if need != "shape" or "target" not in one.params or one.numbers["target"] < 0
@@ -221,6 +231,8 @@ class Body:
         conditions = {name: name in settings.when for name in CONDITIONS}
         box.update({**conditions, **color_numbers(settings.color), "shaped": settings.shaped})
         box["conditional"] = any(conditions.values()) or bool(settings.affects)
+        ring = None if box["conditional"] else _halo_settings(world.program, settings)
+        self.halo = applied(ring) if ring else None
         for species in range(MAX_SPECIES):
             box[f"affects{species}"] = not settings.affects or species in settings.affects
         self.settle()
@@ -230,3 +242,17 @@ class Body:
         """One with no name is applied once, and is in no plan."""
         if self.name:
             self.world.replan()
+
+
+def _halo_settings(program: Program, settings: BodySettings) -> ForceSettings | None:
+    """For a body that attracts and may swirl. Any other force may need particles at its middle."""
+    if len(settings.stacks) != 1 or settings.shaped:
+        return None
+    stack = settings.stacks[0]
+    pulls = [one.values for one in stack if one.force is stock_force(program, "attract")]
+    turns = [one.values for one in stack if one.force is stock_force(program, "swirl")]
+    if not pulls or len(pulls) + len(turns) < len(stack) or pulls[0]["strength"] <= 0:
+        return None
+    spin = sum(values["strength"] * values["spin"] for values in turns)
+    values = {"strength": pulls[0]["strength"], "range": pulls[0]["range"], "spin": spin}
+    return ForceSettings(stock_force(program, "halo"), values)

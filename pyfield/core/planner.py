@@ -9,13 +9,16 @@ from .applied import AppliedForce
 from .program import PHASES, Force, Look, Pass, Variant, assigned
 from .store import Block, Store
 
+# With more bodies at work than this, each has too few particles for a halo.
+_MOST_WITH_HALOES = 8
+
 
 def roles(one: AppliedForce) -> dict[str, Block]:
     body = one.body
     blocks = {"box": body.box, "force": one.numbers}
     if one.buffers:
         blocks["buffers"] = one.buffers
-    if "shape" in one.force.needs:
+    if "shape" in one.force.needs or "map" in one.force.needs:
         blocks["shape"] = body.shape_block()
     if "pair" in one.force.needs:
         pair = body.pair if body.pair and body.pair.visible else body
@@ -45,6 +48,11 @@ class Planner:
         ]
         self._stacks = [stack for stack in stacks if stack]
         self.applied = [one for stack in self._stacks for one in stack]
+        at_work = [stack[0].body for stack in self._stacks if stack[0].body.name != "thrown"]
+        store.field["bodies"] = len(dict.fromkeys(at_work))
+        has_haloes = store.field["goal_ambience"] > 0 and store.field["bodies"] <= _MOST_WITH_HALOES
+        self.haloed = [body for body in at_work if has_haloes and body.halo_box]
+        store.field["haloes"] = len(self.haloed)
         self._sensors = [body.sensor for body in bodies if body.sensor and body.visible]
         self.forces: list[Force] = list(dict.fromkeys(one.force for one in self.applied))
         self.names = [force.name for force in self.forces]
@@ -94,6 +102,7 @@ class Planner:
 
     def _stack_passes(self, stack: list[AppliedForce]) -> Iterator[Pass]:
         body = stack[0].body
+        stack = [body.halo] if body in self.haloed else stack
         acting = [one for one in stack if one.force.kind != "modifier"]
         modifiers = [one for one in stack if one not in acting and one.force.scope == "body"]
         own_screens = self._screens.get(body, [])
@@ -109,7 +118,8 @@ class Planner:
             terms=tuple(term for term, is_on in terms.items() if is_on),
         )
         if acting:
-            yield from assigned(self._program.passes("open", common), {"box": body.box})
+            box = body.halo_box if body in self.haloed else body.box
+            yield from assigned(self._program.passes("open", common), {"box": box})
             for one in [*own_screens, *modifiers] if screened else modifiers:
                 yield from self._own(one, "modify", common)
         for one in [one for one in acting if modifiers and one.force.acts_at_body]:
@@ -132,6 +142,7 @@ class Planner:
             blocks["modified"] = modified
         # A shape covers all the lines at once.
         lines = body.lines if one.force.boxed and "shape" not in one.force.needs else []
+        lines = [body.halo_box] if one is body.halo else lines
         for found in self._program.passes(job, variant, one.force):
             for box in lines if lines and found.phase == "forces" else [body.box]:
                 own = found._replace(blocks=tuple({**blocks, "box": box}.items()))

@@ -20,6 +20,8 @@ from .world import BodyEvent, World
 
 EASING_STEPS = 75
 _BIRTHS_EVERY = 4
+# At a parallax of 1, the further share of a scroll that a particle follows for each unit of z.
+_PARALLAX_OF_SCROLL = 0.4
 _SHARE = Param(1, low=0, high=1)
 
 
@@ -165,6 +167,18 @@ class Simulation:
         """Move every particle, as when the page they are anchored to scrolls."""
         self.world.numbers.update({"shift_x": dx, "shift_y": dy})
         self.world.run("shift")
+
+    def scroll(self, across: float, down: float, parallax: float) -> None:
+        """The page has scrolled by so much. With `parallax`, far particles go less far with it."""
+        numbers, is_on_page = self.world.numbers, self.values["anchor"] == "page"
+        numbers["scroll_x"] += across
+        numbers["scroll_y"] += down
+        if is_on_page or parallax:
+            share = -_PARALLAX_OF_SCROLL * parallax
+            numbers.update({"slide_x": share * across, "slide_y": share * down})
+            numbers["still_depth"] = 1 if is_on_page else -1
+            self.shift(-across if is_on_page else 0, -down if is_on_page else 0)
+            numbers.update({"slide_x": 0, "slide_y": 0})
 
     def follow_declarations(self) -> None:
         """A force or a look may have been declared, or declared again."""

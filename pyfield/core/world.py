@@ -90,6 +90,9 @@ class World:
     def new_force(self, force: Force, body: Any) -> AppliedForce:
         one = AppliedForce(self.store, force, body)
         self.give_key(one)
+        # These may take particles past the edges in their first step, which must know of that.
+        if force.kind == "source" or force.boxed:
+            self.store.column("unbounded")
         if force.needs_python:
             self.unrunnable.add(force.name)
         return one
@@ -149,7 +152,7 @@ class World:
         self._room_for_births = sum(one.numbers["cap"] for one in sources)
         self._keep_grids(planner.grids)
         if before:
-            self.dismiss(one for one in before.applied if one not in planner.passes_of)
+            self.dismiss(one for one in before.passes_of if one not in planner.passes_of)
             self._collect_events(before.passes_of)
         return planner
 

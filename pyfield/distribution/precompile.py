@@ -35,6 +35,7 @@ CORE = "kernels"
 _PARTS = {
     "words": "morph picture_dots",
     "crowds": "swarms hunt collide cloth",
+    "figures": "figures currents",
     "more": "traces fieldflow natural making modifiers streamlines vectors probes",
 }
 _MOVE = ("wander", "spread", "pull", "wraps", "unbounded")

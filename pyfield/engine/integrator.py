@@ -83,9 +83,14 @@ def wrapped(position: Value, size: Value) -> Pair:
 def shift(source: Source) -> Results:
     """Carry every particle along with a page that scrolls. Those that leave come in opposite."""
     columns: dict[str, Value] = {}
+    by_depth = source.column("z") - source.number("field.still_depth")
     for axis, side in _AXES:
         old = source.column(axis)
-        new, _ = wrapped(old + source.number(f"field.shift_{axis}"), source.number(side))
+        carried = old + source.number(f"field.shift_{axis}")
+        slid = carried + source.number(f"field.slide_{axis}") * by_depth
+        new = np.where(
+            source.column("unbounded") > 0, carried, wrapped(slid, source.number(side))[0]
+        )
         columns |= {axis: new, f"last_{axis}": source.column(f"last_{axis}") + (new - old)}
     totals = {
         f"field.shifted_{axis}": source.number(f"field.shifted_{axis}")

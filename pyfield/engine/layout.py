@@ -10,7 +10,7 @@ width height box0 box1 box2 box3 own run0 run1 run2 run3 run4 run5""".split()  #
 _FROM_ZERO = """seed_low seed_high new_width new_height ambient target missing inside dead mortals
 thrown tidy sorts load fullest easing eased_by shift_x shift_y has_holder last_key
 shifted_x shifted_y scroll_x scroll_y has_pointer pointer_x pointer_y still lean_x lean_y leaning_x
-leaning_y"""
+leaning_y bodies haloes towed_x towed_y slide_x slide_y still_depth"""
 FIELD_NUMBERS = {
     **dict.fromkeys((*DRIVER_NUMBERS, *_FROM_ZERO.split()), 0.0),
     **{prefix + name: 0.0 for prefix in ("", "goal_") for name in Formation._fields},

@@ -11,6 +11,7 @@ from ..core.program import Variant
 from ..core.store import BLOCK
 from ..laws.columns import AMBIENT, EMITTED, LEAVING, THROWN
 from ..laws.declarations import Stage
+from ..laws.effect import unpack
 from ..laws.lifting import blamed
 from ..laws.views import BodyView, random
 from ..limits import MAX_PARTICLES
@@ -204,6 +205,11 @@ def newborn(source: Source, origin: int, has_life: bool) -> Results:
         "size": first_size(source),
         "z": _first_depth(source),
     }
+    # They take `data-color`, unless the source's law gives them another.
+    colors = source.number("box.colors")
+    index = whole_index(noise(source.column("seed"), 5.0) * colors, np.maximum(colors, 1))
+    red, green, blue = unpack(source.lookup("box.color0", index))
+    columns |= {"red": np.where(colors > 0, red, -1), "green": green, "blue": blue}
     columns["expires"] = source.number("field.step") + (
         source.number("force.life") if has_life else 1
     )

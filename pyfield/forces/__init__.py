@@ -10,6 +10,7 @@ GROUPS = {
     "flows": "Flows",
     "fieldflow": "Flows",
     "impulse": "Flows",
+    "currents": "Flows",
     "weather": "Weather",
     "collide": "Neighbours",
     "swarms": "Neighbours",
@@ -18,8 +19,9 @@ GROUPS = {
     "morph": "Making and changing",
     "making": "Making and changing",
     "fireworks": "Making and changing",
+    "figures": "Making and changing",
     "modifiers": "Modifiers",
 }
 
-for _module in (*GROUPS, "ambience", "bursts", "confetti", "feedback"):
+for _module in (*GROUPS, "ambience", "bursts", "confetti", "feedback", "halo"):
     import_module(f"{__name__}.{_module}")

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import THROWN, BodyView, Effect, Param, ParticleView, wave
+from ..laws import THROWN, BodyView, Effect, Param, ParticleView, Value, wave
 from .stock import force
 
 # While more than this share lies it melts sooner, or a page of walls would empty the air.
 _MOST_LYING, _FADE_STEPS = 0.35, 40
 # What has no life vanishes as it lands, but stays this long for its splash to be drawn.
 _SPLASH_STEPS = 20
+
+
+def _bobbing(turns: Value) -> Value:
+    """From -1 to 1 and back at an even pace, so that all depths are as common."""
+    return 4 * abs(turns - np.rint(turns)) - 1
 
 
 @force(
@@ -21,6 +26,7 @@ _SPLASH_STEPS = 20
         "sway": Param(0.03, "", 0, 10, (0, 0.2), "how hard each one swings about"),
         "period": Param(300, "steps", 10, 36_000, (60, 900), "how long a swing takes"),
         "fade": Param(0, "share", 0, 1, about="how far they dim as they cross the field"),
+        "bob": Param(0, "share", 0, 1, about="how far they swing nearer and farther"),
     },
     formula="v += ĥ·S·√size + a swing of its own, of up to sway; confetti and bursts are spared",
     use="Snow, leaves or bubbles behind a whole page.",
@@ -38,6 +44,7 @@ def drift(p: ParticleView, body: BodyView) -> Effect:
         where=p.origin != THROWN,
         push=(along * body.hx - across * body.hy, along * body.hy + across * body.hx),
         opacity=np.where(body.fade > 0, left, p.opacity),
+        z=np.where(body.bob > 0, body.bob * _bobbing(0.4 * swings + p.seed * 59), p.z),
     )
 
 
@@ -75,6 +82,8 @@ def settle(p: ParticleView, body: BodyView) -> Effect:
         where=p.origin != THROWN,
         life=np.where(melts & (p.lain == 0), lasts, left),
         opacity=np.where(melts & (body.life == 0), 0, p.opacity),
+        # What lies on the page is as near as the page, and in focus.
+        z=np.where(lies, 0.9 * p.z, p.z),
         state={"perch": perch, "lain": p.lain + lies},
         sums={"lying": lies},
     )

@@ -13,7 +13,7 @@ from ..errors import PyfieldError
 from ..markup.values import quote
 from .parser import Parsed, parse
 from .tokens import Language
-from .vocabulary import VARIABLES, operate
+from .vocabulary import VARIABLES, function_of, operate
 
 NO_CONSTANTS: Mapping[str, float] = {}
 
@@ -28,7 +28,7 @@ class Evaluator:
         self._slots = [node.value for node in nodes]
         self._inputs = [(slot[node], node.value) for node in nodes if node.op == "variable"]
         self._steps = [
-            (slot[node], getattr(np, node.op), [slot[arg] for arg in node.args])
+            (slot[node], function_of(node.op), [slot[arg] for arg in node.args])
             for node in nodes
             if node.args
         ]

@@ -258,7 +258,7 @@ class _Parser:
             self._take()
             args.append(self._nested(self._sum, name))
         takes = f"{name.text} takes {'at least ' * function.takes_more}{function.arguments}"
-        if len(args) < function.arguments:
+        if len(args) < function.arguments - function.optional:
             raise self._expected(f'"," and another argument ({takes})')
         if self._next.text == ",":
             self._refuse_decimal_comma(name)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compiler.graph import Expression, apply, constant
+from ..compiler.graph import Expression, Value, apply, constant
+from ..compiler.smooth import noise
 
 VARIABLES = ("t", "x", "y", "z", "vx", "vy", "vz")
 # A constant may take one of these names. Each is the length of a vector, and has a note.
@@ -21,11 +22,15 @@ CONSTANTS = {"pi": math.pi, "e": math.e}
 MODULES = ("math", "np", "numpy")
 
 
+def function_of(op: str) -> Callable[..., Value]:
+    return noise if op == "noise" else getattr(np, op)
+
+
 def operate(ufunc: str, *args: Expression) -> Expression:
     """Constants are folded: numpy would make them float64, and widen every float32 array."""
     if all(arg.op == "constant" for arg in args):
         with np.errstate(all="ignore"):
-            return constant(float(getattr(np, ufunc)(*(arg.value for arg in args))))
+            return constant(float(function_of(ufunc)(*(arg.value for arg in args))))
     return apply(ufunc, *args)
 
 
@@ -33,6 +38,8 @@ class MathFunction(NamedTuple):
     build: Callable[..., Expression]
     arguments: int
     takes_more: bool = False
+    # How many of its arguments may be left out.
+    optional: int = 0
 
 
 def _plain(ufunc: str, arguments: int = 1) -> MathFunction:
@@ -61,6 +68,7 @@ FUNCTIONS = {name: _plain(name) for name in _SAME_IN_NUMPY.split()} | {
     "min": _folded("minimum"),
     "max": _folded("maximum"),
     "hypot": _folded("hypot"),
+    "noise": MathFunction(partial(operate, "noise"), 3, optional=1),
     "round": MathFunction(_round, 1),
 }
 

@@ -38,13 +38,13 @@ ENGINE_COLUMNS = {
     "blue": Column(),
     "opacity": Column(1, renewed=True, bounds=(0, 1)),
     # A factor on the light of its trail.
-    "streak": Column(1, renewed=True),
+    "trail_share": Column(1, renewed=True),
     # A law may draw it as one of the field's extra shapes, turned and flipped as a sprite is.
     "sprite": Column(-1, renewed=True),
     "sprite_angle": Column(),
     "sprite_flip": Column(1),
     # Whether the field's edges leave it alone.
-    "unbounded": Column(),
+    "unbounded": Column(renewed=True),
     # Where it was a step ago.
     "last_x": Column(),
     "last_y": Column(),

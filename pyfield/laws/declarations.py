@@ -141,7 +141,8 @@ class Declaration:
     carries     it sweeps particles out of its range, so a formation should resupply it
     gathers     it keeps a cloud, which a formation should save from the field's edges
     holds       it uses `Effect(hold=)`
-    needs       what a page must find for it: "pair" or "shape"
+    needs       what a page must find for it: "pair", "shape", or "map" for a shape that
+                only `data-target` can name
     checked     False promises that its functions are elementwise, pure and finite, and skips the
                 checks for that
     formula     the law as the manual shows it; `use` is a sentence on what it is good for

@@ -23,7 +23,17 @@ from .grids import Grid, blended, lattice_of
 _HALO_SOFTNESS = 24.0
 # A screen lets this much through where it should let nothing, so that it can be divided out.
 LEAST_GAIN = 2.0**-20
-_OF_FIELD = ("width", "height", "count", "max_speed", "damping", "step")
+_OF_FIELD = (
+    "width",
+    "height",
+    "count",
+    "max_speed",
+    "damping",
+    "step",
+    "bodies",
+    "shifted_x",
+    "shifted_y",
+)
 
 
 def no_such(owner: str, name: str, known: list[str], cure: str) -> AttributeError:
@@ -229,6 +239,11 @@ class FieldView:
         return 130 / np.maximum(self.count, 130)
 
     @property
+    def is_styled(self) -> Value:
+        """Whether its particles have a size or a shape that the author chose."""
+        return self._source.number("field.size_given") + self._source.number("style.shapes") > 0
+
+    @property
     def background(self) -> tuple[Value, Value, Value]:
         return unpack(self._source.number("field.background"))
 
@@ -330,6 +345,8 @@ _OF_BODY: dict[str, Callable[[BodyView], Any]] = {
     "width": lambda body: 2 * body._box("half_width"),
     "height": lambda body: 2 * body._box("half_height"),
     "corner_radii": lambda body: [body._box(f"radius{corner}") for corner in range(4)],
+    # The middle of its words, and half their width and height. Without words, those of its box.
+    "words": lambda body: [body._box(n) for n in ("origin_x", "origin_y", "words_x", "words_y")],
     "shaped": lambda body: body._box("shaped") > 0,
     # How full it is: the `load` that one of its forces keeps.
     "load": lambda body: body._box("load"),

@@ -12,12 +12,13 @@ from ..laws.columns import AMBIENT, CHANNELS, THROWN
 from ..laws.effect import pack, unpack, wave
 from ..limits import MAX_SPECIES
 from ..markup.colors import brightness
-from .style import RGB, ramp, warmed
+from .style import RGB, hue, ramp, warmed
 
-COLOR_BY = ("none", "speed", "heat", "species")
+COLOR_BY = ("none", "speed", "heat", "species", "z")
 _FADE_STEPS = 40
 _FAST = 4.0
-_QUIET = np.float32(0.45)
+# The share of its light that a still particle has.
+_STILL, _BESIDE_A_HALO = np.float32(0.7), np.float32(0.3)
 
 
 def fraction(value: Value) -> Value:
@@ -70,8 +71,10 @@ def appearance(source: Source, has: tuple[str, ...]) -> Results:
 
     # Among trails most particles are faint, and those that hardly move are fainter still.
     is_hairline, near = (number("style.hairlines") > 0) & ambient, np.square(0.5 + 0.5 * z)
-    vigour = np.clip(np.maximum(0.8 * speed - 0.15, 3 * column("heat")), _QUIET, 1)
-    light = (0.2 + 0.8 * near) * vigour * np.minimum(crowding**-0.45, 1.2)
+    least = np.where(number("field.haloes") > 0, _BESIDE_A_HALO, _STILL)
+    vigour = np.clip(np.maximum(speed - 0.35, 3 * column("heat")), least, 1)
+    light = (0.3 + 0.9 * near) * vigour * np.minimum(crowding**-0.45, 1.2)
+    light = light * (1.25 - 0.25 * number("style.adds"))
     usual = np.where(is_hairline, light, usual)
     # In ink a head is no wider than its tail. A size that a law has raised still shows.
     head = (0.75 + near * (0.15 + 0.3 * number("style.adds"))) * np.maximum(size / SIZES[1], 1)
@@ -110,19 +113,20 @@ def _color(source: Source, has: tuple[str, ...], speed: Value, warmth: Value) ->
     cools, by = number("style.cools"), number("style.color_by")
     own = fraction(column("seed") * 97)
     color = source.lookup("style.cool0", whole_index(own * cools, cools))
-    # Trails of the default colours run along one ramp of hues, from cyan through blue.
-    slow, steady = unpack(number("style.cool2")), unpack(number("style.cool0"))
-    pace = np.clip(0.9 * speed + 0.5 * own - 0.5, 0, 1)
-    by_pace = pack(*(a + (b - a) * pace for a, b in zip(slow, steady, strict=True)))
-    color = np.where(number("style.hairlines") > number("style.is_chosen"), by_pace, color)
+    has_hue = number("style.is_usual") > number("style.is_chosen")
     if "charge" in has:
         color = np.where(column("charge") > 0, number("style.charged"), color)
+        has_hue = has_hue & (column("charge") <= 0)
     if "species" in has:
         of_species = source.lookup("style.species0", whole_index(column("species"), MAX_SPECIES))
         by_species = by == COLOR_BY.index("species")
         color = np.where(by_species | (number("style.has_species") > 0), of_species, color)
         warmth = np.where(by_species, 0, warmth)
+        has_hue = has_hue & ~by_species & (number("style.has_species") == 0)
     channels = warmed(source, unpack(color), warmth)
+    # Speed takes it as far as pink, and only heat beyond.
+    level = np.maximum(np.minimum(0.235 * speed - 0.1, 0.76), 1.1 * column("heat"))
+    channels = _choose(has_hue, hue(source, level * number("style.warmth") + 0.1 * own), channels)
     if "mapped" in has:
         level, is_mapped = _level(source, speed)
         on_map = ramp(source, level)
@@ -148,7 +152,9 @@ def _level(source: Source, speed: Value) -> tuple[Value, Value]:
     # Any other column has been copied to `_level`.
     is_other = by == len(COLOR_BY)
     value = np.where(is_other, source.column("_level"), value)
-    level = np.where(is_other | (given > 0), (value - low) / span, value / usual)
+    by_depth, z = by == COLOR_BY.index("z"), source.column("z")
+    level = np.where(by_depth, 0.5 + 0.5 * z, value / usual)
+    level = np.where(is_other | (given > 0), (np.where(by_depth, z, value) - low) / span, level)
     has_map = source.number("style.colormaps") > 0
     return level, has_map | ((by > 0) & ~species)
 

@@ -14,7 +14,7 @@ from .film import FADES, Reals, light_of, rgb, scatter, toned
 from .sketch import Density, Picture, Points, Segments, Sprites, Strokes
 
 _BLOOM_CELL, _WIDENING = 8, (1.1, 1.1)
-_GAIN_OF_LIGHT, _GAIN_OF_INK = 0.3, 0.07
+_GAIN_OF_LIGHT, _GAIN_OF_INK = 0.55, 0.08
 _LONGEST_STRETCH = 30
 _MIDDLE = 2
 
@@ -42,12 +42,14 @@ class _Grid:
 
     def add_lines(self, lines: Segments | Strokes, stretch: float, adds: bool) -> None:
         x0, y0, x1, y1, width, color, alpha = lines[:7]
-        dx, dy = (x0 - x1) * stretch, (y0 - y1) * stretch
-        length = np.nan_to_num(np.hypot(dx, dy))
+        own = np.nan_to_num(np.hypot(x0 - x1, y0 - y1))
+        # A path curves away from a long straight line.
+        longer = np.maximum(np.minimum(stretch, 4 * self.side / own), 1)
+        dx, dy, length = (x0 - x1) * longer, (y0 - y1) * longer, own * longer
         stops = np.minimum(np.ceil(length / self.side / 2), 16)
         i = np.repeat(np.arange(len(stops)), stops.astype(np.intp))
         along = (np.arange(len(i)) - (np.cumsum(stops) - stops)[i] + 0.5) / stops[i]
-        area = np.minimum(alpha[i], 1) * length[i] * width[i] / stops[i]
+        area = np.minimum(alpha[i], 1) * own[i] * stretch * width[i] / stops[i]
         self.add(x1[i] + dx[i] * along, y1[i] + dy[i] * along, light_of(color[i], adds), area)
 
 
@@ -91,6 +93,8 @@ def bloom(picture: Picture, size: tuple[float, float]) -> Layer:
     for strokes in picture.strokes:
         grid.add_lines(strokes, min(light.trail / FADES, _LONGEST_STRETCH), adds)
     cells = _widened(_blurred(grid.cells), _WIDENING)
+    # Spread thin, a colour would look grey, so it is made deeper.
+    cells[..., :3] *= cells[..., :3] / np.maximum(cells[..., :3].max(axis=2, keepdims=True), 1e-9)
     # Faint light counts for more than its share, and the faintest for nothing.
     alpha = np.maximum(cells[..., 3:], 0.006)
     shown = light.bloom * (_GAIN_OF_LIGHT if adds else _GAIN_OF_INK) * (alpha - 0.006)
@@ -103,7 +107,7 @@ def density_map(mark: Density, ramp: Reals, size: tuple[float, float]) -> Layer:
     density = _enlarged(_blurred(_blurred(grid.cells[..., 3:])), 3)[..., 0]
     level = density / (density + _MIDDLE)
     inside = np.clip((density - mark.low) / (mark.high - mark.low), 0, 1)
-    alpha = inside * (2 - inside) * (0.3 + 0.65 * level)
+    alpha = inside * (2 - inside) * (0.4 + 0.55 * level)
     stops = np.linspace(0, 1, len(ramp))
-    channels = [np.interp(2.2 * level - 0.9, stops, channel) for channel in rgb(ramp).T]
+    channels = [np.interp(2.5 * level - 1.25, stops, channel) for channel in rgb(ramp).T]
     return Layer(np.dstack([*channels, np.ones_like(alpha)]) * alpha[..., None], grid.box)

@@ -79,7 +79,7 @@ def _render(
             film.fade(light.step, light.trail)
             if strokes:
                 film.lay(strokes, canvas.adds)
-            canvas.lay(film.shown(canvas.adds), canvas.adds)
+            canvas.add(film.shown(canvas.adds))
         for segments in picture.segments:
             canvas.segments(segments)
         for points in picture.points:

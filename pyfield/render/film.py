@@ -11,7 +11,7 @@ Reals = NDArray[np.floating]
 
 # Over the length of a trail, its light falls by a factor of e this many times.
 FADES = 5
-MOST_LIGHT = 4
+MOST_LIGHT = 3
 _SPACING, _LONGEST, _WIDEST = 0.7, 2048, 64
 _DOTS_AT_ONCE = 1_000_000
 
@@ -27,8 +27,9 @@ def light_of(packed: Reals, adds: bool) -> Reals:
 
 
 def toned(light: Reals, adds: bool) -> Reals:
-    """Premultiplied RGBA, in which each channel is close to 1 - exp(-light)."""
-    pixels = 1 - np.square(np.square(1 - np.minimum(light / MOST_LIGHT, 1)))
+    """Premultiplied RGBA, in which each channel rises quickly with its light, and then slowly."""
+    share = np.minimum(light / MOST_LIGHT, 1)
+    pixels = (np.minimum(4 * share, 1) + share) / 2
     if not adds:
         pixels[..., :3] = pixels[..., 3:] - pixels[..., :3]
     return np.asarray(pixels)

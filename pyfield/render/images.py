@@ -27,7 +27,7 @@ def metaballs(p: DrawnView, style: StyleView) -> Density:
         _radius(style, np.minimum(style.count, most)),
         np.where(p.among(most), p.alpha, 0),
     )
-    return Density(p.x, p.y, radius, alpha, spread=8, low=1.7, high=2.1)
+    return Density(p.x, p.y, radius, alpha, spread=8, low=1.55, high=2.4)
 
 
 @stock_look(dots=False)

@@ -14,7 +14,7 @@ BLENDS = ("auto", "add", "normal")
 # The places of these looks among the choices of `render`.
 _DOTS, _TRAILS = 0, 1
 # In seconds.
-_USUAL_TRAIL, _TRAIL_OF_TRAILS = 2.0, 1.5
+_USUAL_TRAIL, _TRAIL_OF_TRAILS = 2.4, 1.5
 # A denser crowd than this has its own texture, and trails would only blot it out.
 _MOST_TRAILED = 12_000
 # At a parallax of 1, the nearest particles move this share of the pointer's way.
@@ -47,13 +47,16 @@ def lighting(source: Source) -> Results:
     adds = (blend == BLENDS.index("add")) | (
         (blend == BLENDS.index("auto")) & (is_dark < DARK_BELOW)
     )
-    bloom = np.where(_is_usual(source), np.float32(0.6), 0)
+    bloom = np.where(_is_usual(source), np.float32(0.7), 0)
     numbers = {
         "trail_steps": steps,
         "bloom_gain": np.where(number("style.bloom") < 0, bloom, number("style.bloom")),
         "adds": adds,
+        "is_usual": _is_usual(source),
         "hairlines": _is_usual(source) & (steps > 0),
     }
+    for axis in "xy":
+        numbers[f"shifted_{axis}"] = number(f"field.shifted_{axis}") + number(f"field.towed_{axis}")
     for stop in range(RAMP_STOPS):
         numbers[f"ramp{stop}"] = pack(*ramp(source, np.float32(stop / (RAMP_STOPS - 1))))
     # Without parallax, nothing would ease these back.

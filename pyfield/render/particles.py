@@ -57,7 +57,7 @@ def paths(p: DrawnView, style: StyleView) -> Strokes:
     x, y = p.x + dx * (1 - style.blend), p.y + dy * (1 - style.blend)
     # A shape's trail is narrower than it is, as a comet's is.
     width = np.where(style.shapes > 0, 0.6, 1.3) * p.radius
-    alpha = _own_sprite(p, p.alpha) * p.streak * np.where(style.hairlines > 0, 1.0, 0.7)
+    alpha = _own_sprite(p, p.alpha) * p.trail_share * np.where(style.hairlines > 0, 1.0, 0.7)
     alpha = alpha / (1 + 4 * _blur(p, style))
     return Strokes(
         x - dx, y - dy, x, y, np.maximum(width, 1), p.color, alpha * np.minimum(width, 1)

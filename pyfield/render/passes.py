@@ -43,6 +43,7 @@ def _as_now(source: Source) -> Results:
 
 JOBS = {
     "palette": (once(palette),),
+    "lighting": (once(lighting),),
     "show as then": (each(_as_then),),
     "show as now": (each(_as_now),),
     "place probes": probes.PLACE,

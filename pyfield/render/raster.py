@@ -80,6 +80,9 @@ class Canvas:
         top = pixels.reshape(-1, 4).astype(np.float32)
         self._pixels = top + self._pixels * (1 - (top if adds else top[:, 3:]))
 
+    def add(self, pixels: Reals) -> None:
+        self._pixels = np.minimum(self._pixels + pixels.reshape(-1, 4), 1)
+
     def points(self, points: Points) -> None:
         x, y = points.x * self.scale - 0.5, points.y * self.scale - 0.5
         radius = points.radius * self.scale

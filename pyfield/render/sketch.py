@@ -126,7 +126,7 @@ class Light(NamedTuple):
 LIGHT = {name: f"style.{name}" for name in Light._fields} | {
     "trail": "style.trail_steps",
     "bloom": "style.bloom_gain",
-    **{name: f"field.{name}" for name in ("step", "shifted_x", "shifted_y")},
+    "step": "field.step",
 }
 
 

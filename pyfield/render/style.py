@@ -34,6 +34,14 @@ _COOL = (
     ((118, 76, 236), (176, 144, 255)),
     ((16, 140, 224), (96, 212, 250)),
 )
+# The hues of particles that nothing has styled, from still to hot.
+_HUES = (
+    ((0, 146, 214), (44, 208, 246)),
+    ((38, 78, 236), (66, 124, 255)),
+    ((112, 52, 236), (142, 88, 255)),
+    ((222, 36, 150), (255, 88, 196)),
+    ((240, 96, 24), (255, 196, 120)),
+)
 _WARM = ((250, 84, 36), (255, 168, 72))
 _SPECIES = (
     _COOL[0],
@@ -53,8 +61,11 @@ def _list(name: str, length: int = MAX_COLORS) -> list[str]:
 
 _OF_A_DRAWING = """background blend shows_ambient shows_thrown has_species fade first_shape
 appeared_by last_beyond resized trail_steps
-bloom_gain adds hairlines """ + " ".join(f"ramp{stop}" for stop in range(RAMP_STOPS))
+bloom_gain adds is_usual hairlines shifted_x shifted_y """ + " ".join(
+    f"ramp{stop}" for stop in range(RAMP_STOPS)
+)
 _DERIVED = ["warm", "charged", "warming", "ink", "dimmest", "is_chosen"]
+_DERIVED += [f"hue{index}" for index in range(len(_HUES))]
 _DERIVED += [f"{name}_{channel}" for name in ("hot", "blush") for channel in CHANNELS]
 # The options add theirs.
 STYLE_NUMBERS = dict.fromkeys(
@@ -93,6 +104,7 @@ def palette(source: Source) -> Results:
 
     warm, cool = adjusted(_WARM), [adjusted(colors) for colors in _COOL]
     numbers = {f"cool{i}": np.where(is_chosen, chosen(i), cool[i % 3]) for i in range(MAX_COLORS)}
+    numbers |= {f"hue{index}": adjusted(colors) for index, colors in enumerate(_HUES)}
     for species, colors in enumerate(_SPECIES):
         numbers[f"species{species}"] = np.where(is_chosen, chosen(species), adjusted(colors))
     for index, (channel, warmest) in enumerate(zip(CHANNELS, unpack(warm), strict=True)):
@@ -124,15 +136,28 @@ def warmed(source: Source, color: RGB, warmth: Value) -> RGB:
     return channel(color[0], "red"), channel(color[1], "green"), channel(color[2], "blue")
 
 
+def _along(source: Source, first: str, stops: Value, level: Value) -> RGB:
+    place = np.clip(level, 0, 1) * (stops - 1)
+    index = whole_index(place, np.maximum(stops - 1, 1))
+    low, high = (unpack(source.lookup(first, index + i)) for i in (0, 1))
+    red, green, blue = (a + (b - a) * (place - index) for a, b in zip(low, high, strict=True))
+    return red, green, blue
+
+
+def hue(source: Source, level: Value) -> RGB:
+    """From 0 to 1: cyan, blue, violet, pink and orange."""
+    return _along(source, "style.hue0", len(_HUES), level)
+
+
 def ramp(source: Source, level: Value) -> RGB:
     """From 0 to 1 along the colormap or, without one, from the first colour to its hottest."""
-    level, stops = np.clip(level, 0, 1), source.number("style.colormaps")
-    place = level * (stops - 1)
-    index = whole_index(place, np.maximum(stops - 1, 1))
-    low, high = (unpack(source.lookup("style.colormap0", index + i)) for i in (0, 1))
-    plain = warmed(source, unpack(source.number("style.cool0")), level)
-    red, green, blue = (
-        np.where(stops > 0, a + (b - a) * (place - index), own)
-        for a, b, own in zip(low, high, plain, strict=True)
+    stops = source.number("style.colormaps")
+    mapped = _along(source, "style.colormap0", stops, level)
+    plain = warmed(source, unpack(source.number("style.cool0")), np.clip(level, 0, 1))
+    is_chosen, usual = (
+        source.number("style.is_chosen") > 0,
+        hue(source, 0.25 + 0.75 * np.maximum(level, 0)),
     )
+    own = [np.where(is_chosen, a, b) for a, b in zip(plain, usual, strict=True)]
+    red, green, blue = (np.where(stops > 0, a, b) for a, b in zip(mapped, own, strict=True))
     return red, green, blue

@@ -89,4 +89,5 @@ def test_a_long_run_neither_boils_nor_collapses(name):
     free = ~p.held
     crowds, _, _ = np.histogram2d(p.x[free], p.y[free], (144, 90), ((0, 1440), (0, 900)))
     assert crowds.max() < 0.05 * field.count
-    assert (distances(field) > 400).mean() > 0.25
+    # Of the thousand that the field began with; a figure makes many more of its own.
+    assert (distances(field) > 400).sum() > 250

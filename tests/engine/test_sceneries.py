@@ -38,7 +38,8 @@ def test_a_scenery_shows_on_a_light_and_a_dark_phone_and_leaves_room_to_read(nam
         for packed in set(drawn(field, paper).color.astype(int)):
             assert contrast((packed & 255, packed >> 8 & 255, packed >> 16), paper) > 1.7
     ink = np.asarray(field.to_image(background="transparent"))[..., 3]
-    assert 0.002 < (ink > 30).mean() < 0.15
+    # Silk is a band across the page, and the others are scattered over it.
+    assert 0.002 < (ink > 30).mean() < (0.3 if name == "silk" else 0.15)
 
 
 @pytest.mark.parametrize(
@@ -88,11 +89,12 @@ def test_rain_splashes_upward_from_a_wall():
 
 @pytest.mark.parametrize("name", SCENERIES)
 def test_options_beside_a_scenery_win(name):
-    field = Field(*PHONE, scenery=name, color="red", size=5, count=40, warmth=0, background="black")
+    own = {"color": "red", "size": 5, "count": 40, "warmth": 0, "depth": 0}
+    field = Field(*PHONE, scenery=name, background="black", **own)
     field.step(20)
     assert set(drawn(field).color) == {255}
     assert drawn(field).radius.max() == 5
-    assert name == "fireworks" or field.count == 40
+    assert name in ("fireworks", "smoke") or field.count == 40
 
 
 def test_a_scenery_can_be_taken_away_again():

@@ -78,7 +78,7 @@ def test_a_force_may_take_a_built_ins_name_and_presets_keep_the_built_in():
     plain = bare("", preset="whitehole")
     force(name="repel")(lambda p, body: (1, 0))
     assert pushed(bare("repel"), [50], [0])[0] == approx([1])
-    pushes = [pushed(field, [50], [0])[0] for field in (plain, bare("", preset="whitehole"))]
+    pushes = [pushed(field, [50], [0])[0][0] for field in (plain, bare("", preset="whitehole"))]
     assert pushes[0] == pushes[1] != 0
 
 

@@ -95,8 +95,8 @@ def assert_same_picture(ours, theirs):
         for name, a, b in zip(names[kind], found, expected, strict=True):
             if name == "color":
                 a, b = (np.array(c, int)[:, None] >> [0, 8, 16] & 255 for c in (a, b))
-            # The two find links in different orders.
-            if kind == "segments" and np.ndim(a):
+            # The two find links in different orders, and may sort a large crowd differently.
+            if np.ndim(a) and (kind == "segments" or len(a) > 2000):
                 a, b = np.sort(a, axis=0), np.sort(b, axis=0)
             is_end = kind == "segments" and name in ("x0", "y0", "x1", "y1", "color")
             tolerance = 150 if is_end else 3 if name == "color" else 0.05

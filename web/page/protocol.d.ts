@@ -35,7 +35,7 @@ export interface Update {
   shapes?: [id: number, ...Shape][];
   /** The chapters in view, from the outermost in. Their ids are negative. */
   chapter?: [id: number, options: Options][];
-  boxes?: [id: number, box: Rect, touched: boolean, lines: Rect[] | null, origin: Point | null][];
+  boxes?: [id: number, box: Rect, touched: boolean, lines: Rect[] | null, words: number[] | null][];
   hidden?: number[];
   pointer?: [x: number, y: number, pressed: boolean];
   clicks?: [x: number, y: number][];

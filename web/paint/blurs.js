@@ -12,7 +12,7 @@ import { FADES } from "./shapes.js";
 const BLOOM_CELL = 8;
 /** Each coarser grid's light, against that of the one before. */
 const WIDENING = [1.1, 1.1];
-const GAIN = { light: 0.3, ink: 0.07 };
+const GAIN = { light: 0.55, ink: 0.08 };
 /** A stroke stands for this many steps of its trail at most. */
 const LONGEST_STRETCH = 30;
 /** The density that is in the middle of the table of colours. */
@@ -137,8 +137,8 @@ function densityColors(low, high, light) {
   for (let index = 0; index < 256; index++) {
     const level = (index + 0.5) / 256;
     const inside = share(((MIDDLE * level) / (1 - level) - low) / (high - low));
-    const alpha = inside * (2 - inside) * (0.3 + 0.65 * level);
-    const place = share(2.2 * level - 0.9) * (RAMP_STOPS - 1.001);
+    const alpha = inside * (2 - inside) * (0.4 + 0.55 * level);
+    const place = share(2.5 * level - 1.25) * (RAMP_STOPS - 1.001);
     const stop = Math.floor(place);
     for (let channel = 0; channel < 3; channel++) {
       const [a, b] = [stop, stop + 1].map((at) => (light[`ramp${at}`] >> (8 * channel)) & 255);

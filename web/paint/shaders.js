@@ -172,9 +172,7 @@ uniform highp sampler2D image;
 uniform vec4 extra; // the share that is kept, and whether it is light
 void main() {
   vec4 light = min(texelFetch(image, ivec2(gl_FragCoord.xy), 0) / ${MOST_LIGHT}.0, 1.0);
-  vec4 rest = 1.0 - light * extra.x;
-  rest *= rest;
-  pixel = 1.0 - rest * rest;
+  pixel = (min(4.0 * light * extra.x, 1.0) + light * extra.x) / 2.0;
   if (extra.y < 0.5) pixel.rgb = pixel.a - pixel.rgb;
 }`,
 ];

@@ -10,7 +10,7 @@ export const LEAST_ALPHA = 1 / 255;
 export const FADES = 5;
 
 /** A pixel of a trail holds no more light than this, and is then opaque. */
-export const MOST_LIGHT = 4;
+export const MOST_LIGHT = 3;
 
 /**
  * Setting a size blanks the canvas, even the size that it has.

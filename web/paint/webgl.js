@@ -89,7 +89,7 @@ export function createWebGLSurface(canvas, view, onLost) {
         setBlend(gl, adds);
         stretch(bytes, width, height, box);
       }
-      setBlend(gl, trails.adds);
+      gl.blendFunc(gl.ONE, gl.ONE);
       if (trails.isLit) film.show(trails);
       for (const { kind, batch, adds, softness } of marks) {
         setBlend(gl, adds);

@@ -106,8 +106,9 @@ export class Canvases {
    * @param {boolean} hasBursts
    * @param {NonNullable<import("./engine.js").Answer["pictureOf"]>} pictureOf
    * @param {number} share how much of the trails' length to keep; below 1 there is no bloom
+   * @param {boolean} isShown false for a step that only adds to the trails
    */
-  paint(hasBursts, pictureOf, share) {
+  paint(hasBursts, pictureOf, share, isShown) {
     const unused = new Set(this.#painters.values());
     for (const { view, shown } of this.#byView(hasBursts).values()) {
       const picture = pictureOf(view);
@@ -122,10 +123,10 @@ export class Canvases {
         for (const [method, ...numbers] of picture.calls) {
           Reflect.apply(painter[method], painter, [picture.memory, ...numbers]);
         }
-        painter.end();
+        painter.end(isShown);
       }
     }
-    for (const painter of unused) this.#clear(painter);
+    for (const painter of isShown ? unused : []) this.#clear(painter);
   }
 
   /** @param {boolean} hasBursts */

@@ -26,6 +26,8 @@ export interface Job {
   steps?: number;
   /** Stop stepping after this long. */
   budgetMs?: number;
+  /** Takes the strokes of a step that comes before the picture, for the trails. */
+  between?: (bursting: boolean, pictureOf: NonNullable<Answer["pictureOf"]>) => void;
   draw?: {
     blend: number;
     /** The views that the canvases show without bursts in flight, and with them. */

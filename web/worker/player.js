@@ -162,21 +162,28 @@ export class Player {
   /** @param {Job} job @returns {Promise<Outcome>} */
   async #do(job) {
     if (job.update.now !== undefined) this.#note(job.update);
-    const answer = await this.#run({ ...job, density: this.#quality.density });
+    /** @type {Job["between"]} */
+    const between = (bursting, pictureOf) => this.#paint(bursting, pictureOf, false);
+    const answer = await this.#run({ ...job, density: this.#quality.density, between });
     if (!answer.settings) return { error: answer.error, reports: [] };
     this.#settings = answer.settings;
     if (!answer.settings.adaptive && this.#quality.level) this.#quality = new Quality();
     this.#stepMs.add(answer.stepMs, answer.steps);
     this.#showsRest &&= answer.quiet;
     if (answer.pictureOf) {
-      const size = /** @type {const} */ ([this.#size[0], this.#size[1], this.#pixelRatio]);
-      if (this.#paintedSize !== String(size)) this.canvases.resize(...size);
-      this.#paintedSize = String(size);
-      this.canvases.paint(answer.bursting, answer.pictureOf, this.#quality.light);
+      this.#paint(answer.bursting, answer.pictureOf, true);
       this.#showsRest = answer.quiet && !this.canvases.hasTrails;
       this.frames++;
     }
     return { result: answer.result, error: answer.error, reports: this.#reports(answer) };
+  }
+
+  /** @param {boolean} bursting @param {NonNullable<Answer["pictureOf"]>} pictureOf @param {boolean} isShown */
+  #paint(bursting, pictureOf, isShown) {
+    const size = /** @type {const} */ ([this.#size[0], this.#size[1], this.#pixelRatio]);
+    if (this.#paintedSize !== String(size)) this.canvases.resize(...size);
+    this.#paintedSize = String(size);
+    this.canvases.paint(bursting, pictureOf, this.#quality.light, isShown);
   }
 
   /** What the page has not been told yet. @param {Answer} answer @returns {Report[]} */

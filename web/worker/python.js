@@ -78,13 +78,15 @@ export class Python {
    */
   async do(jobs, more) {
     const { answer } = await this.ask({ text: JSON.stringify(jobs), ...more });
-    const views = jobs.at(-1)?.draw?.views[Number(answer.bursting)]?.map(String) ?? [];
-    /** @param {unknown} view */
-    const pictureOf = (view) => {
-      const { bytes, calls, light } = answer.pictures[views.indexOf(String(view))] ?? {};
+    const { draw, between } = jobs[jobs.length - 1];
+    /** @type {(drawn: any) => NonNullable<Answer["pictureOf"]>} */
+    const reader = (drawn) => (view) => {
+      const views = draw?.views[Number(drawn.bursting)].map(String) ?? [];
+      const { bytes, calls, light } = drawn.pictures[views.indexOf(String(view))] ?? {};
       return bytes && { memory: { buffer: bytes.buffer }, calls, light };
     };
-    return { ...answer, pictureOf: answer.pictures && pictureOf };
+    for (const drawn of answer.between ?? []) between?.(drawn.bursting, reader(drawn));
+    return { ...answer, pictureOf: answer.pictures && reader(answer) };
   }
 
   /** @param {Partial<ToPython>} message @returns {Promise<any>} */

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from time import perf_counter
 from typing import Any
@@ -16,6 +17,9 @@ from .elements import Elements
 from .options import check_script_options, mistake_in, warning
 
 _MOST_STEPS_PER_CALL = 1_000_000
+# A job draws at most so many strokes between two pictures. It then skips steps, of which a painter
+# bridges up to so many.
+_MOST_STROKES, _MOST_BRIDGED = 3_000_000, 4
 # Where a container has no size yet.
 _DEFAULT_SIZE = (300.0, 150.0)
 # What scatters words and pictures in a field that says nothing about the pointer.
@@ -37,7 +41,7 @@ class Host:
         given: Mapping[str, Any],
     ) -> None:
         """Made in one go, a page's field runs exactly as `Field` does with the same arguments."""
-        self._program = program
+        self._program, self.most_between = program, 600
         check_script_options(given)
         markup = {as_keyword(name): value for name, value in update.get("options", {}).items()}
         # The latest value that markup or a script has given each option, right or wrong.
@@ -72,6 +76,9 @@ class Host:
             self._read_markup(as_keyword(name), value)
         if "chapter" in update:
             self._enter_chapters(latest.get("still", False))
+        is_scrolling = "scrolled" in update and "now" in update
+        bodies = field.world.planner.haloed if is_scrolling else []
+        haloes = [(body.box, body.box["x"], body.box["y"]) for body in bodies]
         self.elements.receive(update)
         if "shapes" in update or "order" in update or "markup" in update:
             self._pictures = [one for one in self.elements.by_id.values() if one.body.has_picture]
@@ -79,16 +86,23 @@ class Host:
             latest.update({key: update.get(key) for key in ("pointer", "scrolling")})
             field.scrolling = bool(latest["scrolling"])
         self._follow_pointer()
-        numbers, (across, down) = field.world.numbers, update.get("scrolled", (0, 0))
-        numbers["scroll_x"] += across
-        numbers["scroll_y"] += down
-        numbers["still"] = latest.get("still", False)
-        if "scrolled" in update and field.values["anchor"] == "page":
-            field.shift(-across, -down)
+        field.world.numbers["still"] = latest.get("still", False)
+        if "scrolled" in update:
+            self._scroll(update["scrolled"][0], update["scrolled"][1], haloes)
         for x, y in update.get("clicks", ()):
             field.thrower.burst(x, y, {})
         if update.get("motion") is not None:
             self.receive_motion(update["motion"])
+
+    def _scroll(self, across: float, down: float, haloes: list[Any]) -> None:
+        """`haloes` are the boxes of the bodies that have one, each with where it was."""
+        field, numbers = self.field, self.field.world.numbers
+        field.scroll(across, down, 0 if numbers["still"] else field.values["parallax"])
+        # A halo goes with its element, and most of the old light is its own.
+        slips = [abs(box["x"] - x + across) + abs(box["y"] - y + down) for box, x, y in haloes]
+        if field.values["anchor"] != "page" and any(slip < 2 for slip in slips):
+            numbers["towed_x"] -= across
+            numbers["towed_y"] -= down
 
     def receive_motion(self, motion: Any) -> None:
         if len(self._motion) < _MOST_MOTIONS:
@@ -199,19 +213,28 @@ class Host:
             return {**counts, "kernels": field.kernel_report()}
         return None
 
-    def step(self, job: Mapping[str, Any]) -> dict[str, float]:
+    def step(self, job: Mapping[str, Any], between: Callable[[], None]) -> dict[str, float]:
+        """`between` is called after the steps whose strokes the picture needs, bar the last."""
         steps, budget = job.get("steps", 0), job.get("budgetMs")
         if job.get("method") == "step":
             steps = read_whole(job["args"][0])
             if not 0 <= steps <= _MOST_STEPS_PER_CALL:
                 most = f"{_MOST_STEPS_PER_CALL:,.0f}"
                 raise PyfieldError(f"step takes 0 to {most} steps, not {steps:,.0f}")
-        started, taken = perf_counter(), 0
-        while taken < steps and not (budget and (perf_counter() - started) * 1000 > budget):
-            some = min(10, steps - taken) if budget else steps
+        trail = self.field.artist.trail_steps() if steps > 1 and job.get("draw") else 0
+        pictures = max(min(self.most_between, _MOST_STROKES // max(self.field.count, 1)), 1)
+        stride = min(math.ceil(min(trail, steps) / pictures), _MOST_BRIDGED)
+        drawn = min(trail, pictures * stride)
+        spent, taken = 0.0, 0
+        while taken < steps and not (budget and spent > budget):
+            left, started = steps - taken, perf_counter()
+            some = left - drawn if left > drawn else min(stride, left)
+            some = min(10, some) if budget else some
             self.field.advance(some)
-            taken += some
-        return {"steps": taken, "stepMs": (perf_counter() - started) * 1000}
+            spent, taken = spent + (perf_counter() - started) * 1000, taken + some
+            if 0 < steps - taken <= drawn:
+                between()
+        return {"steps": taken, "stepMs": spent}
 
     @property
     def needs_python(self) -> str:

@@ -32,7 +32,7 @@ export class Body {
   pairName = "";
   /** Whether it has a force, as far as is known. Other libraries have a data-body of their own. */
   acts = true;
-  /** @type {{ width: number, height: number, shares: Point | null } | undefined} */
+  /** @type {{ width: number, height: number, shares: number[] | null } | undefined} */
   #origin;
   /**
    * @type {{ markup?: string, style?: string, pair?: number | null,
@@ -115,13 +115,16 @@ export class Body {
     if (!box.width && !box.height && !box.left && !box.top) return undefined;
     if (this.hasStaleOrigin(box)) this.readOrigin(box);
     const rect = toFieldRect(box, frame);
-    return this.#originIn(rect) ?? [rect[0] + rect[2] / 2, rect[1] + rect[3] / 2];
+    const [x, y] = this.#originIn(rect) ?? [rect[0] + rect[2] / 2, rect[1] + rect[3] / 2];
+    return [x, y];
   }
 
-  /** @type {(rect: Rect) => Point | null} */
+  /** @type {(rect: Rect) => number[] | null} the middle of its words, and their size */
   #originIn([x, y, width, height]) {
     const shares = this.#origin?.shares ?? null;
-    return shares && [round(x + shares[0] * width), round(y + shares[1] * height)];
+    if (!shares) return null;
+    const [across, down, wide, tall] = shares;
+    return [x + across * width, y + down * height, wide * width, tall * height].map(round);
   }
 
   /** @param {DOMRect} box */

@@ -4,8 +4,6 @@ import { intersection, isShown, rangeOver } from "../dom/geometry.js";
 import { childrenOf, shadowOf } from "../dom/tree.js";
 import { toRgba } from "./colors.js";
 
-/** @import { Point } from "../protocol.js" */
-
 const MOST_NODES = 200;
 const SIDES = ["top", "right", "bottom", "left"];
 
@@ -68,16 +66,14 @@ function union(a, b) {
   return new DOMRect(left, top, right - left, bottom - top);
 }
 
-/** @type {(box: DOMRect) => Point} */
-const middle = (box) => [box.left + box.width / 2, box.top + box.height / 2];
-
 /**
- * The middle of all the words. A phrase that wraps from the end of one line to the start of the
+ * The box of all the words. A phrase that wraps from the end of one line to the start of the
  * next has no words there, so its longest piece stands for it.
  * @param {DOMRect[]} boxes
  */
-function middleOfWords(boxes) {
-  const [x, y] = middle(boxes.reduce(union));
+function boxOfWords(boxes) {
+  const all = boxes.reduce(union);
+  const [x, y] = [all.left + all.width / 2, all.top + all.height / 2];
   const isAtWords = boxes.some((box) => {
     const gap = Math.hypot(
       Math.max(box.left - x, 0, x - box.right),
@@ -86,15 +82,15 @@ function middleOfWords(boxes) {
     return gap <= Math.min(box.width, box.height);
   });
   const largest = boxes.reduce((a, b) => (b.width * b.height > a.width * a.height ? b : a));
-  return isAtWords ? [x, y] : middle(largest);
+  return isAtWords ? all : largest;
 }
 
 /**
- * Where a body's forces act from, as shares of its box's width and height.
+ * Where a body's forces act from, and the size of its words, as shares of its width and height.
  * @param {Element} element
  * @param {DOMRect} box
  * @param {string} wanted its data-origin
- * @returns {Point | null} null for the centre of the box
+ * @returns {number[] | null} null for the centre of the box
  */
 export function findOrigin(element, box, wanted) {
   if (wanted === "box" || (!element.firstChild && !shadowOf(element))) return null;
@@ -105,6 +101,7 @@ export function findOrigin(element, box, wanted) {
     .map((text) => (cut ? intersection(text, box) : text))
     .filter(({ width, height }) => width > 0 && height > 0);
   if (!boxes.length) return null;
-  const [x, y] = middleOfWords(boxes);
-  return [(x - box.left) / box.width, (y - box.top) / box.height];
+  const { left, top, width, height } = boxOfWords(boxes);
+  const [x, y] = [left + width / 2 - box.left, top + height / 2 - box.top];
+  return [x / box.width, y / box.height, width / box.width, height / box.height];
 }

@@ -1,6 +1,7 @@
 // Coarse grids on which marks are summed and blurred. A cell is four floats, and a grid's outermost
 // cells only take what would fall outside it.
-import { all, clamp, constant, integer, least, lightAt, most, mulAdd, ONES } from "./lanes";
+import { all, clamp, constant, FOURS, integer, least, lightAt, most, mulAdd, ONES } from "./lanes";
+import { MOST_LIGHT } from "./trails";
 
 @inline
 function addAt(grid: usize, columns: i32, rows: i32, x: f32, y: f32, light: v128): void {
@@ -48,7 +49,7 @@ export function addSpots(
   }
 }
 
-/** The same for segments or strokes, each drawn `stretch` times as long back from its end. */
+/** The same for segments or strokes, each with `stretch` times its light, back from its end. */
 export function addLines(
   grid: usize,
   columns: i32,
@@ -63,10 +64,15 @@ export function addLines(
 ): void {
   const perPixel: f32 = 1 / side;
   for (let at = batch; at < batch + pitch; at += 4) {
-    const dx = (load<f32>(at) - load<f32>(at + 2 * pitch)) * stretch * perPixel;
-    const dy = (load<f32>(at + pitch) - load<f32>(at + 3 * pitch)) * stretch * perPixel;
-    const length = sqrt(dx * dx + dy * dy);
-    const area = length * load<f32>(at + 4 * pitch) * perPixel;
+    const runX = (load<f32>(at) - load<f32>(at + 2 * pitch)) * perPixel;
+    const runY = (load<f32>(at + pitch) - load<f32>(at + 3 * pitch)) * perPixel;
+    const own = sqrt(runX * runX + runY * runY);
+    // A path curves away from a long straight line.
+    const longer = most(least(stretch, 4 / own), 1);
+    const dx = runX * longer;
+    const dy = runY * longer;
+    const length = own * longer;
+    const area = own * stretch * load<f32>(at + 4 * pitch) * perPixel;
     const amount = (least(load<f32>(at + 6 * pitch), 1) * area) / 255;
     if (!(amount > 0 && amount < 1e3)) continue;
     const stops = least(ceil(length / 2), 16);
@@ -142,7 +148,7 @@ function toward(from: v128, to: v128, share: v128): v128 {
   return mulAdd(f32x4.sub(to, from), share, from);
 }
 
-/** Writes a pixel of premultiplied RGBA for each cell, as `bloom_image` in Python does. */
+/** Writes a pixel of premultiplied RGBA for each cell, as `bloom` in Python does. */
 export function showBloom(grid: usize, count: i32, image: usize, gain: f32, adds: bool): void {
   for (let at = image; at < image + 4 * count; at += 4, grid += 16) {
     const alpha = load<f32>(grid, 12);
@@ -151,12 +157,14 @@ export function showBloom(grid: usize, count: i32, image: usize, gain: f32, adds
       store<i32>(at, 0);
       continue;
     }
-    const quarters = f32x4.mul(v128.load(grid), all(shown / (4 * alpha)));
-    const rest = f32x4.sub(constant(ONES), clamp(quarters, constant(ONES)));
-    const squared = f32x4.mul(rest, rest);
-    let color = f32x4.sub(constant(ONES), f32x4.mul(squared, squared));
+    // Spread thin, a colour would look grey, so it is made deeper.
+    const strongest = most(most(load<f32>(grid), load<f32>(grid, 4)), most(load<f32>(grid, 8), 1e-9));
+    const deeper = f32x4.replace_lane(f32x4.div(v128.load(grid), all(strongest)), 3, 1);
+    const share = f32x4.mul(f32x4.mul(v128.load(grid), deeper), all(shown / (MOST_LIGHT * alpha)));
+    const quick = clamp(f32x4.mul(share, constant(FOURS)), constant(ONES));
+    let color = f32x4.add(quick, clamp(share, constant(ONES)));
     if (!adds) color = f32x4.sub(all(f32x4.extract_lane(color, 3)), f32x4.replace_lane(color, 3, 0));
-    const whole = i32x4.trunc_sat_f32x4_s(mulAdd(color, all(255), all(0.5)));
+    const whole = i32x4.trunc_sat_f32x4_s(mulAdd(color, all(127.5), all(0.5)));
     const words = i16x8.narrow_i32x4_u(whole, whole);
     v128.store32_lane(at, i8x16.narrow_i16x8_u(words, words), 0);
   }

@@ -1,18 +1,17 @@
 // The light that particles leave behind. A pixel is four 16-bit channels. Eight of them fill a line
 // of the processor's cache, and each line has a flag, so that dark ones are never read.
 import { height, origin, stride } from "./band";
-import { all, constant, evenBytes, integer, laid, least, lightAt, most, oddBytes } from "./lanes";
+import { all, doubled, integer, joined, least, lightAt, most } from "./lanes";
 
 /** As in ../shapes.js. */
-const MOST_LIGHT: f32 = 4;
+export const MOST_LIGHT: f32 = 3;
 const LINE_BYTES = 64;
 /** A line with no more than this cannot change an 8-bit pixel. */
-const DARK: i16 = 15;
+const DARK: i16 = 40;
 /** Strokes are laid as dots at most this far apart, in device pixels. */
 const SPACING: f32 = 0.7;
 const LONGEST: f32 = 2048;
 const WIDEST: f32 = 64;
-const FULL = memory.data<i16>([32767, 32767, 32767, 32767, 32767, 32767, 32767, 32767], 16);
 
 /** In memory it is followed by its pixels, with a spare line and row on each side, and its flags. */
 @unmanaged
@@ -149,9 +148,9 @@ function addPair(pixels: usize, flags: usize, pixel: i32, light: v128): void {
   store<u8>(flags + ((pixel + 1) >> 3), 255);
 }
 
-/** Lays the light, times `kept`, on the band whose top is this row of the canvas. */
+/** Adds the light, times `kept`, to the band whose top is this row of the canvas. */
 export function showTrails(trails: Trails, bandTop: i32, kept: f32, adds: bool): bool {
-  const factor = i16x8.splat(<i16>(32767 * kept));
+  const factor = i16x8.splat(<i16>(64 * kept + 0.5));
   const lines = trails.lines - 2;
   let painted = 0;
   for (let row = 0; row < <i32>height; row++) {
@@ -171,21 +170,18 @@ export function showTrails(trails: Trails, bandTop: i32, kept: f32, adds: bool):
   return painted !== 0;
 }
 
+/** A channel is the mean of two amounts of its light, of which one is full four times as soon. */
 @inline
 function showFour(from: usize, to: usize, factor: v128, adds: bool): void {
-  let color = i8x16.narrow_i16x8_u(toned(v128.load(from), factor), toned(v128.load(from, 16), factor));
+  const first = i16x8.mul(i16x8.shr_u(v128.load(from), 5), factor);
+  const second = i16x8.mul(i16x8.shr_u(v128.load(from, 16), 5), factor);
+  const quick = i8x16.narrow_i16x8_u(i16x8.shr_u(first, 6), i16x8.shr_u(second, 6));
+  const slow = i8x16.narrow_i16x8_u(i16x8.shr_u(first, 8), i16x8.shr_u(second, 8));
+  let color = i8x16.avgr_u(quick, slow);
   if (!adds) {
     // Ink's channels are what it takes from white.
-    const alpha = i8x16.shuffle(color, color, 3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15, 15);
-    color = i8x16.sub_sat_u(alpha, i32x4.shr_u(i32x4.shl(color, 8), 8));
+    const alpha = doubled(i32x4.shr_u(color, 24));
+    color = i8x16.sub_sat_u(joined(alpha, alpha), i32x4.shr_u(i32x4.shl(color, 8), 8));
   }
-  v128.store(to, laid(v128.load(to), evenBytes(color), oddBytes(color), adds));
-}
-
-/** 255 × (1 − (1 − light / 4)⁴), which is close to 1 − exp(−light). */
-@inline
-function toned(light: v128, factor: v128): v128 {
-  const rest = v128.xor(i16x8.q15mulr_sat_s(light, factor), constant(FULL));
-  const squared = i16x8.q15mulr_sat_s(rest, rest);
-  return i16x8.shr_u(v128.xor(i16x8.q15mulr_sat_s(squared, squared), constant(FULL)), 7);
+  v128.store(to, i8x16.add_sat_u(v128.load(to), color));
 }

@@ -64,7 +64,7 @@ export class Engine {
    * @param {() => boolean} holdsProblems whether Python is on its way, and may yet solve them
    * @returns {Promise<Answer>}
    */
-  async do(job, holdsProblems) {
+  async do({ between, ...job }, holdsProblems) {
     const [host, given] = [this.#host, fromPlain(job)];
     /** @type {Partial<Answer>} */
     let answer = { steps: 0, stepMs: 0 };
@@ -73,7 +73,8 @@ export class Engine {
       if (this.#lacking().length) this.idle = this.#complete();
       await this.idle;
       if (!this.#host) return /** @type {Answer} */ (answer);
-      answer = { result: toPlain(result), ...toPlain(host.step(given)) };
+      const strokes = () => between?.(host.field.thrown > 0, (view) => this.#draw(null, view));
+      answer = { result: toPlain(result), ...toPlain(host.step(given, strokes)) };
     } catch (error) {
       Object.assign(answer, refusal(error));
     }
@@ -114,11 +115,12 @@ export class Engine {
     this.#host?.field.world.replan();
   }
 
-  /** @type {(blend: number, view: View) => Picture} */
+  /** @type {(blend: number | null, view: View) => Picture} with no blend, only its strokes */
   #draw(blend, [background, thrown]) {
     const { artist, values } = this.#host.field;
+    const on = [background ?? values.get("background"), thrown];
     /** @type {[Picture["calls"][0][0], any[]][]} */
-    const marks = artist.draw(blend, background ?? values.get("background"), thrown);
+    const marks = blend === null ? artist.draw_strokes(...on) : artist.draw(blend, ...on);
     return {
       memory: this.#program.memory.wasm,
       light: toPlain(artist.light()),
