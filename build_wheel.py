@@ -36,6 +36,8 @@ except ModuleNotFoundError:
 DESKTOP_ONLY = [
     "pyfield/__main__.py",
     "pyfield/distribution",
+    "pyfield/engine/heap.py",
+    "pyfield/engine/native.py",
     "pyfield/notebook",
     "pyfield/testing",
 ]

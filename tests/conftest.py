@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from pyfield.engine.machine import compiler
 from tests.hosting import build
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
@@ -29,3 +30,10 @@ def dist(tmp_path_factory):
     """The built site. Parallel workers share the work of building, and each get a copy."""
     chosen = None if "PYTEST_XDIST_WORKER" in os.environ else os.environ.get("PYFIELD_DIST")
     return build(Path(chosen or tmp_path_factory.mktemp("dist")), "--quick")
+
+
+@pytest.fixture(params=["numpy", "kernels"])
+def each_path(request, monkeypatch):
+    """Fields have kernels by default. This runs a test without wasmtime too."""
+    monkeypatch.setattr(compiler, "uses_wasmtime", request.param == "kernels")
+    return request.param

@@ -8,7 +8,7 @@ A module has three functions, each given the address of a record:
 
     mode       run(record, a, b)
     each       a loop from byte offset a to b, four particles a turn
-    pairs      the particle at offset a meets the three runs of neighbours listed at address b
+    pairs      the particle at offset a meets the runs of neighbours listed at address b
     contacts   the particles at offsets a and b meet
 
 A record is the driver's header, the address of each thing the kernel names, a vector for each sum
@@ -202,7 +202,8 @@ class _Emitter:
         return code
 
     def _pairs(self) -> bytes:
-        """At address b: the particle's own sorted offset, then a start and an end for each run."""
+        """At address b: the particle's own sorted offset, where the list ends, and then each run's
+        start and end."""
 
         def neighbours(name: str) -> bytes:
             return self._at(_sorted(name.removeprefix(OTHER)), _CURSOR) + access("v128.load")
@@ -214,9 +215,9 @@ class _Emitter:
         if self.least:
             code += asm.vector("4f", *[np.inf] * 4) + put(self.total[self.least])
         turn += self._keep_least() if self.least else self._accumulate()
-        one_run = word_at(_RUN, 4) + put(_CURSOR) + word_at(_RUN, 8) + put(_END)
+        one_run = word_at(_RUN) + put(_CURSOR) + word_at(_RUN, 4) + put(_END)
         one_run += asm.counted_loop(_CURSOR, _END, VECTOR_BYTES, turn)
-        code += get(_B) + put(_RUN) + get(_B) + asm.integer(24) + asm.ADD + put(_ADDRESS)
+        code += get(_B) + asm.integer(8) + asm.ADD + put(_RUN) + word_at(_B, 4) + put(_ADDRESS)
         code += asm.counted_loop(_RUN, _ADDRESS, 8, one_run)
         for lanes in ((1, 0, 3, 2), (2, 3, 0, 1)) if self.least else ():
             swapped = {n: get(t) * 2 + asm.shuffle(*lanes) for n, t in self.total.items()}

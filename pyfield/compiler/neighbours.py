@@ -12,8 +12,6 @@ Array: TypeAlias = NDArray[Any]
 
 # Few enough cells that their numbers fit 16 bits, which numpy sorts in linear time.
 _MOST_CELLS_ACROSS = 250
-# Few enough to stay in the processor's cache.
-_PAIRS_AT_ONCE = 60_000
 
 
 def near_pairs(x: Array, y: Array, radius: float, limit: int | None = None) -> tuple[Array, Array]:
@@ -48,41 +46,6 @@ def near_pairs(x: Array, y: Array, radius: float, limit: int | None = None) -> t
     offsets = points[j] - points[i]
     near = (offsets.real**2 + offsets.imag**2 < radius * radius).nonzero()[0]
     return order[i[near]], order[j[near]]
-
-
-def neighbours_of(
-    x: Array, y: Array, seekers: Array, others: Array, radius: float, limit: int = 0
-) -> Iterator[tuple[Array, Array]]:
-    """Batches of pairs `(i, j)` closer than `radius`. All the pairs of a seeker are in one batch.
-
-    With `limit`, a seeker looks at no more than that many others in each of three rows of cells.
-    """
-    if not (len(seekers) and len(others)):
-        return
-    both = np.concatenate((seekers, others))
-    column, row = _cells(x[both], radius), _cells(y[both], radius)
-    width = int(column.max()) + 3
-    cell = (row + 1) * width + column + 1
-    own, theirs = cell[: len(seekers)], cell[len(seekers) :]
-    others = others[np.argsort(theirs.astype(np.uint16), kind="stable")]
-    cell_end = np.bincount(theirs + 1, minlength=int(cell.max()) + width + 3).cumsum()
-    middles = own[:, None] + [-width, 0, width]
-    starts = cell_end[middles - 1]
-    counts = cell_end[middles + 2] - starts
-    if limit:
-        starts += seekers[:, None] % (np.maximum(counts - limit, 0) + 1)
-        counts = np.minimum(counts, limit)
-    totals, other_x, other_y = counts.sum(axis=1), x[others], y[others]
-    cuts = np.flatnonzero(np.diff(totals.cumsum() // _PAIRS_AT_ONCE)) + 1
-    for first, end in zip((0, *cuts), (*cuts, len(seekers)), strict=True):
-        i, some, each = seekers[first:end], counts[first:end].ravel(), totals[first:end]
-        j = (starts[first:end].ravel() - (some.cumsum() - some)).repeat(some)
-        j += np.arange(len(j))
-        dx, dy = other_x.take(j) - x[i].repeat(each), other_y.take(j) - y[i].repeat(each)
-        near = (dx * dx + dy * dy < radius * radius).nonzero()[0]
-        i, j = i.repeat(each).take(near), others.take(j.take(near))
-        apart = (i != j).nonzero()[0]
-        yield i.take(apart), j.take(apart)
 
 
 def as_complex(x: Array, y: Array) -> Array:

@@ -75,7 +75,8 @@ class Inputs:
         if (
             code in self._dependencies.code
             or library_of_globals(frame.f_globals)
-            or code.co_name == "__del__"
+            # `isinstance` asks every subclass of an abstract class, whoever wrote it.
+            or code.co_name in ("__del__", "__subclasshook__")
         ):
             return
         # The constructor of a named tuple, such as Effect, has globals of its own.

@@ -10,6 +10,7 @@ from __future__ import annotations
 import ast
 import struct
 from collections.abc import Mapping, Sequence
+from math import floor as floor
 from math import sqrt as sqrt
 from typing import Any
 
@@ -26,7 +27,8 @@ def call(slot: int, *arguments: int) -> None:
 
 
 _ELSE, _BRANCH, _RETURN, _CALL, _IS_ZERO = b"\x05", b"\x0c", b"\x0f", b"\x10", b"\x45"
-_SELECT, _TO_FLOAT, _TO_INT, _ROOT = b"\x1b", b"\xb2", b"\xfc\x00", b"\x91"
+_SELECT, _TO_FLOAT, _TO_INT = b"\x1b", b"\xb2", b"\xfc\x00"
+_OF_A_FLOAT = {"sqrt": b"\x91", "floor": b"\x8e"}
 # The instruction for integers, and the one for floats.
 _OPERATORS: dict[type, tuple[int, int]] = {
     ast.Add: (0x6A, 0x92),
@@ -145,8 +147,8 @@ class _Translator:
                 return self._truth(operand) + _IS_ZERO, I32
             case ast.Call(ast.Name("int"), [operand]):
                 return self._as(F32, operand) + _TO_INT, I32
-            case ast.Call(ast.Name("sqrt"), [operand]):
-                return self._as(F32, operand) + _ROOT, F32
+            case ast.Call(ast.Name("sqrt" | "floor" as name), [operand]):
+                return self._as(F32, operand) + _OF_A_FLOAT[name], F32
             case ast.Call(ast.Name("min" | "max" as name), [first, second]):
                 # A second value that is NaN loses.
                 wins, kind = self._operate(second, ast.Lt() if name == "min" else ast.Gt(), first)

@@ -38,6 +38,8 @@ class Table:
         if self._values.ndim == 0 or self._values.size == 0:
             raise PyfieldError("a Table needs a list or an array with at least one number")
         self._serial = next(_serials)
+        # Goes up with each assignment. It is None once `values` has let anyone write unseen.
+        self.revision: int | None = 0
 
     def __repr__(self) -> str:
         return f"<Table {self._serial}, {' by '.join(map(str, self.shape))}>"
@@ -52,12 +54,22 @@ class Table:
     @property
     def values(self) -> Floats:
         """The float32 array itself."""
+        values, self.revision = self._whole(), None
+        return values
+
+    @property
+    def entries(self) -> Floats:
+        """The same in one row, for the engine to read."""
+        return self._whole().ravel()
+
+    def _whole(self) -> Floats:
         if is_tracing():
             raise NotTraceable("it uses a table's whole array; index the table itself")
         return self._values
 
     def __setitem__(self, index: Any, value: ArrayLike) -> None:
-        self.values[index] = value
+        self._whole()[index] = value
+        self.revision = None if self.revision is None else self.revision + 1
 
     def __iter__(self) -> Any:
         return (self[row] for row in range(len(self)))

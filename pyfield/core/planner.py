@@ -66,7 +66,10 @@ class Planner:
         self._nowhere = store.blocks["nowhere"]
         store.field["has_holder"] = self._holder is not None
         self._common = self._general or Variant(
-            has_mass="mass" in terms, has_held=self._holder is not None, ambient="ambience" in terms
+            has_mass="mass" in terms,
+            has_held=self._holder is not None,
+            ambient="ambience" in terms,
+            periodic=edges == "periodic",
         )
         # Each force's own passes.
         self.passes_of: dict[AppliedForce, list[Pass]] = {one: [] for one in self.applied}

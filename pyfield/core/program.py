@@ -74,6 +74,8 @@ class Variant(NamedTuple):
     has_mass: bool = False
     has_held: bool = False
     ambient: bool = False
+    # Pairs see across the field's edges.
+    periodic: bool = False
     # The names of further parts that it has, such as "wander" for the move.
     terms: tuple[str, ...] = ()
     # The values of its parameters that are not numbers.

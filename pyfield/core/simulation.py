@@ -146,6 +146,7 @@ class Simulation:
                 world.scenery[-1].read_markup(markup)
         if changed("formation", "scenery", "kernels", "edges"):
             world.kernels, world.edges = values["kernels"], values["edges"]
+            numbers["periodic"] = world.edges == "periodic"
             world.replan()
 
     def resize(self, width: float, height: float) -> None:

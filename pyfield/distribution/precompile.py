@@ -36,7 +36,7 @@ _PARTS = {
     "words": "morph picture_dots",
     "crowds": "swarms hunt collide cloth",
     "figures": "figures currents",
-    "more": "traces fieldflow natural making modifiers streamlines vectors probes",
+    "more": "traces fieldflow natural making modifiers streamlines vectors probes periodic",
 }
 _MOVE = ("wander", "spread", "pull", "wraps", "unbounded")
 _GENERAL = Variant(
@@ -46,6 +46,7 @@ _GENERAL = Variant(
     filtered=True,
     has_held=True,
     ambient=True,
+    periodic=True,
     terms=("conditional", "screened", "bounded", *_MOVE, *DRAWN_IF_PRESENT, "mapped"),
 )
 _APPLIED_ONCE = (bursts.shock, bursts.shell, confetti.confetti)
@@ -109,6 +110,8 @@ class Precompiler:
         if isinstance(owner, Declaration):
             if any(param.read for param in owner.params.values()):
                 raise NeedsPythonError("it has a parameter that is not a number")
+            if any(grid.colormap for grid in owner.grids):
+                raise NeedsPythonError("it draws a grid")
             jobs = ["derive", "once"] if owner in _APPLIED_ONCE else force_jobs(owner)
         found: _Jobs = {}
         for job in jobs:

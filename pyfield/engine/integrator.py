@@ -11,7 +11,7 @@ from ..core.world import MARGIN
 from ..laws.effect import Pair
 from ..limits import MAX_COORDINATE
 
-EDGES = ("wrap", "bounce", "none")
+EDGES = ("wrap", "bounce", "none", "periodic")
 DAMPING, COOLING = 0.95, 0.972
 DRIFT, WANDER, SPREAD, PULL = 0.02, 0.013, 0.0006, 0.06
 # Farther from home than this, the pull stops growing, so that it cannot pass the speed limit.
@@ -46,6 +46,10 @@ def move(source: Source, edges: str, terms: tuple[str, ...], has_held: bool) -> 
         if edges == "wrap":
             position, turns = wrapped(position, size)
             wraps.append(turns)
+        elif edges == "periodic":
+            position = _finite(position - size * np.floor(position / size))
+            # Rounding can leave it a hair outside.
+            position = np.where((position >= 0) & (position < size), position, 0)
         elif edges == "bounce":
             # Turning on the spot retraces the path exactly, so energy is kept. A mirror would not.
             under, over = position < 0, position > size
@@ -73,9 +77,9 @@ def move(source: Source, edges: str, terms: tuple[str, ...], has_held: bool) -> 
     return Results(columns)
 
 
-def wrapped(position: Value, size: Value) -> Pair:
+def wrapped(position: Value, size: Value, margin: Value = MARGIN) -> Pair:
     """The position within the field and its margin, and how many times round that took."""
-    period = size + 2 * MARGIN
+    period = size + 2 * margin
     turns = np.rint((position - size / 2) * (1 / period))
     return _finite(position - period * turns), turns
 
@@ -88,9 +92,8 @@ def shift(source: Source) -> Results:
         old = source.column(axis)
         carried = old + source.number(f"field.shift_{axis}")
         slid = carried + source.number(f"field.slide_{axis}") * by_depth
-        new = np.where(
-            source.column("unbounded") > 0, carried, wrapped(slid, source.number(side))[0]
-        )
+        within, _ = wrapped(slid, source.number(side), _margin(source))
+        new = np.where(source.column("unbounded") > 0, carried, within)
         columns |= {axis: new, f"last_{axis}": source.column(f"last_{axis}") + (new - old)}
     totals = {
         f"field.shifted_{axis}": source.number(f"field.shifted_{axis}")
@@ -98,6 +101,10 @@ def shift(source: Source) -> Results:
         for axis in "xy"
     }
     return Results(columns, totals)
+
+
+def _margin(source: Source) -> Value:
+    return MARGIN * (1 - source.number("field.periodic"))
 
 
 def _finite(position: Value) -> Value:
@@ -111,7 +118,8 @@ def _wander(source: Source, x: Value, y: Value) -> Pair:
     """Shear waves that repeat with the field: with no divergence, they cannot bunch particles."""
     t, (width, height) = source.number("field.step") / 60, (source.number(s) for _, s in _AXES)
     size = WANDER * source.number("field.wander") / _CREST
-    across, down = x * (1 / (width + 2 * MARGIN)), y * (1 / (height + 2 * MARGIN))
+    beyond = 2 * _margin(source)
+    across, down = x * (1 / (width + beyond)), y * (1 / (height + beyond))
     slant, own = _arches(across + down - t * 0.017), source.column("seed")
     tilt, drift = 7 / 6 / np.sqrt(width * width + height * height), source.number("field.drift")
     dvx = _arches(down + t * 0.013) + _arches(own * 31 + t * 0.03) + slant * (tilt * width)

@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from ..compiler.graph import Value
 from ..compiler.kernel import RUNNING, Kernel, Results
-from ..compiler.neighbours import disjoint_rounds, near_pairs, neighbours_of
+from ..compiler.neighbours import disjoint_rounds, near_pairs
 from ..core.program import Pass
 from ..core.store import BLOCK
 from ..core.world import EVENT_WORDS, MOST_EVENTS
 from ..laws.declarations import Traced
 from ..laws.lifting import blamed
+from .cells import neighbours_of
 from .memory import Memory
 from .population import SKIP_FROM
 from .routines import EXACT_UP_TO, GOLDEN, MOST_LINKED, RANK_KEYS
@@ -147,14 +148,21 @@ class Interpreter:
         i, j = near_pairs(x[members], y[members], float(near.max(initial=0)), limit)
         return members[i], members[j]
 
+    def _near_across(self, limit: int | None) -> tuple[Indices, Indices]:
+        x, y, near = (self._store[name] for name in ("_near_x", "_near_y", "_near"))
+        members, capacity = np.flatnonzero(near > 0), self._field["capacity"]
+        batches = neighbours_of(x, y, near, members, self._field, capacity, 2 * (limit or 0))
+        i, j = np.concatenate([np.zeros((2, 0), np.intp), *batches], axis=1)
+        return i[i < j], j[i < j]
+
     def _pairs(self, one: Pass, everything: Rows) -> None:
         names, block = everything.names, one.rows and f"{one.rows}/"
         x, y, near, seeks = (
             everything.column(f"{block}_{name}") for name in ("near_x", "near_y", "near", "seeks")
         )
-        finite, radius = abs(x) + abs(y) < np.inf, 1.001 * float(near.max(initial=0))
-        seekers, others = (np.flatnonzero((flags > 0) & finite) for flags in (seeks, near))
-        batches = neighbours_of(x, y, seekers, others, radius, int(one.arguments[0]))
+        seekers = np.flatnonzero((seeks > 0) & (abs(x) + abs(y) < np.inf))
+        capacity, most = names[f"{one.rows}.capacity"][0], int(one.arguments[0])
+        batches = neighbours_of(x, y, near, seekers, self._field, capacity, most)
         totals: dict[str, NDArray[Any]] = {}
         # With no pairs, the kernel still has to say what it gives.
         for own, other in chain(batches, [(seekers[:0], seekers[:0])]):
@@ -167,7 +175,8 @@ class Interpreter:
 
     def _contacts(self, one: Pass, everything: Rows) -> None:
         store, names, exact = self._store, everything.names, self._store.count <= EXACT_UP_TO
-        i, j = self._near(None if exact else _CANDIDATES_EACH_WAY)
+        limit = None if exact else _CANDIDATES_EACH_WAY
+        i, j = self._near_across(limit) if self._field["periodic"] else self._near(limit)
         if exact:
             # Rounds take pairs from the end, and so meet them in the driver's order.
             i, j = np.minimum(i, j), np.maximum(i, j)

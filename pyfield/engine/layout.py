@@ -6,7 +6,8 @@ from ..forces.formations import Formation
 
 # The driver knows these by their place. `steps` and `created` hold the bits of integers.
 DRIVER_NUMBERS = """count first_new capacity zero one steps created phase step beat sorted
-width height box0 box1 box2 box3 own run0 run1 run2 run3 run4 run5""".split()  # noqa: SIM905
+width height periodic cells box0 box1 box2 box3 own runs_end""".split()  # noqa: SIM905
+DRIVER_NUMBERS += [f"run{place}" for place in range(12)]
 _FROM_ZERO = """seed_low seed_high new_width new_height ambient target missing inside dead mortals
 thrown tidy sorts load fullest easing eased_by shift_x shift_y has_holder last_key
 shifted_x shifted_y scroll_x scroll_y has_pointer pointer_x pointer_y still lean_x lean_y leaning_x

@@ -18,6 +18,7 @@ from ..laws import lifting, mesh, modulation
 from ..laws import pairs as between
 from ..laws.columns import EMITTED, THROWN
 from ..laws.declarations import AT_THE_BODY, TIMES, Declaration, Stage
+from ..laws.grids import wrap_border
 from . import population
 from .ambience import KEEP_CLOUD, RESUPPLY
 from .plan import action, each, once, pairs
@@ -44,7 +45,9 @@ def force_passes(declaration: Declaration, job: str, variant: Variant) -> list[P
         advance = each(lifting.advance_grid, declaration.advances[job], job, **details)
         around = (lifting.add_deposits, lifting.take_following)
         before, after = (each(function, job, **details) for function in around)
-        return [before, advance, after]
+        wrap = each(wrap_border, job, when="field.periodic", **details)
+        # A user may have written to it since the last step.
+        return [wrap._replace(phase="scratch"), before, wrap, advance, after, wrap]
     if job.startswith("modify"):
         return [_modifier_pass(declaration, job, variant)]
     if job == "once" and declaration.kind == "source":
@@ -99,7 +102,8 @@ def _stage_passes(stage: Stage, variant: Variant) -> Iterator[Pass]:
 
 
 def _gathering_passes(stage: Stage, variant: Variant, when: str) -> Iterator[Pass]:
-    how, plain = stage.gathering, Variant(engaged=variant.engaged, shaped=variant.shaped)
+    how = stage.gathering
+    plain = Variant(engaged=variant.engaged, shaped=variant.shaped, periodic=variant.periodic)
     yield each(between.candidates, stage, plain, phase="forces", when=when)
     if how.estimate is not None:
         yield once(mesh.choose, stage, phase="forces")

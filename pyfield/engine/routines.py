@@ -7,7 +7,7 @@ same in numpy. Every address and offset is in bytes, and a column has four for e
 from __future__ import annotations
 
 from ..compiler.emitter import HEADER_BYTES
-from ..compiler.scalar import call, floats, ints, sqrt
+from ..compiler.scalar import call, floats, floor, ints, sqrt
 from ..core.store import BLOCK
 from ..core.world import EVENT_WORDS, MOST_EVENTS
 from .layout import DRIVER_NUMBERS
@@ -24,8 +24,9 @@ COUNT, FIRST_NEW, CAPACITY, STEPS, CREATED, PHASE, STEP, BEAT = (
     4 * DRIVER_NUMBERS.index(name)
     for name in ("count", "first_new", "capacity", "steps", "created", "phase", "step", "beat")
 )
-SORTED, WIDTH, HEIGHT, BOX, RUNS = (
-    4 * DRIVER_NUMBERS.index(name) for name in ("sorted", "width", "height", "box0", "own")
+SORTED, WIDTH, HEIGHT, PERIODIC, ROUND_CELLS, BOX, RUNS = (
+    4 * DRIVER_NUMBERS.index(name)
+    for name in ("sorted", "width", "height", "periodic", "cells", "box0", "own")
 )
 # A row of the table of columns is an address, a first value and whether it is renewed.
 ROW, SEEDS, XS, YS = 12, 12, 24, 36
@@ -269,6 +270,10 @@ def search(record: int, field: int, size: int) -> None:
             radius, members = max(radius, floats[near + at]), members + 1
     # Strays far outside the field share its outermost cells.
     width, height = floats[field + WIDTH], floats[field + HEIGHT]
+    # A link is drawn, so none crosses an edge.
+    wraps = (floats[field + PERIODIC] > 0) & (ints[record + ACTION] != LINKS)
+    if wraps:
+        left, top, right, bottom = 0.0, 0.0, width, height
     left, top = max(left, -width), max(top, -height)
     width, height = max(0.0, min(right, 2 * width) - left), max(0.0, min(bottom, 2 * height) - top)
     room = min(2 * floats[ints[record + END_ROW] + CAPACITY], 8.0 * members + 8)
@@ -283,13 +288,19 @@ def search(record: int, field: int, size: int) -> None:
     rows, strips = int(height / side) + 3, 1
     if ints[record + ACTION] == PAIRS:
         strips = min(max(int(room / (rows * (width / side + 3))), 1), MOST_STRIPS)
-    last = int(width * strips / side)
+    across, down = strips / side, 1 / side
+    last = int(width * across)
+    if wraps:
+        # A whole number of cells goes round.
+        last, rows = max(last, strips) - 1, max(rows - 1, 3)
+        across, down = (last + 1) / width, (rows - 2) / height
     columns = last + 1 + 2 * strips
+    ints[field + ROUND_CELLS] = 4 * (rows - 2) * columns * wraps
     for at in range(0, size, 4):
-        column, row = (
-            int((floats[xs + at] - left) * strips / side),
-            int((floats[ys + at] - top) / side),
-        )
+        x, y = floats[xs + at] - left, floats[ys + at] - top
+        if wraps:
+            x, y = x - width * floor(x / width), y - height * floor(y / height)
+        column, row = int(x * across), int(y * down)
         column, row = min(max(column, 0), last) + strips, min(max(row, 0), rows - 3) + 1
         # One that only seeks has its cell as a negative number, which is not sorted.
         sign = 2 * (floats[near + at] > 0) - 1
@@ -317,21 +328,38 @@ def sum_pairs(record: int, runs: int, size: int, members: int, width: int, reach
 
 
 def seek(record: int, runs: int, at: int, cell: int, width: int, reach: int) -> None:
-    """In cell order, the strips within reach of a particle in each of three rows are one run.
-
-    EXTRA is followed by the most that a run may have, or 0.
-    """
+    """EXTRA is followed by the most that a run may have, or 0."""
     if floats[ints[record + SEEKS] + at]:
-        ends, most = ints[record + CELLS], 4 * ints[record + EXTRA + 4]
-        cell += ends - width
-        for run in range(runs, runs + 24, 8):
-            start, end = ints[max(cell - reach - 4, ends)], ints[cell + reach]
-            if (most > 0) & (end - start > most):
-                start += at % (end - start - most + 4)
-                end = start + most
-            ints[run + 4], ints[run + 8] = start, end
-            cell += width
+        list_runs(ints[record + CELLS], runs, cell, width, reach)
+        most = 4 * ints[record + EXTRA + 4]
+        for run in range(runs + 8, ints[runs + 4] * (most > 0), 8):
+            if ints[run + 4] - ints[run] > most:
+                ints[run] += at % (ints[run + 4] - ints[run] - most + 4)
+                ints[run + 4] = ints[run] + most
         call(ints[record + SLOT] + 1, record, at, runs)
+
+
+def list_runs(ends: int, runs: int, cell: int, width: int, reach: int) -> None:
+    """In cell order, the strips within reach in each of three rows are one run.
+
+    A periodic edge cuts a run in two.
+    """
+    run, cells = runs + 8, ints[runs - RUNS + ROUND_CELLS]
+    if cells:
+        inner, column = width - 2 * reach, cell % width
+        first = (column - 2 * reach + inner) % inner
+        end = first + min(2 * reach + 4, inner)
+        above = cell - column - 2 * width + cells
+        for row in range(above, above + min(3 * width, cells), width):
+            before = ends + row % cells + width + reach - 4
+            ints[run], ints[run + 4] = ints[before + first], ints[before + min(end, inner)]
+            ints[run + 8], ints[run + 12] = ints[before], ints[before + max(end - inner, 0)]
+            run += 8 + 8 * (end > inner)
+    else:
+        for row in range(ends + cell - width, ends + cell + 2 * width, width):
+            ints[run], ints[run + 4] = ints[max(row - reach - 4, ends)], ints[row + reach]
+            run += 8
+    ints[runs + 4] = run
 
 
 def visit_pairs(record: int, field: int, size: int, width: int, limit: int) -> None:
@@ -343,10 +371,17 @@ def visit_pairs(record: int, field: int, size: int, width: int, limit: int) -> N
     for place in range(0, size, 4):
         at = ints[order + place]
         cell = ends + ints[ints[record + CELL_OF] + at]
-        meet(record, field, at, place + 4, min(ints[cell + 4], place + 4 + limit))
-        start, end = ints[cell + width - 8], ints[cell + width + 4]
-        start += place % (max(end - start - limit, 0) + 4)
-        meet(record, field, at, start, min(end, start + limit))
+        if ints[field + ROUND_CELLS]:
+            list_runs(ends, field + RUNS, cell - ends, width, 4)
+            for run in range(field + RUNS + 8, ints[field + RUNS + 4], 8):
+                start = max(ints[run], place + 4)
+                start += place % (max(ints[run + 4] - start - limit, 0) + 4)
+                meet(record, field, at, start, min(ints[run + 4], start + limit))
+        else:
+            meet(record, field, at, place + 4, min(ints[cell + 4], place + 4 + limit))
+            start, end = ints[cell + width - 8], ints[cell + width + 4]
+            start += place % (max(end - start - limit, 0) + 4)
+            meet(record, field, at, start, min(end, start + limit))
 
 
 def meet(record: int, field: int, at: int, start: int, end: int) -> None:
@@ -355,6 +390,9 @@ def meet(record: int, field: int, at: int, start: int, end: int) -> None:
     for place in range(start, end, 4):
         other = ints[ints[record + ORDER] + place]
         dx, dy = floats[xs + other] - floats[xs + at], floats[ys + other] - floats[ys + at]
+        if ints[field + ROUND_CELLS]:
+            dx -= floats[field + WIDTH] * floor(dx / floats[field + WIDTH] + 0.5)
+            dy -= floats[field + HEIGHT] * floor(dy / floats[field + HEIGHT] + 0.5)
         if dx * dx + dy * dy < floats[field + BOX]:
             if ints[record + ACTION] == CONTACTS:
                 call(ints[record + SLOT] + 1, record, at, other)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import weakref
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import groupby
-from typing import Protocol, cast
+from typing import cast
 
 import numpy as np
 
@@ -16,42 +14,9 @@ from ..core.store import Blame
 from ..laws.lifting import LawError
 from .interpreter import Bound, Interpreter, checked_functions
 from .linker import Layout, barriers, layout_of
+from .machine import Machine
 from .memory import Memory
 from .rows import Names
-
-
-class Machine(Protocol):
-    """Runs WebAssembly in the memory that numpy's arrays live in."""
-
-    def load(self, code: bytes) -> int:
-        """Put `prepare`, `run` and `finish` in three table slots, and give the first."""
-
-    def unload(self, slot: int) -> None: ...
-
-    def drive(self, *arguments: int) -> None:
-        """`routines.drive`"""
-
-    def __hash__(self) -> int: ...
-
-
-class Compiler:
-    def __init__(self) -> None:
-        self.machine: Machine | None = None
-        self.why_absent = "kernels need WebAssembly, so they run in the browser only"
-        self.compiled = 0
-
-
-compiler = Compiler()
-
-
-class _Loaded:
-    def __init__(self, code: bytes, machine: Machine) -> None:
-        self.slot = machine.load(code)
-        weakref.finalize(self, machine.unload, self.slot).atexit = False
-        compiler.compiled += 1
-
-
-_load = lru_cache(maxsize=256)(_Loaded)
 
 
 class _Record:
@@ -62,14 +27,15 @@ class _Record:
         self._arrays: list[object] = []
 
         def address(name: Name) -> int:
-            self._arrays.append(array := names[name] if isinstance(name, str) else name.values)
+            array = names[name] if isinstance(name, str) else machine.entries(name)
+            self._arrays += name, array
             return store.address(array)
 
         self._words = store.bits(store.allocate(layout.size // 4))
         words = [word if isinstance(word, int) else address(word) for word in layout.words]
         self._words[: len(words)] = words
         if layout.module:
-            self._loaded = _load(layout.module.code, machine)
+            self._loaded = machine.load(layout.module.code)
             self._words[1] = self._loaded.slot
         self.address, self.module = store.address(self._words), layout.module
         self.checked = checked_functions(one.kernel)
@@ -96,8 +62,8 @@ class Runner:
         self.passes = list(passes)
         self.why_numpy: dict[Pass, str] = {}
         self._store, self._version = store, store.version
-        self._machine = compiler.machine if kernels else None
-        self._no_machine = compiler.why_absent if kernels else "kernels are turned off"
+        self._machine = store.machine if kernels else None
+        self._no_machine = store.why_no_machine if kernels else "kernels are turned off"
         self._interpreter = Interpreter(store)
         self._outdated = False
         reusable = earlier._records if earlier and earlier._version == store.version else {}
@@ -123,7 +89,8 @@ class Runner:
         A checked function may raise or change the field, so with one it takes a single step.
         """
         steps, only = 1 if self._is_checked else steps, self._parts[:2]
-        if self._machine and not self._is_checked and [*map(type, only)] == [_Batch]:
+        is_plain = not (self._is_checked or self.is_outdated)
+        if self._machine and is_plain and [*map(type, only)] == [_Batch]:
             self._machine.drive(*cast(_Batch, only[0]).arguments, steps)
             return steps
         with np.errstate(all="ignore"):
@@ -161,7 +128,7 @@ class Runner:
         if isinstance(layout, Layout):
             try:
                 layout = _Record(one, layout, self._store, self._machine)
-            except (LookupError, ValueError) as error:
+            except (LookupError, ValueError, MemoryError) as error:
                 # Numpy will meet it too, and say whose it is.
                 layout = str(error)
         if isinstance(layout, str):

@@ -85,7 +85,7 @@ class Gathering(NamedTuple):
     """The arguments of `Declaration.gather`."""
 
     names: tuple[str, ...] = ()
-    radius: str = "radius"
+    radius: str | None = "radius"
     mean: bool = False
     least: bool = False
     where: str = ""
@@ -124,7 +124,7 @@ class Declaration:
     """A force. The keywords are those of `@force`.
 
     params      attributes besides strength and range, as a `Param` or just a default;
-                None hides one that the law ignores
+                None hides one that the law ignores. A pair law with no radius is over all pairs
     at          when the law runs, as for `stage`
     engaged     factors on range and strength while the body is engaged
     state       values that each particle keeps, with what they start at
@@ -290,7 +290,8 @@ class Declaration:
 
         It gives a value for each name, and `p` and `q` then have the sums by those names.
 
-        radius    the body's number that says how near a neighbour is; "radius" by default
+        radius    the body's number that says how near a neighbour is; "radius" by default.
+                  With None, every other particle is one
         mean      take means, which are 0 for a particle that is alone
         least     take all values from the neighbour with the least first one; infinity is none
         where     a column: only particles where it is above 0 gather
@@ -302,7 +303,7 @@ class Declaration:
         gathering = Gathering(names, **how)
         if not names or not all(isinstance(name, str) for name in names):
             raise PyfieldError(f'name what is gathered, as in @{self.name}.gather("crowd")')
-        if gathering.radius not in self.numbers:
+        if gathering.radius is not None and gathering.radius not in self.numbers:
             raise PyfieldError(f'to gather, declare params={{"{gathering.radius}": 40}}')
 
         def add(function: L) -> L:

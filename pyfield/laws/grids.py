@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiler.graph import Value
-from ..compiler.kernel import INDEX, Source, is_tracing
+from ..compiler.kernel import INDEX, Results, Source, is_tracing
 from ..core.world import GRID_BORDER
 from ..errors import PyfieldError
 from ..markup.values import read_length
@@ -74,6 +74,57 @@ def blended(lookup: Callable[[Value], Value], corners: Corners) -> Value:
     return first + second + third + fourth
 
 
+def _cells_round(lattice: Lattice) -> tuple[Value, Value]:
+    return lattice.columns - (1 + 2 * GRID_BORDER), lattice.rows - (1 + 2 * GRID_BORDER)
+
+
+def spacing(source: Source, lattice: Lattice) -> tuple[Value, Value]:
+    """Of a grid's nodes. In a periodic field, a whole number of cells goes round."""
+    wraps = source.number("field.periodic") > 0
+    wide, tall = (
+        np.where(wraps, source.number(f"field.{side}") / cells, lattice.cell)
+        for side, cells in zip(("width", "height"), _cells_round(lattice), strict=True)
+    )
+    return wide, tall
+
+
+def on_grid(
+    source: Source, lattice: Lattice, x: Value, y: Value, whole: bool = False
+) -> tuple[Value, Value]:
+    """Where a place in the field is on a grid's lattice, or where its nearest node is."""
+    wraps, found = source.number("field.periodic") > 0, []
+    if not (is_tracing() or wraps):
+        return x, y
+    sides = zip((x, y), spacing(source, lattice), _cells_round(lattice), strict=True)
+    for place, apart, cells in sides:
+        along = np.rint(place * (1 / apart)) if whole else place * (1 / apart)
+        along = along - cells * np.floor((along + 0.5) * (1 / cells))
+        found.append(np.where(wraps, along * lattice.cell, place))
+    return found[0], found[1]
+
+
+def nearest_node(source: Source, grid: str, x: Value, y: Value) -> Value:
+    lattice = lattice_of(source, grid)
+    return lattice.nearest(*on_grid(source, lattice, x, y, whole=True))
+
+
+def sampled(source: Source, grid: str, x: Value, y: Value) -> Value:
+    lattice = lattice_of(source, grid)
+    corners = lattice.corners(*on_grid(source, lattice, x, y))
+    return blended(lambda node: source.lookup(f"{grid}/values", node), corners)
+
+
+def wrap_border(source: Source, grid: str) -> Results:
+    """In a periodic field, the nodes beyond an edge are copies of those inside the other."""
+    lattice = lattice_of(source, grid)
+    places = zip(lattice.column_and_row(source.column(INDEX)), _cells_round(lattice), strict=True)
+    column, row = (
+        at - cells * np.floor((at + (0.5 - GRID_BORDER)) / cells) for at, cells in places
+    )
+    values = f"{grid}/values"
+    return Results({values: source.lookup(values, row * lattice.columns + column)})
+
+
 class Grid:
     """Name it in `@force(grids=)`. Each field has its own values, while a body there uses it.
 
@@ -128,7 +179,8 @@ class Nodes:
     @property
     def outside(self) -> Value:
         """0 within the field, rising to 1 at the outermost nodes."""
-        return self._rows(np.maximum(1 - self._depth() / GRID_BORDER, 0))
+        has_edges = 1 - self._source.number("field.periodic")
+        return self._rows(np.maximum(1 - self._depth() / GRID_BORDER, 0) * has_edges)
 
     @property
     def laplacian(self) -> Value:

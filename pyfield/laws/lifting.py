@@ -17,7 +17,7 @@ from ..markup.params import DEFAULT_RANGE, STANDARD
 from .columns import AMBIENT, CHANNELS
 from .declarations import Declaration, Stage, registry
 from .effect import Effect, Modulation, capped, rotated
-from .grids import Grid, Nodes, lattice_of
+from .grids import Grid, Nodes, nearest_node
 from .views import BodyView, ParticleView, buffer_entry, random
 
 _LARGEST_HALO, _ENGAGED_HALO = 420.0, 0.7
@@ -106,7 +106,7 @@ def once(source: Source, stage: Stage, variant: Variant) -> Results:
             given = one_number(given, f'a stage of the kind "once", for "{name}",')
             value = np.where(abs(given) < np.inf, given, np.float32(0))
             if isinstance(name, Grid):
-                node = lattice_of(source, name.block).nearest(body.x, body.y)
+                node = nearest_node(source, name.block, body.x, body.y)
                 deposits.append((f"{name.block}/values", node, value))
             elif name in stage.declaration.body_state:
                 numbers[f"force.{name}"] = value
@@ -274,7 +274,7 @@ def applied(
     deposits = []
     for target, given in effect.deposit.items():
         if isinstance(target, Grid):
-            node = lattice_of(source, target.block).nearest(source.column("x"), source.column("y"))
+            node = nearest_node(source, target.block, source.column("x"), source.column("y"))
             entry, amount = (f"{target.block}/_added", node), given
         else:
             entry, amount = buffer_entry(source, stage, target, given[0]), given[1]

@@ -58,6 +58,7 @@ def choose(source: Source, stage: Stage) -> Results:
     for axis, side in (("x", "width"), ("y", "height")):
         middle = source.number(f"box.origin_{axis}")
         half = reach + radius + source.number(f"box.half_{side}") * source.number("box.shaped")
+        half = np.where(source.number("field.periodic") > 0, np.inf, half)
         starts.append(np.maximum(middle - half, -MARGIN))
         end = np.minimum(middle + half, source.number(f"field.{side}") + MARGIN)
         sides.append(np.maximum(end - starts[-1], 1))

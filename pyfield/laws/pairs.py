@@ -12,6 +12,8 @@ from .effect import Effect
 from .lifting import VELOCITY, acts_on, all_of, applied, as_effect, blamed, named, pick
 from .views import BodyView, NeighbourView, ParticleView
 
+_ANY_DISTANCE = 1e9
+
 
 def search_columns(x: Value, y: Value, radius: Value, seeks: Value, block: str = "") -> Results:
     """Where each row is, how far off it can be met (0 keeps it out), and whether it gathers."""
@@ -20,7 +22,10 @@ def search_columns(x: Value, y: Value, radius: Value, seeks: Value, block: str =
 
 
 def radius_of(source: Source, stage: Stage) -> Value:
-    return np.maximum(source.number(f"force.{stage.gathering.radius}"), 1e-3)
+    name = stage.gathering.radius
+    if name not in stage.declaration.numbers:
+        return np.float32(_ANY_DISTANCE)
+    return np.maximum(source.number(f"force.{name}"), 1e-3)
 
 
 def candidates(source: Source, stage: Stage, variant: Variant) -> Results:
@@ -31,7 +36,9 @@ def candidates(source: Source, stage: Stage, variant: Variant) -> Results:
     if stage.everywhere or stage.declaration.boxed:
         reach = np.inf
     seeks = all_of(distance < reach, source.column(how.where) > 0 if how.where else None)
-    near = all_of(distance < reach + radius, source.column(how.among) > 0 if how.among else None)
+    # Across a periodic edge, a neighbour may be any distance from the body.
+    beyond = np.where(source.number("field.periodic") > 0, _ANY_DISTANCE, radius)
+    near = all_of(distance < reach + beyond, source.column(how.among) > 0 if how.among else None)
     columns = search_columns(x, y, np.where(near, radius, 0), seeks).columns
     unmet = dict.fromkeys(how.names, 0.0) | dict.fromkeys(how.names[: how.least], np.inf)
     if how.estimate is None:
@@ -44,7 +51,7 @@ def candidates(source: Source, stage: Stage, variant: Variant) -> Results:
 
 def terms_of(source: Source, stage: Stage, variant: Variant) -> tuple[dict[str, Value], Value]:
     """What a gathering function gives for a pair, and the pair's distance."""
-    names, q = stage.gathering.names, NeighbourView(source, stage)
+    names, q = stage.gathering.names, NeighbourView(source, stage, variant)
     with blamed(stage.declaration, stage.function):
         found = stage(ParticleView(source, stage, variant), q, BodyView(source, stage, variant))
         values = found if isinstance(found, tuple | list) else [found]
@@ -68,17 +75,18 @@ def take_means(source: Source, stage: Stage) -> Results:
 def over_pairs(source: Source, stage: Stage, variant: Variant) -> Results:
     """Sum a pair law over each particle's neighbours, into scratch space for `from_pairs`."""
     p, body = ParticleView(source, stage, variant), BodyView(source, stage, variant)
-    q = NeighbourView(source, stage)
+    q = NeighbourView(source, stage, variant)
     with blamed(stage.declaration, stage.function):
         effect = as_effect(stage(p, q, body))
         for part, value in effect._asdict().items():
             if part not in ("push", "state", "where") and value is not Effect._field_defaults[part]:
                 cure = "gather it, and use that in a law"
                 raise TypeError(f"a sum over pairs gives a push or state, and no {part}; {cure}")
-        terms = dict(named(VELOCITY, effect.push or (0, 0), "push")) | dict(effect.state)
+        push = (0, 0) if effect.push is None else effect.push
+        terms = dict(named(VELOCITY, push, "push")) | dict(effect.state)
         for name in effect.state.keys() - stage.declaration.columns.keys():
             raise NameError(f'particles have no state "{name}"; declare it in state=')
-        near = all_of(q._distance < body.radius, effect.where)
+        near = all_of(q._distance < radius_of(source, stage), effect.where)
         sums = {f"_sum_{n}": np.where(near, value, 0) for n, value in terms.items()}
     flags = {f"force._sums_{name}": name in terms for name in stage.declaration.columns}
     return Results(numbers=flags, sums=sums)
@@ -111,7 +119,7 @@ def contact(source: Source, stage: Stage, variant: Variant) -> Results:
     p, body = ParticleView(source, stage, variant), BodyView(source, stage, variant)
     columns = {}
     with blamed(stage.declaration, stage.function):
-        effects = stage(p, NeighbourView(source, stage), body)
+        effects = stage(p, NeighbourView(source, stage, variant), body)
         for side, effect in zip(("", OTHER), effects, strict=True):
             values = dict(zip(VELOCITY, effect.velocity or (), strict=False))
             values |= dict(zip("xy", effect.position or (), strict=False)) | dict(effect.state)

@@ -17,7 +17,7 @@ from ..markup.values import nearest
 from .copies import own_copy, refuse_write
 from .declarations import AT_THE_BODY, Stage, Traced, registry
 from .effect import Pair, unpack
-from .grids import Grid, blended, lattice_of
+from .grids import Grid, blended, lattice_of, on_grid, sampled, spacing
 
 # A particle slows over this many pixels as it nears its place in a halo.
 _HALO_SOFTNESS = 24.0
@@ -170,18 +170,18 @@ class ParticleView(ColumnView):
 
     def sample(self, grid: Grid, x: Value = None, y: Value = None) -> Value:
         """The grid's value at the particle, or at that place."""
-        corners = lattice_of(self._source, grid.block).corners(*self._place(x, y))
-        return blended(self._nodes(grid), corners)
+        return sampled(self._source, grid.block, *self._place(x, y))
 
     def gradient(self, grid: Grid, x: Value = None, y: Value = None) -> Pair:
         """Its slope per pixel there, by central differences."""
         lattice, at = lattice_of(self._source, grid.block), self._nodes(grid)
-        corners, scale = lattice.corners(*self._place(x, y), inset=1), 0.5 / lattice.cell
+        corners = lattice.corners(*on_grid(self._source, lattice, *self._place(x, y)), inset=1)
         across = blended(lambda node: at(node + 1) - at(node - 1), corners)
         down = blended(
             lambda node: at(node + lattice.columns) - at(node - lattice.columns), corners
         )
-        return across * scale, down * scale
+        wide, tall = spacing(self._source, lattice)
+        return across * (0.5 / wide), down * (0.5 / tall)
 
     def _nodes(self, grid: Grid) -> Callable[[Value], Value]:
         return lambda index: self._source.lookup(f"{grid.block}/values", index)
@@ -201,10 +201,20 @@ class NeighbourView(ColumnView):
 
     _prefix = OTHER
 
+    def __init__(self, source: Source, stage: Stage, variant: Variant) -> None:
+        super().__init__(source, stage)
+        vars(self)["_periodic"] = variant.periodic
+
     @cached_property
     def _offset(self) -> Pair:
         x, y = (self._source.column(OTHER + axis) - self._source.column(axis) for axis in "xy")
+        if self._periodic:
+            return self._shortest(x, "field.width"), self._shortest(y, "field.height")
         return x, y
+
+    def _shortest(self, offset: Value, side: str) -> Value:
+        period = self._source.number(side)
+        return offset - period * np.rint(offset * (self._source.number("field.periodic") / period))
 
     @cached_property
     def _distance(self) -> Value:

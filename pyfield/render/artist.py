@@ -12,9 +12,9 @@ from ..core import artist
 from ..core.throwing import Thrower
 from ..core.world import World
 from ..engine.linker import layout_of
+from ..engine.machine import compiler
 from ..engine.memory import Memory
 from ..engine.rows import Names, Rows
-from ..engine.runner import compiler
 from ..laws.effect import unpack
 from ..laws.lifting import LawError, blamed
 from ..markup.colors import Color

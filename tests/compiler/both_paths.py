@@ -1,4 +1,4 @@
-"""Runs inside Pyodide: one script with kernels and without, through the public API alone."""
+"""One script with kernels and without, through the public API alone. Pyodide runs this too."""
 
 import numpy as np
 

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from pyfield import Effect, Modulation, catalog, describe
+from pyfield.engine.machine import compiler
 from pyfield.forces.presets import PRESETS
 from tests.engine import forces_page
 from tests.engine.scenes import distances, example_field
@@ -43,6 +44,8 @@ def reversed_effect(effect):
 
 @pytest.mark.parametrize("name", FORCES)
 def test_a_forces_own_tests_notice_a_wrong_law(name, monkeypatch):
+    # A kernel would go on with the right law, or be left with the wrong one.
+    monkeypatch.setattr(compiler, "uses_wasmtime", False)
     for stage in catalog()[name].stages:
         if stage.at == "law" and stage.kind != "rate":
             law = stage.function

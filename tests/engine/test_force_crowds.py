@@ -126,6 +126,7 @@ def by_the_formula(name, x, y, vx, vy, species, which, r=280):
     ("count", "radius"),
     [(130, 200), (131, 200), (1620, 0), (1900, 150), (6000, 0), (8000, 30), (30_000, 0)],
 )
+@pytest.mark.usefixtures("each_path")
 def test_a_neighbour_force_is_one_law_at_every_count(name, count, radius):
     """A radius of 0 fills the field. The last particle is far from the rest."""
     given, random = cloud(count, radius or 1, 2), np.random.default_rng(2)

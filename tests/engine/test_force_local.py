@@ -7,6 +7,8 @@ from pytest import approx  # noqa: PT013
 from pyfield import Field
 from tests.engine.scenes import COOLING, DAMPING, X, Y, bare, cloud, distances, pushed
 
+pytestmark = pytest.mark.usefixtures("each_path")
+
 # At 140 px of the default 280, w is a half.
 HALF = 140
 

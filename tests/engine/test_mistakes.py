@@ -8,6 +8,8 @@ import pytest
 
 from pyfield import Effect, Field, Grid, Modulation, force
 
+pytestmark = pytest.mark.usefixtures("each_path")
+
 
 def empty(**options):
     return Field(800, 600, count=0, formation="none", **options)

@@ -6,6 +6,8 @@ from pytest import approx  # noqa: PT013
 
 from pyfield import Effect, Field, Grid, Modulation, PyfieldError, Segments, Table, force, look
 
+pytestmark = pytest.mark.usefixtures("each_path")
+
 
 def empty(**options):
     return Field(800, 600, count=0, formation="none", **options)

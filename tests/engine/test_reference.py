@@ -3,6 +3,8 @@ import pytest
 from tests.engine.peer_scenes import scenes
 from tests.engine.reference import load, replay
 
+pytestmark = pytest.mark.usefixtures("each_path")
+
 
 @pytest.mark.parametrize("name", [scene["name"] for scene in scenes()])
 def test_a_scene_ends_as_it_does_in_fundamental(name):

@@ -1,11 +1,4 @@
-"""Runs inside Pyodide, where there are kernels to compare with numpy."""
-
-import base64
-import contextlib
-import io
-import sys
-import zipfile
-from pathlib import Path
+"""Compare kernels with numpy. Pyodide runs this too."""
 
 import numpy as np
 
@@ -17,6 +10,27 @@ from pyfield.engine.plan import each
 from pyfield.engine.store import NumpyStore
 from pyfield.field.program import PROGRAM
 
+UNARY = """sin cos tan arcsin arccos arctan sinh cosh tanh exp exp2 expm1 log log2 log10 log1p sqrt
+cbrt square reciprocal abs fabs sign signbit floor ceil trunc rint round negative isnan isinf
+isfinite radians degrees nan_to_num logical_not"""
+BINARY = """add subtract multiply divide floor_divide remainder fmod power arctan2 hypot maximum
+minimum fmax fmin copysign heaviside less less_equal greater greater_equal equal not_equal
+logical_and logical_or logical_xor"""
+OTHERS = [
+    *(f"a ** {power}" for power in (0, 1, 2, 3, -1, -2, 0.5, 1.4, -0.7, "k")),
+    "np.where(a > b, a, k)",
+    "np.where(a, b, 0)",
+    "np.clip(a, -1, k)",
+    "a.clip(min=b)",
+    "np.round(a, 1)",
+    "(a > 0) & ~(b > 0) | (a == b)",
+    "(a > 0) * b + (a < b)",
+    "2 % a",
+    "k * k",
+    "noise(a, k)",
+]
+OPERATIONS = [f"np.{name}(a)" for name in UNARY.split()]
+OPERATIONS += [f"np.{name}(a, b)" for name in BINARY.split()] + OTHERS
 SPECIAL = [0, -0.0, 1, -1, 0.5, 2, -3, 1e-20, np.inf, -np.inf, np.nan]
 SENTINEL = 12345.0
 
@@ -64,26 +78,6 @@ def disagreements(texts, tolerance):
         if wrong:
             found[text] = {"share": len(wrong) / total, "first": wrong[:4]}
     return found
-
-
-def run_tests(name, source, archive):
-    """Also gives the forces that ran in numpy at the end of any step."""
-    zipfile.ZipFile(io.BytesIO(base64.b64decode(archive))).extractall("tools")
-    sys.path.append(str(Path("tools").resolve()))
-    Path(f"test_{name}.py").write_text(source)
-    import pytest
-
-    step, in_numpy, output = Field.step, set(), io.StringIO()
-
-    def watched(field, steps=1):
-        step(field, steps)
-        in_numpy.update(n for n, found in field.kernel_report().items() if found["path"] == "numpy")
-
-    options = ["-q", "--assert=plain", "--capture=sys", "--tb=short", "-p", "no:faulthandler"]
-    with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stdout(output):
-        patch.setattr(Field, "step", watched)
-        status = pytest.main([f"test_{name}.py", *options, "-p", "no:cacheprovider"])
-    return {"status": int(status), "output": output.getvalue(), "in_numpy": sorted(in_numpy)}
 
 
 def law_errors(declaration, general):
