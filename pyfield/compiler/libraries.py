@@ -38,6 +38,7 @@ def library_of(cls: type) -> str:
 
 
 def library_of_globals(namespace: dict[str, Any]) -> str:
-    name = namespace.get("__name__", "")
+    # `_collections_abc` goes by another name than the one that it is held under.
+    name = getattr(namespace.get("__spec__"), "name", None) or namespace.get("__name__", "")
     is_held = getattr(sys.modules.get(name), "__dict__", None) is namespace
     return library_named(name) if is_held else ""

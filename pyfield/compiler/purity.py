@@ -75,8 +75,7 @@ class Inputs:
         if (
             code in self._dependencies.code
             or library_of_globals(frame.f_globals)
-            # `isinstance` asks every subclass of an abstract class, whoever wrote it.
-            or code.co_name in ("__del__", "__subclasshook__")
+            or code.co_name == "__del__"
         ):
             return
         # The constructor of a named tuple, such as Effect, has globals of its own.
