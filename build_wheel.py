@@ -39,6 +39,7 @@ DESKTOP_ONLY = [
     "pyfield/engine/heap.py",
     "pyfield/engine/native.py",
     "pyfield/notebook",
+    "pyfield/render/video.py",
     "pyfield/testing",
 ]
 TRANSLATED = [f"pyfield/{name}" for name in ("core", "markup", "errors.py", "limits.py")]

@@ -10,11 +10,13 @@ from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
+from .components import Components
 from .dtypes import BOOL, FLOAT32, FLOAT64, Typed, cast, choose, operate, to_float32, typed_constant
 from .graph import Expression, NotTraceable, Value, apply, constant, refusals, variable
 
 _Result = TypeVar("_Result")
 _WHOLE_ARRAY = "it needs a whole array"
+_MOST_KNOTS = 256
 
 
 def trace(function: Callable[..., _Result], *args: Any) -> _Result:
@@ -101,8 +103,10 @@ class Symbol:
     def dtype(self) -> Any:
         return self._typed.dtype
 
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: Value, **options: Any) -> Symbol:
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: Value, **options: Any) -> Value:
         name = ufunc.__name__
+        if _has_components(*args, *options.get("out", ())):
+            return NotImplemented
         if method != "__call__" or ufunc.nout != 1 or ufunc.signature:
             raise NotTraceable(f"it uses np.{name} in a way that is not elementwise")
         if vars(np).get(name) is not ufunc:
@@ -117,6 +121,8 @@ class Symbol:
     def __array_function__(
         self, function: Any, _types: object, args: tuple[Value, ...], keywords: dict[str, Value]
     ) -> Value:
+        if _has_components(*args):
+            return NotImplemented
         return _call_function(function.__name__, *args, **keywords)
 
     __add__, __radd__ = _operators(np.add)
@@ -222,7 +228,13 @@ def _result(typed: Typed, args: tuple[Value, ...]) -> Symbol:
     return _Array(typed, 1) if _ndim(*args) else Symbol(typed, 0)
 
 
-def _call(ufunc: np.ufunc, *args: Value) -> Symbol:
+def _has_components(*args: Value) -> bool:
+    return any(type(arg) is Components for arg in args)
+
+
+def _call(ufunc: np.ufunc, *args: Value) -> Value:
+    if _has_components(*args):
+        return ufunc(*args)
     return _result(operate(ufunc, *map(_typed, args)), args)
 
 
@@ -305,8 +317,55 @@ def _full_like(a: Symbol, fill_value: Value, dtype: Any = None) -> Symbol:
     return _Array(cast(_typed(fill_value), wanted), a.ndim)
 
 
+def _common_type(*values: Value) -> np.dtype[Any]:
+    """A Python number adapts to the others."""
+    return np.result_type(*(v if type(v) in (int, float) else _typed(v).dtype for v in values))
+
+
+def _select(condlist: Value, choicelist: Value, default: Value = 0) -> Value:
+    if not (type(condlist) in (list, tuple) and len(condlist) == len(choicelist) > 0):
+        raise NotTraceable("it calls np.select without a list of conditions, and as many choices")
+    if any(_typed(condition).dtype != BOOL for condition in condlist):
+        raise NotTraceable("it calls np.select with a condition that is no mask")
+    dtype = _common_type(*choicelist, default)
+    found = cast(_typed(default), dtype)
+    for condition, choice in zip(condlist[::-1], choicelist[::-1], strict=True):
+        found = choose(_typed(condition), cast(_typed(choice), dtype), found)
+    return _Array(found, _ndim(*condlist, *choicelist, default))
+
+
+def _interp(x: Value, xp: Value, fp: Value, left: Value = None, right: Value = None) -> Value:
+    """`xp` is plain numbers. `fp` may have the body's too."""
+    knots = np.asarray(xp, float)
+    if knots.ndim != 1 or not 0 < len(knots) == len(fp) or not (np.diff(knots) >= 0).all():
+        raise NotTraceable("it calls np.interp without points in order, and a value for each")
+    if len(knots) > _MOST_KNOTS:
+        raise NotTraceable(f"it calls np.interp with over {_MOST_KNOTS} points; use a Table")
+    ends = [fp[0] if left is None else left, fp[-1] if right is None else right]
+    if _ndim(*fp, *ends):
+        raise NotTraceable("it calls np.interp with a value for each particle among its points")
+    *values, before, after = (np.float64(1) * value for value in (*fp, *ends))
+    x = np.float64(1) * x
+    found = _where(x < knots[0], before, x)
+    for i in np.flatnonzero(np.diff(knots)):
+        slope = (values[i + 1] - values[i]) / (knots[i + 1] - knots[i])
+        found = _where(x >= knots[i], slope * (x - knots[i]) + values[i], found)
+    found = _where(x > knots[-1], after, _where(x == knots[-1], values[-1], found))
+    return _result(found._typed, (x,))
+
+
+def _stack(arrays: Value, axis: int = 0) -> Components:
+    if axis != 0 or any(type(part) is not _Array or not part.ndim for part in arrays):
+        raise NotTraceable("it calls np.stack on other than arrays, one above another")
+    dtype = _common_type(*arrays)
+    return Components([_Array(cast(part._typed, dtype), 1) for part in arrays])
+
+
 _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "where": _where,
+    "select": _select,
+    "interp": _interp,
+    "stack": _stack,
     "clip": _clip_either_way,
     "round": _round,
     "around": _round,

@@ -272,10 +272,10 @@ class Simulation:
         restore(self.world, state)
         artist.fade, artist.fading = tuple(state["fade"]), [Fading(*f) for f in state["fading"]]
         # The scenery's bodies are there already, and have just taken their state.
-        then = {name: _frozen(value) for name, value in state["values"].items()}
+        then = {name: frozen(value) for name, value in state["values"].items()}
         self._take(self.values, {**then, "scenery": self.values["scenery"]})
 
 
-def _frozen(value: Any) -> Any:
+def frozen(value: Any) -> Any:
     """JSON has turned tuples into lists."""
-    return tuple(_frozen(item) for item in value) if isinstance(value, list) else value
+    return tuple(frozen(item) for item in value) if isinstance(value, list) else value

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -49,6 +50,15 @@ def _check_keywords(names: Mapping[str, object]) -> None:
 
 class Body(body.Body):
     """Made by `Field.add_body`."""
+
+    _owner: Any
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+        """It is the same body in a copy of its field."""
+        copy.deepcopy(self._owner, memo)
+        if id(self) not in memo:
+            raise PyfieldError("a body that has been removed cannot be copied")
+        return memo[id(self)]
 
     def __repr__(self) -> str:
         return f"<Body {' '.join(self.forces) or 'with no force'} at {self._rect}>"

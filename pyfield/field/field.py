@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import sys
 import warnings
 from collections.abc import Sequence
@@ -21,15 +22,17 @@ from ..engine.plan import action
 from ..engine.rows import Names, Rows
 from ..engine.store import NumpyStore
 from ..errors import Problem, PyfieldError, warn_of_assignment
-from ..laws.columns import EMITTED
+from ..laws.columns import AMBIENT, EMITTED
+from ..laws.grids import Grid
 from ..limits import MAX_PARTICLES, check_limit
 from ..markup.colors import Color
 from ..markup.values import quote, read_whole
 from ..render import Picture, Sketch
 from ..render.artist import Artist
+from . import grids
 from .body import Body, read_rect
 from .options import OPTIONS, Options
-from .particles import Particles, read_columns
+from .particles import Particles, chosen, read_columns
 from .program import PROGRAM
 from .report import kernel_report
 
@@ -88,7 +91,40 @@ class Field(Simulation):
         return Artist(self.world, self._store, self.thrower)
 
     def new_body(self, name: str, rect: Rect) -> Body:
-        return Body(self.world, name, rect)
+        body = Body(self.world, name, rect)
+        body._owner = self
+        return body
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from .snapshot import rebuilt, snapshot_of
+
+        return rebuilt, (type(self), snapshot_of(self))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Forces and their tables are shared. Attributes of your own are copied."""
+        rebuilt, arguments = self.__reduce__()
+        twin: Self = rebuilt(*arguments)
+        twin.world.disabled = dict(self.world.disabled)
+        pairs = [(self, twin), *zip(self.bodies, twin.bodies, strict=True)]
+        memo.update({id(one): other for one, other in [*pairs, (self.particles, twin.particles)]})
+        for one, other in pairs:
+            for name in vars(one).keys() - vars(other).keys():
+                vars(other)[name] = copy.deepcopy(vars(one)[name], memo)
+        return twin
+
+    def checkpoint(self, path: str | PathLike[str]) -> Path:
+        """Save the run, for `Field.restore`. The file is written whole or not at all."""
+        from .checkpoint import write
+
+        return write(self, path)
+
+    @classmethod
+    def restore(cls, path: str | PathLike[str]) -> Self:
+        """The field that `checkpoint` saved. Declare its forces first; their tables are set."""
+        from .checkpoint import read
+
+        field: Self = read(cls, path)
+        return field
 
     def __repr__(self) -> str:
         size = f"{self.width:g}x{self.height:g}"
@@ -169,6 +205,29 @@ class Field(Simulation):
             store.column(name)[new] = value
         return store.ids[new].astype(np.int64)
 
+    def remove_particles(self, which: ArrayLike) -> int:
+        """`which` is a mask over `particles`, or ids. Gives how many went."""
+        if self.world.is_stepping:
+            raise PyfieldError("a law cannot remove particles; return Effect(life=0)")
+        store, numbers = self._store, self.world.numbers
+        ids = chosen(self.particles, which)
+        store.resume_order()
+        dead = store["_dead"][:] = np.isin(store.ids, ids)
+        numbers["ambient"] -= np.count_nonzero(store["origin"][dead] == AMBIENT)
+        numbers["dead"] = len(ids)
+        self.world.run_passes([action("remove", "_dead", when="field.dead")])
+        return len(ids)
+
+    def grid(self, grid: Grid) -> NDArray[np.float32]:
+        """Its values in rows from the top, which you can write to. [0, 0] is at the top left."""
+        self.follow_declarations()
+        return grids.values_of(self.world, grid)
+
+    def sample(self, grid: Grid, x: ArrayLike, y: ArrayLike) -> Any:
+        """The grid's value at these places, as a law finds it."""
+        self.follow_declarations()
+        return grids.sample(self.world, grid, x, y)
+
     def step(self, steps: int = 1) -> None:
         steps = steps if isinstance(steps, int) else read_whole(steps)
         if steps < 0:
@@ -219,7 +278,12 @@ class Field(Simulation):
         """
         self.follow_declarations()
         layers = [layer.draw for layer in self.layers]
-        return self.artist.picture(blend, background or self.values["background"], thrown, layers)
+        picture = self.artist.picture(
+            blend, background or self.values["background"], thrown, layers
+        )
+        if picture.image is None and not thrown:
+            return picture._replace(image=grids.picture_of(self.world))
+        return picture
 
     # These need Pillow, so `export` is imported only when they are called.
 
@@ -236,7 +300,10 @@ class Field(Simulation):
         return save(self, path, **options)
 
     def animate(self, path: str | PathLike[str], steps: int = 120, **options: Any) -> Path:
-        """Advance by `steps` into a GIF, WebP or PNG. Takes `every`, and `to_image`'s options."""
+        """Advance by `steps` into a GIF, WebP, PNG, MP4 or WebM file.
+
+        Takes `every`, `progress`, and `to_image`'s options.
+        """
         from ..render.export import animate
 
         return animate(self, path, steps, **options)

@@ -105,13 +105,26 @@ class Particles:
             getattr(self, name)[:] = values
 
     def __dir__(self) -> list[str]:
-        return [*_names(), "id", "held", "color"]
+        return [*_names(), "id", "held", "color", "to_dict"]
 
     def __len__(self) -> int:
         return self._store.count
 
     def __repr__(self) -> str:
         return f"<{len(self)} particles>"
+
+    def to_dict(self) -> dict[str, NDArray[Any]]:
+        """A copy of every column by name, with the state that is in use. It suits a DataFrame."""
+        store, found = self._store, dict[str, NDArray[Any]](id=self.id.copy())
+        for name, column in registry.columns.items():
+            if column.bounds and name in store.kept and (column.counted or not column.owner):
+                found[name] = self._column(name).copy()
+            elif column.bounds and not column.owner:
+                found[name] = np.full(len(self), column.initial, np.float32)
+        found["species"] = found["species"].astype(np.int64)
+        if "red" in store.kept and (self._column("red") >= 0).any():
+            found |= dict(zip(CHANNELS, np.array(self.color.T), strict=True))
+        return found
 
     def _column(self, name: str) -> Floats:
         self._store.show_in_order()
@@ -137,6 +150,19 @@ class Particles:
         colors = np.where(channels[:, :1] >= 0, channels, np.float32("nan")).view(_Colors)
         colors.particles = self
         return colors
+
+
+def chosen(particles: Particles, which: Any) -> NDArray[np.int64]:
+    """The ids of the live particles that a mask or a list of ids names."""
+    ids, given = particles.id, np.asarray([*which] if isinstance(which, set) else which)
+    if given.dtype == bool:
+        if given.shape != ids.shape:
+            count = f"{len(ids)} particles, and this one has {given.size}"
+            raise PyfieldError(f"a mask has one value for each of the {count}")
+        return ids.compress(given)
+    if given.dtype.kind not in "iuf" or (given % 1 != 0).any() or (given < 0).any():
+        raise PyfieldError("give a mask such as particles.x < 0, or ids as in particles.id")
+    return ids[np.isin(ids, given)]
 
 
 class _Colors(np.ndarray[Any, Any]):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,8 @@ from ..compiler.graph import Value
 from ..compiler.kernel import INDEX, Results, Source, is_tracing
 from ..core.world import GRID_BORDER
 from ..errors import PyfieldError
-from ..markup.values import read_length
+from ..markup.colormaps import read_colormap
+from ..markup.values import read_length, read_number
 
 Array = NDArray[Any]
 Corners = list[tuple[Value, Value]]
@@ -129,11 +130,23 @@ class Grid:
     """Name it in `@force(grids=)`. Each field has its own values, while a body there uses it.
 
     `advance(nodes)` gives the values for the next step. Without it they stay as they are.
+    With a `colormap` it is drawn under the particles. `color_range` is the values at that map's
+    ends, which are otherwise the least and the greatest.
     """
 
     is_constant_input = True
 
-    def __init__(self, advance: Callable[[Nodes], Array] | None = None, cell: float = 32) -> None:
+    def __init__(
+        self,
+        advance: Callable[[Nodes], Array] | None = None,
+        cell: float = 32,
+        colormap: object = None,
+        color_range: Sequence[float] | None = None,
+    ) -> None:
+        self.colormap = () if colormap is None else read_colormap(colormap)
+        if color_range is not None and np.shape(color_range) != (2,):
+            raise PyfieldError("a grid's color_range is two numbers, such as (0, 1)")
+        self.color_range = None if color_range is None else tuple(map(read_number, color_range))
         self.advance, self.cell = advance, read_length(cell)
         if self.cell < 1:
             raise PyfieldError("a grid's cell is at least 1 px")

@@ -12,12 +12,22 @@ if TYPE_CHECKING:
 else:
     _Path = type(Path())
 
+# A notebook keeps a copy of what it shows.
+_LARGEST_SHOWN = 20_000_000
+
 
 class AnimationFile(_Path):
     def _repr_html_(self) -> str | None:
         kind = self.suffix.lower().removeprefix(".")
         # Paths derived from this one, such as its parent, have this class too.
-        if kind not in ("gif", "webp", "png") or not self.is_file():
+        if kind not in ("gif", "webp", "png", "mp4", "webm") or not self.is_file():
             return None
-        source = f"data:image/{kind};base64,{b64encode(self.read_bytes()).decode()}"
+        if kind in ("mp4", "webm"):
+            if self.stat().st_size > _LARGEST_SHOWN:
+                return None
+            return f'<video src="data:video/{kind};base64,{self._text()}" controls loop></video>'
+        source = f"data:image/{kind};base64,{self._text()}"
         return f'<img src="{source}" alt="An animation of a particle field">'
+
+    def _text(self) -> str:
+        return b64encode(self.read_bytes()).decode()

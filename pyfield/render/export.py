@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol
@@ -18,6 +18,7 @@ from ..markup.values import clean, quote, read_number, read_whole
 from .animation_file import AnimationFile
 from .blurs import Layer, bloom, density_map, stretched
 from .film import Film
+from .progress import with_progress
 from .raster import Canvas
 from .sketch import Picture
 
@@ -33,9 +34,11 @@ from .atlas import make_atlas
 STEP_MS = 1000 / 60
 MAX_PICTURE_PIXELS = 50_000_000
 MAX_ANIMATION_PIXELS = 500_000_000
+MAX_VIDEO_SIDE = 8192
 NOTEBOOK_SIDE = 1440
 FORMATS = {".png": "PNG", ".webp": "WEBP", ".gif": "GIF", ".jpg": "JPEG", ".jpeg": "JPEG"}
-ANIMATED = (".gif", ".webp", ".png")
+VIDEO = {".mp4": "MP4", ".webm": "WebM"}
+ANIMATED = (".gif", ".webp", ".png", *VIDEO)
 
 
 class Drawable(Protocol):
@@ -131,11 +134,12 @@ def animate(
     every: int = 2,
     scale: float = 1.0,
     background: object = None,
+    progress: bool = True,
 ) -> Path:
-    """Advance the field by `steps`, and write a looping GIF, WebP or PNG that plays in real time.
+    """Advance the field by `steps`, and write an animation or a video that plays in real time.
 
     It has a frame after each `every` steps. The field's `speed` multiplies both numbers, so the
-    animation is as long at any speed.
+    animation is as long at any speed. With `progress`, a long job says how far it has come.
     """
     target, kind = _destination(path, ANIMATED, background)
     steps, every = read_whole(steps), read_whole(every)
@@ -145,16 +149,27 @@ def animate(
         raise PyfieldError("A GIF cannot show 60 frames a second; use every=2, or a .webp file")
     width, height = _size(field, scale)
     starts = range(0, steps, every)
-    check_limit(len(starts) * width * height, MAX_ANIMATION_PIXELS, "pixels in an animation")
+    if kind in VIDEO.values():
+        check_limit(max(width, height), MAX_VIDEO_SIDE, "pixels along a video's side")
+    else:
+        check_limit(len(starts) * width * height, MAX_ANIMATION_PIXELS, "pixels in an animation")
     if background is not None and not _is_transparent(background):
         read_color(background)  # refuse it before the field has moved
 
-    frames, taken, film = [], 0, Film(width, height, read_number(scale))
-    for start in starts:
-        due = round(min(start + every, steps) * field.options.speed, 6)
-        field.step(math.ceil(due) - taken)
-        taken = math.ceil(due)
-        frames.append(_render(field, scale, background, 1 - (taken - due), film))
+    def drawn() -> Iterator[Image.Image]:
+        taken, film = 0, Film(width, height, read_number(scale))
+        for start in with_progress(starts, target.name) if progress else starts:
+            due = round(min(start + every, steps) * field.options.speed, 6)
+            field.step(math.ceil(due) - taken)
+            taken = math.ceil(due)
+            yield _render(field, scale, background, 1 - (taken - due), film)
+
+    if kind in VIDEO.values():
+        from .video import write_video
+
+        write_video(target, drawn(), (width, height), every)
+        return AnimationFile(target)
+    frames = list(drawn())
     # Rounding the times, not the lengths, keeps the rounding from adding up.
     tick = 10 if kind == "GIF" else 1
     times = np.rint(np.arange(len(frames) + 1) * every * STEP_MS / tick).astype(int) * tick
@@ -184,8 +199,8 @@ def _destination(
         raise PyfieldError(f"{quote(target.name)} must end in one of {', '.join(endings)}")
     if not target.parent.is_dir():
         raise PyfieldError(f"The folder {target.parent} does not exist")
-    kind = FORMATS[target.suffix.lower()]
-    if kind in ("GIF", "JPEG") and _is_transparent(background):
+    kind = (FORMATS | VIDEO)[target.suffix.lower()]
+    if kind in ("GIF", "JPEG", *VIDEO.values()) and _is_transparent(background):
         raise PyfieldError(f"{kind} has no partial transparency; use a .png or .webp file")
     return target, kind
 

@@ -31,6 +31,15 @@ def leaving(lines, before, state):
 SETTINGS = "class Settings:\n    gain = 0.0\n    def scaled(self, x): return self.gain * x\n"
 
 COMPILED = {
+    "np.interp": law("np.interp(p.dx, [-90, 0, 0, 40], [1, -2, body.k, 0.5], right=3)"),
+    "np.interp in arrays": law("np.interp(p.d, xp, xp**2 / 1e4)", "xp = np.linspace(20, 150, 9)"),
+    "np.select": law("np.select([p.d < 50, p.dx > 0, p.dy > 0], [1, p.w, body.k], -0.5)"),
+    "np.select of integers": law("np.select([p.d < 50, p.dx > 0], [3, 2]) // 2"),
+    "np.stack": law("return p.w * np.stack([p.ux, p.uy]) / 2 + body.k"),
+    "np.stack across": law(
+        "v = np.stack((p.dx, p.dy))\nx = v[0]\nv /= np.linalg.norm(v, axis=0)\n"
+        "return np.where(p.dx > 0, v, x) * np.sum(v * v, axis=0) + v.max(axis=0)"
+    ),
     "in place through a loop": law(
         "fx, fy = p.dx, p.dy\nfor c in (fx, fy): c *= 0.01\nreturn fx, fy"
     ),
@@ -118,6 +127,9 @@ COMPILED = {
 
 # Each with a part of the reason that users are given.
 IN_NUMPY = {
+    "np.stack as a whole": (law("np.stack([p.ux, p.w]).sum() / 9"), "whole array"),
+    "np.stack side by side": (law("np.stack([p.ux, p.w], axis=-1)[:, 0]"), "np.stack"),
+    "np.interp round": (law("np.interp(p.d, [0, 9], [1, 2], period=20)"), "np.interp"),
     "a dict lookup": (law("{1: -1, 2: 1}.get(body.mode, 0)"), "dict"),
     "in a set": (law("body.mode in {1, 2}"), "set"),
     "in a tuple": (law("body.mode in (1, 2)"), "branches"),

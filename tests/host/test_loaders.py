@@ -142,6 +142,12 @@ SCENES = {
         f"look {one['name']}": run(job(**bodies({"body": "swirl"})), render=one["name"])
         for one in CATALOG["looks"]
     },
+    "periodic": run(
+        job(**bodies({"body": "cohesion collide diffuse", "range": "400"})),
+        edges="periodic",
+        formation="none",
+        steps=4,
+    ),
     "words": run(job(**bodies({"body": "morph"}), shapes=[flag()]), steps=30),
     "mark": run(job(**bodies({"body": "morph", "target": "Heart"}))),
     "modifier beside a preset": run(
