@@ -101,7 +101,7 @@ def test_an_animation_shows_the_fields_speed(tmp_path, speed, steps):
 @pytest.mark.parametrize(
     ("name", "options", "cause"),
     [
-        ("a.mp4", {}, r"\.gif, \.webp"),
+        ("a.avi", {}, r"\.gif, \.webp"),
         ("missing/a.gif", {}, "does not exist"),
         ("a.gif", {"steps": 0}, "at least 1"),
         ("a.gif", {"every": 1}, "60 frames"),
