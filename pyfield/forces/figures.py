@@ -11,6 +11,8 @@ from .earth import is_land
 from .stock import force
 
 _FOR_GOOD = 1e9
+# A box that is no taller than this has been given no size, so a globe goes by the field.
+_LINE_OF_TEXT = 30
 
 
 def _fills(body: BodyView) -> Value:
@@ -175,7 +177,9 @@ def _is_lit(body: BodyView, east: Value, south: Value) -> Value:
 
 def _globe_radius(body: BodyView) -> Value:
     side = np.minimum(body.width, body.height)
-    return 0.48 * np.where(side > 0, side, 0.8 * np.minimum(body.field.width, body.field.height))
+    return 0.48 * np.where(
+        side > _LINE_OF_TEXT, side, 0.8 * np.minimum(body.field.width, body.field.height)
+    )
 
 
 def _globe_dots(body: BodyView) -> Value:

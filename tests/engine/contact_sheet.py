@@ -4,11 +4,12 @@ from PIL import Image, ImageDraw, ImageFont
 
 from pyfield import Field, catalog
 from pyfield.forces.presets import PRESETS
-from tests.engine.scenes import ELEMENT, X, Y, example_field
+from tests.engine.scenes import X, Y, example_field
 
 CROP = (X - 400, Y - 320, X + 400, Y + 320)
 TILE, GAP = (400, 320), 4
 DARK = "#0c0f1c"
+FILL_THEIR_BOX = {"ribbon", "plume", "sphere", "globe"}
 
 
 def names():
@@ -17,7 +18,7 @@ def names():
 
 def tile(field, label):
     image = field.to_image()
-    left, top, width, height = ELEMENT
+    left, top, width, height = field.bodies[-1].rect
     box = (left, top, left + width, top + height)
     ImageDraw.Draw(image).rectangle(box, outline="#7c8299", width=2)
     image = image.crop(CROP).resize(TILE, Image.Resampling.LANCZOS)
@@ -37,10 +38,13 @@ def sheet(tiles, columns=6):
     return image
 
 
-def settled_tile(name, count=4000, steps=600, render="trails", background=DARK):
+def settled_tile(name, count=3000, steps=400, background=DARK):
     own = name in catalog() and catalog()[name].options
-    options = {"count": None, **own} if own else {"count": count, "render": render}
-    field = example_field(name, background=background, **options)
+    field = example_field(
+        name, background=background, **{"count": None, **own} if own else {"count": count}
+    )
+    if name in FILL_THEIR_BOX:
+        field.bodies[-1].rect = X - 400, Y - 300, 800, 600
     field.step(steps)
     return tile(field, name)
 
@@ -60,3 +64,10 @@ def scenery_tile(name):
         ImageDraw.Draw(half).text((320, 335), name, ink, font, anchor="mm")
         image.paste(half.crop((left, 0, left + 320, 480)), (left, 0))
     return image
+
+
+def figure_tile(name):
+    field = Field(900, 560, background=DARK)
+    field.add_body(rect=(190, 20, 520, 520), preset=name)
+    field.step(200)
+    return field.to_image()

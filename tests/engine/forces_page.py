@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pyfield import describe
 from pyfield.forces.sceneries import SCENERIES
-from tests.engine.contact_sheet import names, scenery_tile, settled_tile, sheet
+from tests.engine.contact_sheet import figure_tile, names, scenery_tile, settled_tile, sheet
 
 PATH = Path(__file__).resolve().parents[2] / "docs/forces.md"
 
@@ -14,9 +14,9 @@ OPENING = """\
 
 <!-- Made from the catalog by `python -m tests.engine.forces_page`. -->
 
-![Every force and preset on a plain element, in the trails look](forces.webp)
+![Every force and preset on a plain element](forces.webp)
 
-Each tile is the markup given below, after ten seconds, with 4,000 particles unless its entry sets
+Each tile is the markup given below, after seven seconds, with 3,000 particles unless its entry sets
 the field. Forces that bend or block a flow have a second body beside them that supplies one.
 
 ## Reading a law
@@ -84,5 +84,7 @@ def text():
 if __name__ == "__main__":
     PATH.write_text(text(), "utf-8")
     sheet([settled_tile(name) for name in names()]).save(PATH.with_suffix(".webp"), quality=80)
-    sceneries = sheet([scenery_tile(name) for name in SCENERIES], columns=3)
+    sceneries = sheet([scenery_tile(name) for name in SCENERIES if name != "network"], columns=4)
     sceneries.save(PATH.with_name("sceneries.webp"), quality=85)
+    figures = sheet([figure_tile(name) for name in ("galaxy", "globe")], columns=2)
+    figures.save(PATH.with_name("figures.webp"), quality=85)

@@ -9,7 +9,7 @@ import "./shell/theme.js";
 
 // The ranges in the markup suit an orrery of this height.
 const FULL_HEIGHT = 780;
-const AREA_PER_PARTICLE = 130;
+const AREA_PER_PARTICLE = 330;
 
 const hero = find(".hero");
 const orrery = find(".orrery");
@@ -23,7 +23,7 @@ function fitToScreen() {
   for (const { body, range } of reaches)
     body.setAttribute("data-range", `${Math.round(range * scale)}`);
   const count = (hero.offsetWidth * hero.offsetHeight) / AREA_PER_PARTICLE;
-  hero.dataset.count = `${Math.min(10_000, 100 * Math.round(count / 100))}`;
+  hero.dataset.count = `${Math.min(5000, 100 * Math.round(count / 100))}`;
 }
 
 /** @param {import("../pyfield.js").FieldHandle} field */

@@ -27,7 +27,7 @@ import { attributesText, forcePieces, piece, presetPiece, scriptTag } from "../s
  */
 function markupOf(pieces, elements, name, options = {}) {
   const hasOptions = Object.keys(options).length > 0;
-  const tag = scriptTag(hasOptions ? options : { "data-count": "2500", "data-render": "trails" });
+  const tag = scriptTag(hasOptions ? options : { "data-count": "2500" });
   const lines = elements.map(
     (attributes, place) =>
       `<div ${attributesText(attributes)}>${place === elements.length - 1 ? name : ""}</div>`,
@@ -50,6 +50,18 @@ const whirl = (name) => piece("card", name, { "data-body": "attract swirl" });
 /** @type {Record<string, string>} */
 const COUNTS = { links: "140", metaballs: "160" };
 
+/** @type {[name: string, summary: string, options: Attributes, forces: string][]} */
+const LIGHT = [
+  ["trail", "Paths that take up to ten seconds to fade.", { "data-trail": "8" }, "curl"],
+  ["bloom", "The light of a crowd spreads.", { "data-bloom": "2" }, "attract swirl"],
+  [
+    "depth",
+    "Near particles are larger, faster and out of focus, and shift with the pointer.",
+    { "data-depth": "1", "data-parallax": "0.8", "data-size": "2 4", "data-count": "220" },
+    "curl",
+  ],
+];
+
 /** @param {Catalog} catalog @returns {Entry[]} */
 export const appearanceEntries = ({ sceneries, looks, shapes }) => [
   ...sceneries.map(({ name, summary }) => ({
@@ -58,6 +70,17 @@ export const appearanceEntries = ({ sceneries, looks, shapes }) => [
     name,
     summary,
     ...fieldOf({ "data-scenery": name }, {}, piece("card", name, { "data-body": "wall" })),
+  })),
+  ...LIGHT.map(([name, summary, options, forces]) => ({
+    group: "Looks",
+    qualifier: "option",
+    name,
+    summary,
+    ...fieldOf(
+      options,
+      { "data-count": options["data-count"] ?? "2500" },
+      piece("card", name, { "data-body": forces }),
+    ),
   })),
   ...looks
     .filter(({ name }) => name !== "none")

@@ -6,7 +6,7 @@ import { PIECE_STYLES } from "../scenes/styles.js";
 const SCENE_WIDTH = 600;
 const SCENE_HEIGHT = 375;
 // A dozen cards may run at once.
-const MOST_PARTICLES = 1500;
+const MOST_PARTICLES = 900;
 // Enough for a force to show in a picture that stands still.
 const STILL_STEPS = 150;
 
@@ -80,11 +80,8 @@ class LivePreview extends HTMLElement {
     const page = Object.assign(document.createElement("div"), { className: "whole" });
     if (!isManual) Object.assign(page.dataset, tag.dataset, { field: "" });
     if (Number(page.dataset.count) > MOST_PARTICLES) page.dataset.count = `${MOST_PARTICLES}`;
-    // Fine dust would vanish in a scene that is scaled down.
-    if (page.dataset.render === "trails") {
-      page.dataset.size ??= "1.4 2.4";
-      page.dataset.opacity ??= "0.85";
-    }
+    // Faint hairlines would vanish in a scene that is scaled down.
+    if (!page.dataset.scenery && !page.dataset.size) page.dataset.opacity ??= "0.5 1";
     for (const piece of content.querySelectorAll(".piece")) piece.toggleAttribute("data-hot", true);
     // Most visitors never click a card, so its burst goes off by itself.
     content

@@ -6,7 +6,7 @@ import { piece, scriptTag } from "./markup.js";
 /** One element with the source's last force. @param {string} python */
 function plainScene(python) {
   const name = [...python.matchAll(/^@force.*?^def (\w+)/gms)].at(-1)?.[1] ?? "";
-  const tag = scriptTag({ "data-count": "2500", "data-render": "trails" });
+  const tag = scriptTag({ "data-count": "2500" });
   return `${tag}\n\n${piece("card", name, { "data-body": name })}\n`;
 }
 

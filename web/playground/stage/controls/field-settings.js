@@ -9,15 +9,31 @@ import { choice, flag, named, slider, textInput } from "./inputs.js";
 /** @import { StageState } from "../state.js" @import { Catalog, Named, Option } from "../../scenes/types.js" */
 
 /** These come first, in this order. Any other option is under "More options". */
-const FIRST = "scenery count render shape size opacity color speed formation pointer seed".split(
-  " ",
-);
+const FIRST =
+  "scenery count render shape size opacity color trail bloom depth speed formation pointer seed".split(
+    " ",
+  );
 /** @type {Record<string, string>} */
 const LABELS = { render: "look", color: "colours", inspect: "Show ranges" };
 /** @type {Record<string, string>} */
-const HINTS = { color: "gold, teal", shape: "star, A", colormap: "viridis", "color-range": "0 12" };
+const HINTS = {
+  color: "gold, teal",
+  "link-color": "gold",
+  shape: "star, A",
+  colormap: "viridis",
+  "color-range": "0 12",
+};
 /** Where a slider rests while its option is automatic. @type {Record<string, number>} */
-const RESTS = { count: 1000, size: 2, opacity: 1, "link-distance": 100, fps: 60 };
+const RESTS = {
+  count: 1000,
+  size: 2,
+  opacity: 1,
+  trail: 2.4,
+  bloom: 0.7,
+  "link-opacity": 0.7,
+  "link-distance": 100,
+  fps: 60,
+};
 const POINTER_FORCES = ["none", "repel", "attract", "swirl", "attract swirl", "thermal"];
 
 /** The catalog has a field's own options. A page adds these. @type {Option[]} */
