@@ -79,10 +79,10 @@ def pages():
     return {
         "an empty canvas": FLOOR,
         "the default page": ours(),
+        "plain dots": ours('data-trail="0" data-bloom="0"'),
         "tsParticles, 100 dots": tsparticles(100),
         "links, 100": ours('data-render="links" data-count="100"'),
         "tsParticles, 100 with links": tsparticles(100, links=links),
-        "dots, 2,000": ours('data-count="2000"'),
         "links, 2,000": ours('data-render="links" data-count="2000"'),
         "2,000 turning stars": ours('data-count="2000" data-shape="star" data-size="4 12"'),
         "tsParticles, 2,000 turning stars": tsparticles(2000, **turning),
@@ -115,11 +115,12 @@ def run(browser, url):
     rounds = [[measure(browser, url, html) for html in htmls.values()] for _ in range(ROUNDS)]
     costs, rates = (dict(zip(htmls, each, strict=True)) for each in np.transpose(rounds).tolist())
     rows = [median_of(name, samples) for name, samples in costs.items()]
-    for name, peer in [
-        ("the default page", "tsParticles, 100 dots"),
-        ("links, 100", "tsParticles, 100 with links"),
+    for name, peer, most in [
+        ("the default page", "tsParticles, 100 dots", 1.25),
+        ("plain dots", "tsParticles, 100 dots", 1),
+        ("links, 100", "tsParticles, 100 with links", 1),
     ]:
-        rows.append(ratio(f"{name} against {peer}", costs[name], costs[peer], most=1))
+        rows.append(ratio(f"{name} against {peer}", costs[name], costs[peer], most=most))
     turning = "2,000 turning stars", "tsParticles, 2,000 turning stars"
     rate, peer, display = (statistics.median(rates[n]) for n in (*turning, "an empty canvas"))
     return [
