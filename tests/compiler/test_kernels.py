@@ -12,6 +12,7 @@ from pyfield import catalog, force
 from pyfield.compiler.noise import Random
 from pyfield.engine.machine import compiler
 from tests.compiler.kernel_checks import OPERATIONS, disagreements, law_errors
+from tests.engine.test_examples import CLASSICS, NAMES
 from tests.hosting import ROOT
 
 # Smooth where they are finite, so that rounding cannot grow into a different answer.
@@ -145,7 +146,7 @@ def test_a_law_follows_a_global_that_changes():
     assert speed == pytest.approx(3 * 0.95)
 
 
-@pytest.mark.parametrize("name", ["particle-life", "lennard-jones", "wind-field", "embers"])
+@pytest.mark.parametrize("name", [*NAMES, *CLASSICS])
 def test_an_example_of_the_gallery_is_compiled(name):
     names = runpy.run_path(str(ROOT / f"web/playground/stage/laws/{name}.py"))
     (law,) = (one for one in names.values() if isinstance(one, pyfield.laws.Declaration))

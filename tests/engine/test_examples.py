@@ -1,5 +1,6 @@
 """The gallery's Python examples do what they say."""
 
+import json
 import runpy
 
 import numpy as np
@@ -10,6 +11,7 @@ from tests.hosting import ROOT
 
 FOLDER = ROOT / "web/playground/stage/laws"
 NAMES = ("particle-life", "lennard-jones", "wind-field", "embers")
+CLASSICS = ("boids", "dam-break", "physarum", "n-body", "vicsek")
 
 
 def example(name):
@@ -21,6 +23,15 @@ def test_an_example_is_short_and_in_the_manual(name):
     source = (FOLDER / f"{name}.py").read_text("utf-8")
     assert source.count("\n") < 40
     assert source.partition("\n\n")[2] in (ROOT / "docs/examples.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", CLASSICS)
+def test_a_classic_model_is_short_and_in_the_manual_and_the_notebook(name):
+    source = (FOLDER / f"{name}.py").read_text("utf-8").partition("\n\n")[2]
+    assert sum(map(bool, source.splitlines())) <= 25
+    assert source in (ROOT / "docs/classics.md").read_text("utf-8")
+    cells = json.loads((ROOT / "docs/classics.ipynb").read_bytes())["cells"]
+    assert source.partition("\n\n\n")[2].strip() in ["".join(cell["source"]) for cell in cells]
 
 
 @pytest.mark.long
