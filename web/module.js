@@ -1,6 +1,7 @@
 // The ES module. Importing it does nothing, so it is safe in server-side rendering.
 
 import { createConfetti } from "./page/api/confetti.js";
+import { createEffects } from "./page/api/effects.js";
 import { createApi } from "./page/api/global.js";
 import { inWorker } from "./page/lifecycle/spawning.js";
 import { addRenamedFiles, renamedFiles } from "./runtime/locations.js";
@@ -64,6 +65,8 @@ export const confetti = createConfetti(
   async (canvas) => (await runtime()).confetti.create(canvas).reset(),
 );
 
+export const { dissolve, assemble, fly } = createEffects(runtime);
+
 /** @type {Pyfield["restart"]} */
 export const restart = async () => (await runtime()).restart();
 
@@ -91,6 +94,9 @@ const api = {
   },
   mount,
   confetti,
+  dissolve,
+  assemble,
+  fly,
   on,
   restart,
 };

@@ -81,6 +81,46 @@ export interface Confetti extends ConfettiCannon {
   shapeFromText(text: string | ConfettiText): ConfettiShape;
 }
 
+export interface DustOptions {
+  /** Seconds. Default 1.2. */
+  duration?: number;
+  /** Where the dust blows, in degrees: 0 is right and 90 is down. Default -30. */
+  angle?: number;
+}
+
+export interface FlyOptions {
+  /** Default 30. */
+  count?: number;
+  /** Seconds. Default 0.8. */
+  duration?: number;
+  /** By default, the field's. */
+  color?: string | string[];
+  /** As a field's `shape`. */
+  shape?: string | string[];
+}
+
+/** Each is one value for all the dots, or one for each. */
+export interface DotValues {
+  /** CSS pixels from the field's top left. */
+  x?: number | ArrayLike<number>;
+  y?: number | ArrayLike<number>;
+  /** The radius. Default 3. */
+  size?: number | ArrayLike<number>;
+  opacity?: number | ArrayLike<number>;
+  color?: string | string[];
+  shape?: string | string[];
+}
+
+export interface Dots {
+  readonly length: number;
+  /** Resolves when they stand there, or when a later move takes over. Times are in seconds. */
+  moveTo(values: DotValues, options?: { duration?: number; stagger?: number }): Promise<void>;
+  set(values: DotValues): Promise<void>;
+  /** The index of the dot at that point of the field, or -1. */
+  pick(x: number, y: number): Promise<number>;
+  remove(): Promise<void>;
+}
+
 export interface BodySnapshot {
   element: Element;
   forces: string[];
@@ -153,6 +193,8 @@ export interface FieldHandle extends MotionMethods {
   burst(element: Element, options?: BurstOptions): Promise<void>;
   /** Confetti inside this field. Resolves when the last piece has gone. */
   confetti(options?: ConfettiOptions): Promise<void>;
+  /** Dots that stay where a script puts them. */
+  add(values: DotValues): Promise<Dots>;
   snapshot(): Promise<Snapshot>;
   stats(): Promise<Stats>;
   /** Gives the last expression. `field`, `force`, `np` and `pyfield` are in scope. */
@@ -183,6 +225,12 @@ export interface Pyfield {
   mount(target?: Element | string, options?: FieldOptions): Promise<FieldHandle>;
   /** Confetti over the whole screen, as canvas-confetti throws it. */
   confetti: Confetti;
+  /** Crumbles an element to dust, and leaves it `visibility: hidden`. */
+  dissolve(element: Element | string, options?: DustOptions): Promise<void>;
+  /** Forms an element out of dust, and leaves it visible. */
+  assemble(element: Element | string, options?: DustOptions): Promise<void>;
+  /** Sends a stream from one element to another. Resolves when all of it has arrived. */
+  fly(from: Element | string, to: Element | string, options?: FlyOptions): Promise<void>;
   /** Gives the function that stops listening. */
   on<Kind extends keyof Notices>(kind: Kind, listener: (notice: Notices[Kind]) => void): () => void;
   /** Stop Python, even in an endless loop, and start it again. Handles stay valid. */
@@ -192,6 +240,9 @@ export interface Pyfield {
 export const ready: PromiseLike<FieldHandle | null>;
 export const mount: Pyfield["mount"];
 export const confetti: Pyfield["confetti"];
+export const dissolve: Pyfield["dissolve"];
+export const assemble: Pyfield["assemble"];
+export const fly: Pyfield["fly"];
 export const on: Pyfield["on"];
 export const restart: Pyfield["restart"];
 export function configure(settings: {

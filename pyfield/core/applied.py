@@ -28,9 +28,11 @@ BOX_NUMBERS = {
 _OF_A_SHAPE = "revision columns rows colors frame_left frame_top frame_width frame_height"
 SHAPE_NUMBERS = {**ROWS, **dict.fromkeys(_OF_A_SHAPE.split(), 0.0)}
 LEAST_BUFFER = 2**16
-_KEPT = ("_key", "_due", "_alive")
+# A source keeps where it was at the step before `_next`.
+_KEPT = ("_key", "_due", "_alive", "_x", "_y", "_next")
+_OF_A_SOURCE = ("_amount", "_moved_x", "_moved_y")
 DERIVED = ("strength", "range", "hx", "hy", "_inverse_range", "_reach", "_halo")
-_OF_EVERY_FORCE = dict.fromkeys((*_KEPT, *DERIVED, "_faults", "_amount", "_gain"), 0.0)
+_OF_EVERY_FORCE = dict.fromkeys((*_KEPT, *DERIVED, *_OF_A_SOURCE, "_faults", "_gain"), 0.0)
 
 
 class ForceSettings(NamedTuple):

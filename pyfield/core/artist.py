@@ -96,9 +96,7 @@ class Artist:
         present = Fading(self._values, 1, self._world.numbers["ambient"], math.inf, self.fade[1])
         marks += self._as_then(present) if self.fading else self._marks(self._values, bool(thrown))
         self.style["fade"] = 1
-        marks += [
-            mark for look in self._constant_looks(bool(thrown)) for mark in self.marks_of(look)
-        ]
+        marks += [mark for look in self._constant_looks() for mark in self.marks_of(look)]
         return [mark for kind in self._program.kinds for mark in marks if mark.kind == kind]
 
     def trail_steps(self) -> int:
@@ -134,11 +132,11 @@ class Artist:
             looks = [look for look in looks if look is others["paths"]]
         return [] if values["render"] == "none" else looks
 
-    def _constant_looks(self, only_thrown: bool) -> list[Look]:
+    def _constant_looks(self) -> list[Look]:
         """Those that no option changes."""
         if self._only_strokes:
             return []
-        looks = [look for look in self._of_forces() if look.always and not only_thrown]
+        looks = [look for look in self._of_forces() if look.always]
         is_shown = self._thrower.shapes and self._values["render"] != "none"
         return [*looks, self._program.other_looks["own_sprites"]] if is_shown else looks
 
@@ -147,7 +145,9 @@ class Artist:
         return [
             look
             for look in looks
-            if look.force in names and look not in self._world.disabled and not look.needs_python
+            if any(name in names for name in look.force.split())
+            and look not in self._world.disabled
+            and not look.needs_python
         ]
 
     def _progress(self) -> float:
@@ -213,7 +213,7 @@ class Artist:
 
     def _marks(self, values: Values, only_thrown: bool) -> list[Mark]:
         store, by = self._store, values["color_by"]
-        if values["render"] == "none" and not self._constant_looks(only_thrown):
+        if values["render"] == "none" and not self._constant_looks():
             self.style.update({"trail_steps": 0, "bloom_gain": 0, "adds": 0})
             return []
         terms = [name for name in DRAWN_IF_PRESENT if name in store.kept or name == by]

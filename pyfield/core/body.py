@@ -122,7 +122,8 @@ class Body:
     @property
     def has_picture(self) -> bool:
         """Whether a force of its own forms words or a picture from dots."""
-        return self.shape is not None and self.shape["colors"] > 0 and "shape" in self.needs
+        is_picture = "shape" in self.needs and "path" not in self.needs
+        return self.shape is not None and self.shape["colors"] > 0 and is_picture
 
     def set_own_color(self, color: Color) -> None:
         """The element's colour, which a page supplies."""

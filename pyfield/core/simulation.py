@@ -12,6 +12,7 @@ from ..markup.params import Param
 from .applied import Rect
 from .artist import Artist, Fading
 from .body import Body
+from .groups import Groups
 from .options import Values, laid_over, read_options, read_side, without_defaults
 from .state import restore, state_of
 from .store import Store
@@ -34,6 +35,7 @@ class Simulation:
         self._revision = self._program.revision
         self.world = World(store)
         self.thrower = Thrower(self.world)
+        self.groups = Groups(self.world, self.thrower)
         self.artist: Artist = self.new_artist()
         self.body_limit, self._named = MAX_BODIES, 0
         store.field.update({"width": read_side(width, "width")})
@@ -260,7 +262,8 @@ class Simulation:
     def state(self) -> dict[str, Any]:
         thrower, artist = self.thrower, self.artist
         fading = [[*old] for old in artist.fading]
-        own = {"shapes": thrower.shapes, "ends": thrower.ends, "fade": artist.fade}
+        own: dict[str, Any] = {"shapes": thrower.shapes, "ends": thrower.ends, "fade": artist.fade}
+        own["groups"] = self.groups.opened
         return {**state_of(self.world), **own, "fading": fading, "values": self.values}
 
     def take_state(self, state: Mapping[str, Any]) -> None:
@@ -269,6 +272,8 @@ class Simulation:
         thrower.shapes, thrower.ends = [*state["shapes"]], [*state["ends"]]
         if thrower.shapes:
             thrower.keep_moving()
+        for name, (kind, values) in state.get("groups", {}).items():
+            self.groups.open(name, kind, values)
         restore(self.world, state)
         artist.fade, artist.fading = tuple(state["fade"]), [Fading(*f) for f in state["fading"]]
         # The scenery's bodies are there already, and have just taken their state.

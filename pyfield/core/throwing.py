@@ -19,6 +19,9 @@ from .program import Variant, stock_force
 from .world import World
 
 _POSITION = Param(0, "px")
+_PUSHED = 6
+# As in the column "origin".
+_EMITTED = 2
 _OF_A_BURST = {
     "radius": Param(160, "px", 0),
     "power": Param(6, "px"),
@@ -52,14 +55,21 @@ class Thrower:
         self.tidy()
         flying = [shape for at, shape in enumerate(self.shapes) if self.ends[at] >= world.steps]
         check_limit(other_shapes + len({*flying, *shapes}), MAX_SHAPES, "shapes at once")
-        self.keep_moving()
         point = read["origin"][0] * world.width, read["origin"][1] * world.height
         # The shapes take turns, also from one small throw to the next.
         first = world.numbers.bits.item(world.numbers.index["created"])
         for turn in range(min(count, len(shapes))):
-            place = self._place_of(shapes[(first + turn) % len(shapes)], read["ticks"])
+            place = self.place_of(shapes[(first + turn) % len(shapes)], read["ticks"])
             some = (count - turn + len(shapes) - 1) // len(shapes)
             self.apply_once("confetti", {**read, "sprite": place}, point, read["colors"], some)
+
+    def push(self, x: float, y: float) -> None:
+        """A few that drift apart from a point, and are drawn among the field's own."""
+        store, first = self._world.store, self._world.store.count
+        if first + _PUSHED <= MAX_PARTICLES:
+            self.apply_once("shell", {"power": 3, "life": 3600}, (x, y), (), _PUSHED)
+            store["origin"][first:].fill(_EMITTED)
+            self._world.numbers["thrown"] -= _PUSHED
 
     def clear(self) -> None:
         """Remove all that is in flight."""
@@ -92,15 +102,17 @@ class Thrower:
 
     def tidy(self) -> None:
         """Once the last piece has gone, a step costs what it did before."""
-        if self._world.for_thrown and not self._world.numbers["thrown"]:
+        if self._world.for_thrown and not (self._world.numbers["thrown"] or self._world.groups):
             self._world.for_thrown, self.shapes, self.ends = [], [], []
             self._world.replan()
 
-    def _place_of(self, shape: str, steps: float) -> int:
+    def place_of(self, shape: str, steps: float) -> int:
         """A shape whose pieces have all gone gives up its place."""
         now = self._world.steps
+        self.keep_moving()
         if shape not in self.shapes:
             free = next((at for at, end in enumerate(self.ends) if end < now), len(self.ends))
+            check_limit(free + 1, MAX_SHAPES, "shapes at once")
             self.shapes[free : free + 1], self.ends[free : free + 1] = [shape], [now]
         place = self.shapes.index(shape)
         self.ends[place] = max(self.ends[place], now + steps)

@@ -46,6 +46,8 @@ class World:
         # Bodies that are the field's own: its scenery's, and what moves confetti. They act first.
         self.scenery: list[Any] = []
         self.for_thrown: list[Any] = []
+        # Those of a script's groups, by name.
+        self.groups: dict[str, Any] = {}
         self.kernels, self.scrolling, self.edges = True, False, "wrap"
         # The looks that follow the particles from step to step.
         self.looks: Sequence[Look] = []
@@ -81,7 +83,7 @@ class World:
 
     @property
     def all_bodies(self) -> list[Any]:
-        return [*self.scenery, *self.for_thrown, *self.bodies]
+        return [*self.scenery, *self.for_thrown, *self.bodies, *self.groups.values()]
 
     def check_owns(self, body: Any) -> None:
         if body is not None and body.world is not self:

@@ -34,6 +34,7 @@ CORE = "kernels"
 # What few pages use is in further files: forces by their module, and looks and jobs by name.
 _PARTS = {
     "words": "morph picture_dots",
+    "effects": "effects accents own_marks own_shapes tails grab_lines",
     "crowds": "swarms hunt collide cloth",
     "figures": "figures currents",
     "more": "traces fieldflow natural making modifiers streamlines vectors probes periodic",

@@ -80,6 +80,7 @@ def _stage_passes(stage: Stage, variant: Variant) -> Iterator[Pass]:
         yield once(population.births, stage, variant, phase="births")
     elif stage.kind == "source":
         yield from _births(stage, variant, EMITTED)
+        yield each(population.spread_newborn, new=True, phase="births", when="force._amount")
         yield each(population.count_offspring, phase="moved")
     elif stage.kind == "pair":
         yield each(between.candidates, stage, variant, **details)

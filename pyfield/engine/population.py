@@ -13,7 +13,7 @@ from ..laws.columns import AMBIENT, EMITTED, LEAVING, THROWN
 from ..laws.declarations import Stage
 from ..laws.effect import unpack
 from ..laws.lifting import blamed
-from ..laws.views import BodyView, random
+from ..laws.views import BodyView, moved, random
 from ..limits import MAX_PARTICLES
 from .plan import action, each, once
 
@@ -190,7 +190,21 @@ def births(source: Source, stage: Stage, variant: Variant) -> Results:
         due = source.number("force._due") + np.minimum(np.where(rate > 0, rate, 0), MAX_PARTICLES)
         room = np.maximum(source.number("force.cap") - source.number("force._alive"), 0)
         amount = np.minimum(np.floor(due), room)
-    return Results(numbers={"force._due": due - np.floor(due), "force._amount": amount})
+    (x, y), (moved_x, moved_y) = map(source.number, ("box.origin_x", "box.origin_y")), moved(source)
+    numbers = {"_due": due - np.floor(due), "_amount": amount, "_x": x, "_y": y}
+    numbers |= {"_moved_x": moved_x, "_moved_y": moved_y, "_next": source.number("field.step") + 1}
+    return Results(numbers={f"force.{name}": value for name, value in numbers.items()})
+
+
+def spread_newborn(source: Source) -> Results:
+    """Along the way that their source has come, which would otherwise be a row of beads."""
+    back = noise(source.column("seed"), 6.0)
+    return Results(
+        {
+            name: source.column(name) - back * source.number(f"force._moved_{name[-1]}")
+            for name in ("x", "y", "last_x", "last_y")
+        }
+    )
 
 
 def newborn(source: Source, origin: int, has_life: bool) -> Results:
@@ -263,4 +277,5 @@ EVERY_STEP = (
     each(_sort_keys, when="field.sorts", phase="sort"),
     action("sort", when="field.sorts", phase="sort"),
 )
-CLEAR_THROWN = (each(_expire_thrown), each(_die), _REMOVE._replace(phase=""))
+REMOVE_EXPIRED = (each(_die), _REMOVE._replace(phase=""))
+CLEAR_THROWN = (each(_expire_thrown), *REMOVE_EXPIRED)

@@ -103,7 +103,7 @@ _OF_A_PAGE = {
     "pointer": Option("forces", None, "forces that follow the pointer"),
     "pointer_strength": Option("number", None, "their strength", bounds=STANDARD["strength"]),
     "pointer_range": Option("number", None, "their range", bounds=STANDARD["range"]),
-    "click": _choice("what a click does", ("none", "burst")),
+    "click": _choice("what a click does", ("none", "burst", "push")),
     "layer": _choice("behind or above the content", ("auto", "behind", "above")),
     "fps": _number(None, "the most frames a second", "", "fps", 1, 1e6, (10, 120)),
     "anchor": _choice("whether particles scroll with the content", ("viewport", "page")),

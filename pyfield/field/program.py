@@ -38,6 +38,7 @@ _JOBS: dict[str, Sequence[Pass]] = {
     "resize": population.RESIZE,
     "thin out": population.THIN_OUT,
     "clear thrown": population.CLEAR_THROWN,
+    "remove expired": population.REMOVE_EXPIRED,
     "shift": [each(shift)],
     **pictures.JOBS,
 }

@@ -20,6 +20,7 @@ GROUPS = {
     "making": "Making and changing",
     "fireworks": "Making and changing",
     "figures": "Making and changing",
+    "accents": "Making and changing",
     "modifiers": "Modifiers",
 }
 

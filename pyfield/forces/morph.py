@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..laws import BodyView, Effect, Param, ParticleView, Value, noise
+from ..laws import BodyView, Effect, Pair, Param, ParticleView, Value, noise, wave
 from . import stipple
+from .effects import smooth
 from .marks import MARKS, outline
 from .stipple import LEAST_COVER, Pattern
 from .stock import force
@@ -26,8 +27,14 @@ _OFTEN, _SELDOM = 12, 96
 # Rain and leaves are too heavy to be held as dots.
 _LARGEST = 4
 _HAZE = 22
+# When less than this share of the dots could stay, all flow to the new picture. Each waits for up
+# to `_STAGGER` steps, and then travels for `_FLOW_STEPS`.
+_LEAST_STAYING, _STAGGER, _FLOW_STEPS = 0.7, 30, 48
+_FORMING_STEPS = 40
+# The value of `is_stray` for one that fades as it flows.
+_LEAVES = 2
 # Each is 1 while the stages that wait for it are to run.
-_GATES = "changed new_mark has_mark has_dots due moved".split()  # noqa: SIM905
+_GATES = "changed new_mark has_mark has_dots due moved flows is_flowing formed turns".split()  # noqa: SIM905
 _SEEN = "was_x was_y was_width was_height was_shape was_target was_radius was_cap".split()  # noqa: SIM905
 
 
@@ -42,6 +49,8 @@ def _lacking(body: BodyView) -> Value:
         "life": None,
         "cap": Param(9000, "particles", 1, 16_000, (500, 16_000), "the most dots in a picture"),
         "target": Param(-1, about="what it forms", words=tuple(MARKS)),
+        "sequence": Param(-1, about="what it forms in turn, apart by |", words=("",)),
+        "interval": Param(3, "s", 0.1, 3600, (1.5, 10), "the time for each of those"),
     },
     rate=_lacking,
     boxed=True,
@@ -52,14 +61,18 @@ def _lacking(body: BodyView) -> Value:
     # The key of the force whose dot it is, that dot as an offset from the body, and how far it is
     # drawn as that dot, from 0 to 1. A stray shares a dot with another particle.
     state=dict.fromkeys(("dot_of", "dot_x", "dot_y", "dot_radius", "inked", "is_stray"), 0)
-    | {"dot_color": -1, "from_x": 0, "from_y": 0},
+    | {"dot_color": -1, "from_x": 0, "from_y": 0}
+    # On its way to a new picture: the offset from its dot at which it began, the share of the way
+    # that is left, and the colour that it had.
+    | {"way_x": 0, "way_y": 0, "way_left": 0, "old_color": -1},
     scratch={"freed": 0, "turn": 0},
     # For a mark, "taken" and "queue" end up as the x and the y of its points.
-    buffers=("taken", "queue", "listed"),
-    sums=(*stipple.SUMS, "kept", "dots", "vacant", "spares"),
-    body_state=dict.fromkeys((*_GATES, *_SEEN, "pixels", "lacking", "has_cleared"), 0)
+    buffers=("taken", "queue", "listed", "old_x", "old_y"),
+    sums=(*stipple.SUMS, "kept", "dots", "vacant", "spares", "staying"),
+    events={"formed": {"when": "formed"}, "turn": {"when": "turns"}},
+    body_state=dict.fromkeys((*_GATES, *_SEEN, "pixels", "room", "lacking", "has_cleared"), 0)
     | stipple.KEPT
-    | {"points": _POINTS, "was_width": -1},
+    | {"points": _POINTS, "was_width": -1, "age": 0, "had": 0, "is_new": 0},
 )
 def morph(p: ParticleView, body: BodyView) -> Effect:
     """Forms `data-target`, or the element's own words or picture, or else its outline."""
@@ -78,7 +91,17 @@ def schedule(body: BodyView) -> dict[str, Value]:
         (body.kept != body.dots) | body.is_given("range"), _OFTEN, _SELDOM
     )
     is_due = (beat == np.floor(beat)) | (body.lacking > 0) | (body.dots > body.cap)
+    is_new = seen["shape"] != body.was_shape
+    # The steps since the picture came.
+    age = np.where(is_new, 0, body.age + 1)
+    takes = np.where(body.had > 0, _STAGGER + _FLOW_STEPS, _FORMING_STEPS)
+    turns = age / np.maximum(np.rint(60 * body.interval), 1)
     return {
+        "is_new": is_new,
+        "age": age,
+        "is_flowing": (body.had > 0) & (age <= takes),
+        "formed": (age == takes) & (shape.rows > 0),
+        "turns": body.is_given("sequence") & (age > 0) & (turns == np.floor(turns)),
         **{
             f"was_{n}": np.where(changed, now, getattr(body, f"was_{n}")) for n, now in seen.items()
         },
@@ -88,6 +111,8 @@ def schedule(body: BodyView) -> dict[str, Value]:
         "has_dots": has_dots | (body.kept > 0),
         "due": (has_dots | (body.kept > 0)) & (is_due | changed),
         "moved": ((body.x != body.was_x) | (body.y != body.was_y)) & (body.kept > 0),
+        "flows": 0,
+        "room": body.buffer_length,
         "pixels": shape.columns * shape.rows,
         "was_x": body.x,
         "was_y": body.y,
@@ -140,7 +165,7 @@ def draw_mark(p: ParticleView, body: BodyView) -> Effect:
     jitter = 0.3 * np.minimum(np.sqrt(to_x * to_x + to_y * to_y) / 40, 1)
     beyond = np.maximum(abs(p.x - body.x) - body.width / 2, abs(p.y - body.y) - body.height / 2)
     return Effect(
-        where=((p.w > 0) | (beyond < _HOLD)) & (p.dot_of == 0),
+        where=((p.w > 0) | (beyond < _HOLD)) & (p.dot_of == 0) & (p.opacity > 0),
         push=(
             body.strength * (0.02 * to_x + jitter * (p.random() - 0.5)),
             body.strength * (0.02 * to_y + jitter * (p.random() - 0.5)),
@@ -188,7 +213,20 @@ def _node_of(p: ParticleView, body: BodyView) -> Value:
 @morph.stage("start", when="due", everywhere=True)
 def claim(p: ParticleView, body: BodyView) -> Effect:
     node = _node_of(p, body)
-    return Effect(where=node >= 0, deposit={"taken": (node, 1)})
+    return Effect(where=node >= 0, deposit={"taken": (node, 1)}, sums={"staying": 1})
+
+
+@morph.stage("start", "once", when="due")
+def decide(body: BodyView) -> dict[str, Value]:
+    """A small edit leaves the other dots alone. Otherwise, none keeps its place."""
+    flows = (body.is_new > 0) & (body.staying < _LEAST_STAYING * body.kept) & (body.has_mark == 0)
+    had = np.where(flows, body.kept, np.where(body.is_new > 0, 0, body.had))
+    return {"flows": flows, "had": had, "is_flowing": flows | ((body.is_flowing > 0) & (had > 0))}
+
+
+@morph.stage("start", "buffer", when="flows", length="room")
+def release(index: Value, body: BodyView) -> Effect:
+    return Effect(state={"taken": 0, "old_x": 0, "old_y": 0})
 
 
 @morph.stage("start", "buffer", when="due", length="nodes", ranks="queue")
@@ -213,14 +251,17 @@ def _candidates(p: ParticleView, body: BodyView) -> tuple[Value, Value, Value]:
     # It clears its ground once. To go on would drain the field.
     in_the_way = near & (body.has_cleared == 0) & (p.size < _LARGEST)
     free = (p.dot_of == 0) & (p.mine | ((p.maker == 0) & ~p.held & (gathered | in_the_way)))
-    return node, (own | free) & (node < 0), gathered
+    is_leaving = (p.is_stray == _LEAVES) & (p.way_left > 0) & (body.flows == 0)
+    return node, (own | free) & (node < 0) & ~is_leaving, gathered
 
 
 @morph.stage("start", when="due", everywhere=True, ranks="turn")
 def queue_up(p: ParticleView, body: BodyView) -> Effect:
     """Both they and the vacancies go from left to right, so that none has far to fly."""
     _, is_spare, _ = _candidates(p, body)
-    place = np.clip((p.x - body.x) / (body.width + 2 * _HOLD) + 0.5, 0, 1)
+    # In a flow, a little disorder makes the streams cross.
+    x = p.x - body.x + 60 * body.flows * (p.seed - 0.5)
+    place = np.clip(x / (body.width + 2 * _HOLD) + 0.5, 0, 1)
     return Effect(state={"turn": np.where(is_spare, 1 + 254 * place, 0)}, sums={"spares": is_spare})
 
 
@@ -233,9 +274,13 @@ def give_dots(p: ParticleView, body: BodyView) -> Effect:
     node = np.where(gets_one, body.buffer("listed", turn - 1), node)
     # One with no dot of its own tries a few nodes, and keeps beside the first that has a dot.
     pattern, is_stray = Pattern(body), is_spare & gathered & ~gets_one
+    # One that the new picture has no room for goes along with a neighbour, and fades on the way.
+    is_surplus = (body.flows > 0) & own & is_spare & ~gets_one & ~is_stray & (body.vacant > 0)
+    node = np.where(is_surplus, body.buffer("listed", turn - 1), node)
     for draw in (613, 389, 977):
         lot = np.floor((p.seed * draw - np.floor(p.seed * draw)) * body.nodes)
         node = np.where(is_stray & (node < 0) & (pattern.dot(lot).cover > LEAST_COVER), lot, node)
+    stays = own & ~is_spare & (node < 0)
     dot, has_one, astray = pattern.dot(node), node >= 0, np.where(is_stray, body.spacing, 0)
     values = {
         "dot_x": dot.x + astray * (p.seed * 7919 % 1 - 0.5),
@@ -245,19 +290,30 @@ def give_dots(p: ParticleView, body: BodyView) -> Effect:
         "is_stray": is_stray,
     }
     state = {name: np.where(has_one, value, getattr(p, name)) for name, value in values.items()}
-    state["dot_of"] = np.where(has_one, body.key, np.where(own, 0, p.dot_of))
+    state["is_stray"] = np.where(is_surplus, _LEAVES, state["is_stray"])
+    state["dot_of"] = np.where(has_one, body.key, np.where(own & ~stays, 0, p.dot_of))
     # Its own live while they keep a dot. One of the field's that is let go starts again elsewhere.
     lasts = np.where(has_one, 100.0 * _FADE_STEPS, _FADE_STEPS)
-    changes = (p.mine & has_one) | (own & ~has_one)
+    changes = (p.mine & has_one) | (own & ~has_one & ~stays)
     # A new one starts in a haze around its dot.
     born, (off_x, off_y) = p.mine & ~own & has_one & (p.inked == 0), p.normal()
+    # During a flow, it starts in the old picture instead, as far along as it is in the new one.
+    joins, old = born & (body.is_flowing > 0), np.floor(p.turn / (body.spares + 1) * body.had)
+    x = np.where(joins, body.buffer("old_x", old) + 0.6 * off_x, state["dot_x"] + _HAZE * off_x)
+    y = np.where(joins, body.buffer("old_y", old) + 0.6 * off_y, state["dot_y"] + _HAZE * off_y)
+    x, y = np.where(born, body.x + x, p.x), np.where(born, body.y + y, p.y)
+    leaves = (body.flows > 0) & is_spare
+    flow = {"way_x": x - body.x - state["dot_x"], "way_y": y - body.y - state["dot_y"]}
+    flow |= {"way_left": 1, "old_color": np.where(joins, state["dot_color"], p.dot_color)}
+    starts = has_one & (joins | (leaves & own))
+    state |= {name: np.where(starts, value, getattr(p, name)) for name, value in flow.items()}
+    life = np.where(changes, lasts, p.expires - body.field.step)
+    places = {"old_x": p.x - body.x, "old_y": p.y - body.y}
     return Effect(
         state=state,
-        life=np.where(changes, lasts, p.expires - body.field.step),
-        position=(
-            np.where(born, body.x + state["dot_x"] + _HAZE * off_x, p.x),
-            np.where(born, body.y + state["dot_y"] + _HAZE * off_y, p.y),
-        ),
+        life=np.where(is_surplus & p.mine, _STAGGER + _FLOW_STEPS, life),
+        position=(x, y),
+        deposit={name: (p.turn - 1, np.where(leaves, at, 0)) for name, at in places.items()},
     )
 
 
@@ -267,10 +323,33 @@ def count_lacking(body: BodyView) -> dict[str, Value]:
     return {"lacking": lacking, "has_cleared": 1}
 
 
+def _detour(p: ParticleView, left: Value) -> Pair:
+    """Where it should be, from its dot, with that much of its way left."""
+    # Eddies that neighbours share, and a little of its own.
+    phase, size = p.dot_x / 230 + p.dot_y / 170, 4 * left * (1 - left)
+    size = size * (14 + 0.1 * np.minimum(abs(p.way_x) + abs(p.way_y), 200) + 16 * p.seed)
+    turns = 0.55 * wave(phase) + 0.45 * left + 0.16 * noise(p.seed, 1.0)
+    return left * p.way_x + size * wave(turns + 0.25), left * p.way_y + size * wave(turns)
+
+
+@morph.stage("before", when="is_flowing", everywhere=True)
+def flow(p: ParticleView, body: BodyView) -> Effect:
+    """The left goes first."""
+    across = np.clip(p.dot_x / np.maximum(body.width, 1) + 0.5, 0, 1)
+    left = 1 - smooth((body.age - _STAGGER * (0.7 * across + 0.3 * p.seed)) / _FLOW_STEPS)
+    (was_x, was_y), (x, y) = _detour(p, p.way_left), _detour(p, left)
+    return Effect(
+        where=_is_own(p, body) & (p.way_left > 0),
+        position=(p.x + x - was_x, p.y + y - was_y),
+        state={"way_left": left},
+    )
+
+
 @morph.stage("law", when="has_dots")
 def pull(p: ParticleView, body: BodyView) -> Effect:
     """Stiff near its dot, so that no breeze blurs it, and soft beyond, so that it can scatter."""
-    to_x, to_y = body.x + p.dot_x - p.x, body.y + p.dot_y - p.y
+    off_x, off_y = _detour(p, p.way_left * body.is_flowing)
+    to_x, to_y = body.x + p.dot_x + off_x - p.x, body.y + p.dot_y + off_y - p.y
     distance = np.sqrt(to_x * to_x + to_y * to_y) + 1e-6
     # Each gives way by its own amount, or they would part in a hard ring.
     grip = 0.44 / distance + 0.004 + 0.05 * p.seed * p.seed * p.seed
@@ -292,8 +371,10 @@ def ink(p: ParticleView, body: BodyView) -> Effect:
     """As it comes to be drawn as a dot, it fades from the field's own look."""
     own = _is_own(p, body)
     inked = np.clip(p.inked + np.where(own, 1, -1) / _FADE_STEPS, 0, 1)
+    inked = np.where(p.is_stray == _LEAVES, np.minimum(inked, 2 * p.way_left), inked)
     changes = own | ((p.dot_of == 0) & (p.inked > 0))
     state = {"inked": inked, "from_x": p.x - body.x, "from_y": p.y - body.y}
+    state["way_left"] = p.way_left * body.is_flowing
     state = {name: np.where(changes, value, getattr(p, name)) for name, value in state.items()}
     return Effect(
         opacity=np.where(changes, np.where(p.maker == 0, 1 - inked, 0), p.opacity),

@@ -6,7 +6,7 @@ from ..compiler.table import Table
 from ..markup.params import STANDARD, Param
 from .columns import AMBIENT, THROWN
 from .declarations import Declaration, Engaged, catalog, force, unlisted_force
-from .effect import SPEED_LIMIT, Effect, Modulation, Pair, capped, pack, rotated, wave
+from .effect import SPEED_LIMIT, Effect, Modulation, Pair, capped, pack, rotated, unpack, wave
 from .grids import Array, Grid, Nodes
 from .views import BodyView, NeighbourView, ParticleView, ShapeView
 
@@ -37,5 +37,6 @@ __all__ = [
     "pack",
     "rotated",
     "unlisted_force",
+    "unpack",
     "wave",
 ]

@@ -196,6 +196,14 @@ def random(source: Source, stream: Value) -> Value:
     return noise(source.column("seed"), salt)
 
 
+def moved(source: Source) -> Pair:
+    """How far a source has gone since the last step. One that was away then has not moved."""
+    number = source.number
+    was_there = (number("force._next") == number("field.step")) & (number("force._next") > 0)
+    x, y = (np.where(was_there, number(f"box.origin_{a}") - number(f"force._{a}"), 0) for a in "xy")
+    return x, y
+
+
 class NeighbourView(ColumnView):
     """`q`: the other particle of a pair. `dx`, `dy`, `d`, `ux` and `uy` lead from `p` to it."""
 
@@ -358,6 +366,8 @@ _OF_BODY: dict[str, Callable[[BodyView], Any]] = {
     # The middle of its words, and half their width and height. Without words, those of its box.
     "words": lambda body: [body._box(n) for n in ("origin_x", "origin_y", "words_x", "words_y")],
     "shaped": lambda body: body._box("shaped") > 0,
+    # For the `rate` of a source: how far it has moved since the last step.
+    "travelled": lambda body: np.hypot(*moved(body._source)),
     # How full it is: the `load` that one of its forces keeps.
     "load": lambda body: body._box("load"),
     "reach": lambda body: body._force("_reach"),

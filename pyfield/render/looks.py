@@ -47,7 +47,7 @@ class Look(Traced):
     state     values that each particle keeps for it
     follow    `follow(p)` gives new values for that state after every step
     reach     over links, `reach(p, style)` is how far each particle links; 0 leaves it out
-    force     it is no choice of `render`, and is drawn whenever the force of this name is at work
+    force     it is no choice of `render`, and is drawn whenever a force that this names is at work
     always    with `force`: also beside a look that draws no dots
     checked   as for `@force`
     """
@@ -267,6 +267,7 @@ blend adds hairlines"""
 _OF_STYLE = ("link_distance", "pointer", "scroll", "ramp", "flow", "spacing")
 _STYLE = {name: f"field.{name}" for name in _IN_FIELD.split()}
 _STYLE |= {name: f"style.{name}" for name in _IN_STYLE.split()}
+_STYLE |= {name: f"style.{name}" for name in ("shows_ambient", "shows_thrown")}
 _STYLE["ink"] = "style.cool0"
 
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from ..compiler.graph import Value
-from ..laws.effect import rotated
+from ..laws.columns import THROWN
+from ..laws.effect import pack, rotated, unpack
 from .appearance import fraction
 from .looks import DrawnView, StyleView, stock_look
-from .sketch import Points, Segments
+from .sketch import Points, Segments, Sprites
 
 _SPARK_LIFE = 22
 
@@ -50,5 +51,38 @@ def cloth(p: DrawnView, q: DrawnView, style: StyleView) -> Segments:
 @stock_look(force="morph", always=True)
 def picture_dots(p: DrawnView, style: StyleView) -> Points:
     """The particles that form words and pictures are plain dots in every look, to stay legible."""
-    color = np.where(p.dot_color < 0, p.color, p.dot_color)
-    return Points(p.x, p.y, p.dot_radius, color, p.inked, covers=1)
+    new, old = (unpack(np.where(own < 0, p.color, own)) for own in (p.dot_color, p.old_color))
+    color = pack(*(a + p.way_left * (b - a) for a, b in zip(new, old, strict=True)))
+    return Points(p.x, p.y, p.dot_radius, color, p.inked * style.shows_ambient, covers=1)
+
+
+def _visible(p: DrawnView, style: StyleView) -> Value:
+    return p.mark_alpha * np.where(p.origin == THROWN, style.shows_thrown, style.shows_ambient)
+
+
+@stock_look(force="dust fly dots spoiler trace", always=True)
+def own_marks(p: DrawnView, style: StyleView) -> Points:
+    """The particles of the page's effects look the same in every field."""
+    alpha = np.where(p.sprite < 0, _visible(p, style), 0)
+    return Points(p.x, p.y, p.size, p.color, alpha, covers=1)
+
+
+@stock_look(force="fly dots", always=True)
+def own_shapes(p: DrawnView, style: StyleView) -> Sprites:
+    alpha, shape = np.where(p.sprite < 0, 0, _visible(p, style)), style.shapes + p.sprite
+    return Sprites(p.x, p.y, p.size, p.color, alpha, p.sprite_angle, 1, shape, covers=1)
+
+
+@stock_look(force="fly", always=True)
+def tails(p: DrawnView, style: StyleView) -> Segments:
+    (dx, dy), flies = p.moved, (p.origin == THROWN) & (p.size > 1.6) & (p.sprite < 0)
+    alpha = np.where(flies, 0.5 * _visible(p, style), 0)
+    return Segments(p.x, p.y, p.x - 1.5 * dx, p.y - 1.5 * dy, p.size, p.color, alpha, 0, covers=1)
+
+
+@stock_look(force="grab")
+def grab_lines(p: DrawnView, style: StyleView) -> Segments:
+    # In a crowd, only some are linked.
+    is_linked = (p.grab_step >= style.step - 1) & p.among(900)
+    alpha = np.where(is_linked, np.minimum(p.grab_alpha, 1) * np.minimum(2 * p.alpha, 1), 0)
+    return Segments(p.x, p.y, p.grab_x, p.grab_y, style.link_width, p.color, alpha, 0.6 * alpha)

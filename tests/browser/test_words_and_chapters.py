@@ -55,6 +55,41 @@ def test_a_heading_forms_its_letters_and_follows_its_text_and_font(stage):
     assert stage.tab.warnings == []
 
 
+@pytest.mark.firefox
+@pytest.mark.webkit
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<h1 data-body="morph" lang="tr" style="text-transform: uppercase">iyi</h1>',
+        '<h1 data-body="morph" style="font-family: Sheet; rotate: 8deg">mil</h1>',
+        '<h1 style="color: white">Look: <i data-body="morph" style="color: black">it wraps</i>',
+    ],
+)
+def test_the_dots_are_where_the_browser_paints_the_letters(stage, html):
+    font = base64.b64encode(FONT.read_bytes()).decode()
+    css = f"""h1 {{ font: bold 110px serif; width: 520px; margin: 80px }}
+      @font-face {{ font-family: Sheet; src: url(data:font/woff2;base64,{font}) }}"""
+    stage.show(html, css, count=0)
+    stage.js("await document.fonts.load('9px Sheet')")
+    assert_particles_match_the_page(stage)
+
+
+def test_a_sequence_forms_each_in_turn_over_its_own_background(stage):
+    stage.show(
+        '<h1 id="h" data-body="morph" data-sequence="I | WWW" data-interval="2">Own words</h1>',
+        "h1 { font: bold 110px serif; margin: 0; background: #004; color: #f00; height: 140px }",
+        count=0,
+    )
+    widths = []
+    for _ in range(3):
+        stage.js("await field.step(100)")
+        red = (stage.pixels() @ (1, -1, -1))[:140] > 150
+        widths.append(np.ptp(np.flatnonzero(red.any(axis=0))))
+        stage.js("await field.step(21)")
+    assert widths[0] == pytest.approx(widths[2], abs=4)
+    assert widths[0] < 70 < 250 < widths[1]
+
+
 @pytest.mark.parametrize("family", ["serif", "Late"])
 def test_text_in_an_svg_counts(stage, family):
     stage.js(ADD_FONT, base64.b64encode(FONT.read_bytes()).decode())

@@ -115,3 +115,40 @@ def test_dots_stay_in_the_box_and_under_the_cap(width, height, most):
     assert has_one.sum() <= most
     assert (abs(dots.dot_x[has_one]) <= width / 2 + spacing).all()
     assert (abs(dots.dot_y[has_one]) <= height / 2 + spacing).all()
+
+
+def bar(left, right):
+    pixels = np.zeros((30, 90, 4), np.uint8)
+    pixels[5:25, left:right] = (*RED, 255)
+    return pixels
+
+
+@pytest.mark.parametrize("right", [70, 90])
+def test_the_same_particles_flow_to_a_new_picture(right):
+    field, body = formed(bar(0, 20), count=0, formation="none")
+    before, _ = set(field.particles.id.tolist()), field.take_events()
+    body.set_shape(bar(60, right))
+    field.step(3)
+    assert field.particles.x.max() < 50 + 20 * 300 / 90 + 5
+    field.step(40)
+    assert 130 < field.particles.x.mean() < 250
+    assert np.ptp(field.particles.x) > 100
+    assert not field.take_events()
+    field.step(40)
+    assert [event.name for event in field.take_events()] == ["formed"]
+    assert field.particles.x.min() > 50 + 60 * 300 / 90 - 4
+    field.step(60)
+    after = set(field.particles.id.tolist())
+    assert len(before & after) > 0.95 * min(len(before), len(after))
+    assert field.particles.inked.min() == 1
+
+
+def test_a_sequence_asks_for_its_next_picture_after_each_interval():
+    field, body = formed(flag(), count=0)
+    body.set(sequence="a | b", interval="1s")
+    body.set_shape(flag())
+    field.take_events()
+    field.step(60)
+    assert "turn" not in [event.name for event in field.take_events()]
+    field.step(1)
+    assert [event.name for event in field.take_events()] == ["turn"]

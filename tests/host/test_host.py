@@ -24,7 +24,7 @@ def test_a_frame_maps_boxes_to_bodies_steps_and_paints():
     page.field.add_particles(x=[260], y=[300])
     answer = page.answer(1, **bodies({"body": "attract"}))
     assert page.field.particles.x == pytest.approx([260 + 0.5**2 * 0.5 / 2])
-    assert answer["report"]["needs"] == [(1, 280, False)]
+    assert answer["report"]["needs"] == [(1, 280, False, False)]
     ((packed, calls, _),) = (picture.values() for picture in answer["pictures"])
     method, count, x_offset, *_ = calls[-1]
     assert (method, count) == ("points", 1)

@@ -3,6 +3,8 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 
+const BUNDLED = ["node_modules/fflate/", "node_modules/modern-screenshot/"];
+
 /** @param {string} title @param {string} text */
 const section = (title, text) =>
   `${"=".repeat(80)}\n${title}\n${"=".repeat(80)}\n\n${text.trim()}\n\n`;
@@ -19,7 +21,7 @@ export async function runtimeLicenses(wheelLicenses) {
     const title = path.replace(/.*site-packages\//, "").replace(".dist-info/licenses/", ": ");
     sections.push(section(title, new TextDecoder().decode(bytes)));
   }
-  return sections.join("") + (await packageLicenses(["node_modules/fflate/"]));
+  return sections.join("") + (await packageLicenses(BUNDLED));
 }
 
 /** The licences of the npm packages that a bundle's source files belong to. @param {string[]} inputs */

@@ -34,7 +34,9 @@ function addressOf(href) {
   if (/^(#|\w+:)/.test(href)) return href;
   if (href.endsWith("LICENSE")) return "LICENSE.txt";
   if (href.endsWith("web/examples")) return "../gallery.html#mechanics";
-  const name = /^(?:docs\/|\.\.\/(?=README))?([^/]+\.(?:md|png|webp|svg|gif|ipynb)(?:#.*)?)$/.exec(href);
+  const name = /^(?:docs\/|\.\.\/(?=README))?([^/]+\.(?:md|png|webp|svg|gif|ipynb)(?:#.*)?)$/.exec(
+    href,
+  );
   return name?.[1].replace("README.md", "index.md").replace(".md", ".html");
 }
 

@@ -37,6 +37,8 @@ export interface Update {
   chapter?: [id: number, options: Options][];
   boxes?: [id: number, box: Rect, touched: boolean, lines: Rect[] | null, words: number[] | null][];
   hidden?: number[];
+  /** Where a script's groups are, and other numbers of their forces. */
+  groups?: [name: string, box: Rect, numbers: Record<string, number>][];
   pointer?: [x: number, y: number, pressed: boolean];
   clicks?: [x: number, y: number][];
   scrolled?: [dx: number, dy: number];
@@ -52,6 +54,7 @@ export interface Settings {
   fps: number | null;
   painter: "auto" | "webgl2" | "canvas2d";
   paused: boolean;
+  speed: number;
   pointer: boolean;
   click: boolean;
   /** The scenery in force, which shows over the backgrounds of sections too. */
@@ -74,7 +77,9 @@ export interface Report {
   /** Sent when it changes. */
   activity?: Activity;
   /** How far a body acts, and the shape it asks for ("" for its own, false for none). */
-  needs?: [id: number, reach: number, shape: string | false][];
+  needs?: [id: number, reach: number, shape: string | false, isPath: boolean][];
+  /** How far each group has got, from 0 to 1, and the line up to which its element shows. */
+  groups?: [name: string, progress: number, edge: number, hx: number, hy: number][];
   /** CSS variables that changed; an empty value removes one. */
   feedback?: [id: number, variables: Record<string, string>][];
   events?: [id: number, name: string, detail: object][];

@@ -23,14 +23,14 @@ function addRule(node) {
 export class Concealment {
   /** @type {Map<Node, () => void>} how to show each again */
   #hidden = new Map();
-  #print = () => this.cover(null);
+  #print = () => this.cover([]);
 
   /**
-   * @param {import("./drawing.js").Drawing | null} drawing
+   * @param {Node[]} originals
    * @param {boolean} [edited] an edit of a text moves the ends of its range
    */
-  cover(drawing, edited = false) {
-    const wanted = new Set(drawing?.originals);
+  cover(originals, edited = false) {
+    const wanted = new Set(originals);
     for (const [node, show] of this.#hidden) {
       if (wanted.has(node) && !(edited && node instanceof Text)) continue;
       show();

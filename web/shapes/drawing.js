@@ -1,145 +1,62 @@
-// What an element shows, first as plain data that can be compared, then as pixels.
+// The pixels that a morph body forms.
 
-import { childrenOf } from "../page/dom/tree.js";
-import { toRgba } from "../page/observe/colors.js";
 import { readPixels } from "../paint/readback.js";
-import { gradientBehind, readRun, writeRun } from "./lettering.js";
-import { standalone, writeLetters } from "./svg.js";
+import { boxOf, hasInk, hidesDots } from "./contents.js";
+import { toDataUrl } from "./fonts.js";
+import { writeWords } from "./lettering.js";
 
 /**
  * @import { Rect, Shape } from "../page/protocol.js"
- *
- * @typedef {object} Figure an image or an SVG
- * @property {string} url
- * @property {import("./svg.js").Letter[]} [letters]
- * @property {Rect} [box] absent if it is fitted into the body
- * @property {string} [fit] its object-fit
- * @property {number} [radius] that of its corners
- *
- * @typedef {object} Drawing boxes count from the corner of the element
- * @property {import("./lettering.js").Run[]} runs
- * @property {Figure[]} figures
- * @property {number[] | null} size that of the body, if all is drawn where it stands
- * @property {Node[]} originals what the particles can stand in for
+ * @import { Contents } from "./contents.js"
+ * @import { Request } from "./picture.js"
  */
 
-const MOST_NODES = 400;
-const MOST_CHARACTERS = 600;
 const MOST_PIXELS = 300_000;
+// Words are painted with room around them, which is then cut off.
+const MOST_PIXELS_UNCUT = 1_200_000;
 const FITTED_SIDE = 400;
-// Smaller or longer text cannot be read as dots, so it stays over them.
-const LEGIBLE = { px: 20, characters: 160 };
 
-/**
- * The texts and pictures that can be seen in an element.
- * @param {Element} element
- */
-function contentsOf(element) {
-  /** @type {[Text, Element][]} */
-  const texts = [];
-  /** @type {(SVGSVGElement | HTMLImageElement)[]} */
-  const pictures = [];
-  let [nodes, characters] = [MOST_NODES, 0];
-  /** @param {Element} parent */
-  const visit = (parent) => {
-    if (parent instanceof SVGSVGElement || parent instanceof HTMLImageElement) {
-      return void pictures.push(parent);
-    }
-    const { visibility, overflowX } = getComputedStyle(parent);
-    // Text for screen readers sits in a box of one pixel.
-    if (overflowX !== "visible" && parent.clientWidth === 1) return;
-    for (const node of childrenOf(parent)) {
-      if (nodes-- <= 0) return;
-      if (node instanceof Element) visit(node);
-      else if (node instanceof Text && node.data.trim() && visibility === "visible") {
-        characters += node.data.replace(/\s/g, "").length;
-        texts.push([node, parent]);
-      }
-    }
-  };
-  visit(element);
-  return { texts: characters > MOST_CHARACTERS ? [] : texts, pictures, characters };
+/** @type {(element: Element, request: Request) => Promise<HTMLCanvasElement>} */
+const takePicture = async (element, request) =>
+  (await import("./picture.js")).takePicture(element, request);
+
+/** @type {(width: number, height: number) => CanvasRenderingContext2D} */
+function newCanvas(width, height) {
+  const canvas = document.createElement("canvas");
+  [canvas.width, canvas.height] = [width, height].map((px) => Math.max(Math.round(px), 1));
+  const context = canvas.getContext("2d", { willReadFrequently: true });
+  return Object.assign(/** @type {CanvasRenderingContext2D} */ (context), {
+    imageSmoothingQuality: "high",
+  });
 }
 
-/** @type {(picture: SVGSVGElement | HTMLImageElement, box?: Rect) => Figure} */
-function figureOf(picture, box) {
-  if (picture instanceof SVGSVGElement) return { ...standalone(picture, Boolean(box)), box };
-  const url = picture.currentSrc || picture.src;
-  if (!box) return { url };
-  const { objectFit: fit, borderTopLeftRadius: corner } = getComputedStyle(picture);
-  const radius = parseFloat(corner) * (corner.includes("%") ? box[2] / 100 : 1);
-  return { url, box, fit, radius: radius || 0 };
-}
+/** @type {(area: { width: number, height: number }, most: number) => number} */
+const scaleFor = ({ width, height }, most) => Math.min(Math.sqrt(most / (width * height)), 2);
 
-/**
- * Particles are behind an element, where its own background hides them.
- * @param {Element} element
- */
-export function isOpaque(element) {
-  const { backgroundColor, backgroundClip } = getComputedStyle(element);
-  return (toRgba(backgroundColor)?.[3] ?? 0) > 0.5 && !backgroundClip.includes("text");
-}
+/** @type {(bytes: BufferSource) => Promise<string>} */
+export const toBase64 = async (bytes) => (await toDataUrl(new Blob([bytes]))).split(",")[1];
 
-/**
- * A canvas writes level lines only.
- * @param {Element} element
- */
-function isLevel(element) {
-  const { writingMode, transform, rotate } = getComputedStyle(element);
-  const { b, c } = new DOMMatrix(transform);
-  return writingMode.startsWith("horizontal") && !b && !c && !parseFloat(rotate);
-}
+/** @type {(area: DOMRect, box: DOMRect) => Rect} */
+export const sharesOf = (area, { x, y, width, height }) => [
+  (area.x - x) / width,
+  (area.y - y) / height,
+  area.width / width,
+  area.height / height,
+];
 
-/**
- * @param {Element | string} source an element, or the URL of an image
- * @param {boolean} isBody whether it is the body itself
- * @returns {Drawing | null}
- */
-export function describe(source, isBody) {
-  const fitted = { runs: [], size: null, originals: [] };
-  if (typeof source === "string") return { ...fitted, figures: [{ url: source }] };
-  const outer = source.getBoundingClientRect();
-  /** @param {number} value */
-  const round = (value) => Math.round(value * 4 + 0.01) / 4;
-  /** @type {(box: DOMRect) => Rect} */
-  const measure = ({ x, y, width, height }) =>
-    /** @type {Rect} */ ([x - outer.x, y - outer.y, width, height].map(round));
-  const { texts, pictures, characters } = contentsOf(source);
-  const written = (isBody && isOpaque(source) ? [] : texts)
-    .filter(([, parent]) => isLevel(parent))
-    .map(([node, parent]) => ({ node, parent, run: readRun(node, parent, measure) }))
-    .filter(({ run }) => run.words.length);
-  const shown = pictures.filter((picture) => picture.getBoundingClientRect().width > 0);
-  const boxes = shown.map((picture) => measure(picture.getBoundingClientRect()));
-  const hideable = isBody && !isOpaque(source) ? shown : [];
+/** @type {(context: CanvasRenderingContext2D, within: Rect | null, colored?: boolean) => Promise<Shape>} */
+const toShape = async (context, within, colored = true) => [
+  context.canvas.width,
+  await toBase64(readPixels(context).data),
+  within,
+  colored,
+];
 
-  // A lone picture that is small for its body is enlarged to fill it.
-  const fills = boxes.some((box) => box[2] > outer.width / 2 || box[3] > outer.height / 2);
-  if (!written.length && !(isBody && fills)) {
-    const [first] = pictures;
-    return first
-      ? { ...fitted, figures: [figureOf(first)], originals: hideable.slice(0, 1) }
-      : null;
-  }
-  const legible = written.filter(
-    ({ parent }) =>
-      isBody &&
-      characters <= LEGIBLE.characters &&
-      parseFloat(getComputedStyle(parent).fontSize) >= LEGIBLE.px &&
-      !isOpaque(parent),
-  );
-  return {
-    runs: written.map(({ run }) => run),
-    figures: shown.map((picture, index) => figureOf(picture, boxes[index])),
-    size: isBody ? [round(outer.width), round(outer.height)] : null,
-    originals: [
-      ...hideable,
-      ...legible.map(({ node, parent }) => {
-        const gradient = gradientBehind(parent);
-        return gradient && source.contains(gradient) ? gradient : node;
-      }),
-    ],
-  };
+/** @param {DOMRect[]} boxes */
+export function around(boxes) {
+  const [x, y] = [Math.min(...boxes.map((b) => b.left)), Math.min(...boxes.map((b) => b.top))];
+  const right = Math.max(...boxes.map((box) => box.right));
+  return new DOMRect(x, y, right - x, Math.max(...boxes.map((box) => box.bottom)) - y);
 }
 
 /** @param {string} url */
@@ -151,79 +68,151 @@ async function load(url) {
   return image;
 }
 
-/** @type {(context: CanvasRenderingContext2D, image: HTMLImageElement, box: Rect, figure: Figure) => void} */
-function drawImage(context, image, [left, top, width, height], { fit = "fill", radius = 0 }) {
-  const ratios = [width / image.naturalWidth, height / image.naturalHeight];
-  const contain = Math.min(...ratios);
-  const scale = {
-    contain,
-    cover: Math.max(...ratios),
-    none: 1,
-    "scale-down": Math.min(contain, 1),
-  }[fit];
-  const [across, down] = scale
-    ? [image.naturalWidth * scale, image.naturalHeight * scale]
-    : [width, height];
-  context.save();
-  context.beginPath();
-  context.roundRect(left, top, width, height, radius);
-  context.clip();
-  context.imageSmoothingQuality = "high";
-  context.drawImage(image, left + (width - across) / 2, top + (height - down) / 2, across, down);
-  context.restore();
-}
-
 /**
- * @param {Drawing} drawing
- * @returns {Promise<Shape>}
+ * An image or an SVG that is fitted into the body.
+ * @param {string | HTMLImageElement | SVGSVGElement} source
  */
-export async function compose({ runs, figures, size }) {
-  const images = await Promise.all(figures.map(({ url }) => load(url)));
-  const frames = figures.map(({ box }, index) => {
-    const { naturalWidth, naturalHeight } = images[index];
-    const scale = FITTED_SIDE / Math.max(naturalWidth, naturalHeight, 1);
-    return box ?? /** @type {Rect} */ ([0, 0, naturalWidth * scale, naturalHeight * scale]);
-  });
-  // Italics and accents reach beyond a word's box.
-  const words = runs.flatMap((run) => run.words.map(([, box]) => box));
-  const padded = words.map(([x, y, w, h]) => [x - h / 5, y - h / 8, w + h / 2.5, h * 1.25]);
-  const boxes = [...frames, ...padded];
-  const [left, top] = [0, 1].map((axis) => Math.floor(Math.min(...boxes.map((b) => b[axis]))));
-  const width = Math.max(...boxes.map((box) => box[0] + box[2] - left), 1);
-  const height = Math.max(...boxes.map((box) => box[1] + box[3] - top), 1);
-  const scale = Math.min(Math.sqrt(MOST_PIXELS / (width * height)), 2);
-
-  const canvas = document.createElement("canvas");
-  [canvas.width, canvas.height] = [Math.ceil(width * scale), Math.ceil(height * scale)];
-  const context = /** @type {CanvasRenderingContext2D} */ (
-    canvas.getContext("2d", { willReadFrequently: true })
-  );
-  context.scale(canvas.width / width, canvas.height / height);
-  context.translate(-left, -top);
-  for (const [index, figure] of figures.entries()) {
-    drawImage(context, images[index], frames[index], figure);
-    writeLetters(context, figure.letters ?? [], frames[index]);
+export async function fitted(source) {
+  /** @type {(width: number, height: number) => DOMRect} */
+  const fit = (width, height) => {
+    const scale = FITTED_SIDE / Math.max(width, height, 1);
+    return new DOMRect(0, 0, width * scale || FITTED_SIDE, height * scale || FITTED_SIDE);
+  };
+  /** @type {HTMLImageElement | HTMLCanvasElement} */
+  let picture;
+  if (source instanceof SVGSVGElement) {
+    const { baseVal: view } = source.viewBox;
+    const size = view?.width ? view : boxOf(source);
+    const box = view?.width
+      ? fit(size.width, size.height)
+      : new DOMRect(0, 0, size.width, size.height);
+    const scale = FITTED_SIDE / Math.max(box.width, box.height, 1);
+    picture = await takePicture(source, { area: box, box, scale });
+  } else {
+    picture = await load(typeof source === "string" ? source : source.currentSrc || source.src);
   }
-  for (const run of runs) writeRun(context, run);
+  const { width, height } = fit(picture.width, picture.height);
+  const scale = picture instanceof Image ? scaleFor({ width, height }, MOST_PIXELS) : 1;
+  const context = newCanvas(width * scale, height * scale);
+  context.drawImage(picture, 0, 0, context.canvas.width, context.canvas.height);
+  return toShape(context, null);
+}
 
-  const { data } = readPixels(context);
-  const [across = 0, down = 0] = size ?? [];
-  return [
-    canvas.width,
-    await toBase64(data),
-    across && down ? [left / across, top / down, width / across, height / down] : null,
-    figures.length > 0 || runs.some(({ colors }) => colors.length),
-  ];
+/** Only words and pictures are formed. Boxes stay painted as they are. @type {NonNullable<Request["edit"]>} */
+function keepInk({ style }, original) {
+  if (!(original instanceof HTMLElement)) return;
+  if (!getComputedStyle(original).backgroundClip.includes("text")) style.background = "none";
+  Object.assign(style, { borderColor: "transparent", outline: "none", boxShadow: "none" });
+  Object.assign(style, { textShadow: "none", opacity: "1" });
+  if (!hasInk(original)) style.webkitTextFillColor = "gray";
 }
 
 /**
- * @param {Uint8ClampedArray<ArrayBuffer>} bytes
- * @returns {Promise<string>}
+ * Other words in an element's place. Where its box only fits its own, they reach beyond that.
+ * @type {(copy: HTMLElement, element: Element, words: string) => void}
  */
-function toBase64(bytes) {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1]);
-    reader.readAsDataURL(new Blob([bytes]));
-  });
+function reword(copy, element, words) {
+  const { display, textAlign } = getComputedStyle(element);
+  const line = Object.assign(document.createElement("span"), { textContent: words });
+  copy.replaceChildren(line);
+  if (!display.startsWith("inline")) return;
+  const justifyContent = display !== "inline" && textAlign === "center" ? "center" : "start";
+  Object.assign(copy.style, { display: "flex", alignItems: "center", justifyContent });
+  line.style.cssText = "flex: none; white-space: nowrap; background: inherit";
+}
+
+/** The part of a picture that is not blank, in its pixels. @param {CanvasRenderingContext2D} context */
+function inkOf(context) {
+  const { data, width, height } = readPixels(context);
+  let [left, top, right, bottom] = [width, height, 0, 0];
+  for (let y = 0, at = 3; y < height; y++) {
+    for (let x = 0; x < width; x++, at += 4) {
+      if (data[at] < 8) continue;
+      left = Math.min(left, x);
+      right = Math.max(right, x);
+      top = Math.min(top, y);
+      bottom = y;
+    }
+  }
+  return right < left ? null : new DOMRect(left - 3, top - 3, right - left + 7, bottom - top + 7);
+}
+
+/**
+ * An element's words and pictures, as the browser paints them.
+ * @param {Element} element
+ * @param {Contents} contents
+ * @param {boolean} isBody it is formed where it stands, and not fitted into another element
+ * @param {string} [words] in place of its own
+ * @returns {Promise<Shape | null>}
+ */
+export async function painted(element, contents, isBody, words) {
+  const box = boxOf(element);
+  const { pictures } = contents;
+  const texts = isBody && hidesDots(element) ? [] : contents.texts;
+  const boxes = pictures.map(boxOf).filter(({ width }) => width > 0);
+  const hasWords = texts.length > 0 || words !== undefined;
+  // A lone picture that is small for its body is enlarged to fill it.
+  const fills = boxes.some(({ width, height }) => width > box.width / 2 || height > box.height / 2);
+  if (!hasWords && !(isBody && fills)) return pictures.length ? fitted(pictures[0]) : null;
+
+  // Italics and accents reach beyond the box.
+  const em = parseFloat(getComputedStyle(element).fontSize);
+  const [wider, higher] =
+    words === undefined ? [em / 2, em / 2] : [(em * words.length) / 2, 2 * em];
+  const all = around([box, ...boxes, ...texts.map(([node]) => boxOf(node))]);
+  const area = hasWords
+    ? new DOMRect(all.x - wider, all.y - higher, all.width + 2 * wider, all.height + 2 * higher)
+    : around(boxes);
+  const scale = scaleFor(area, hasWords ? MOST_PIXELS_UNCUT : MOST_PIXELS);
+  const whole = newCanvas(area.width * scale, area.height * scale);
+  let lacksLetters = false;
+  /** @type {Request} */
+  const request = {
+    area,
+    scale,
+    isAlone: words !== undefined,
+    edit(copy, original) {
+      keepInk(copy, original);
+      if (original === element && words !== undefined) reword(copy, element, words);
+    },
+    withoutFonts(copy) {
+      lacksLetters = words === undefined;
+      const holders = lacksLetters ? copy.querySelectorAll("*") : [];
+      for (const { style, localName } of /** @type {Iterable<HTMLElement>} */ (holders)) {
+        if (/^(text|tspan)$/.test(localName)) style.visibility = "hidden";
+        else if (style)
+          Object.assign(style, { webkitTextFillColor: "transparent", background: "none" });
+      }
+    },
+  };
+  try {
+    whole.drawImage(await takePicture(element, request), 0, 0);
+  } catch (error) {
+    if (words !== undefined || boxes.length > Number(element instanceof Image)) throw error;
+    if (element instanceof HTMLImageElement) return fitted(element);
+    lacksLetters = true;
+  }
+  if (lacksLetters) {
+    // The page may have scrolled meanwhile.
+    const now = boxOf(element);
+    whole.setTransform(scale, 0, 0, scale, 0, 0);
+    whole.translate(box.x - now.x - area.x, box.y - now.y - area.y);
+    for (const [node, parent] of texts) writeWords(whole, node, parent);
+    for (const parent of pictures.flatMap((each) => [...each.querySelectorAll("text, tspan")])) {
+      for (const node of parent.childNodes)
+        if (node instanceof Text) writeWords(whole, node, parent);
+    }
+  }
+  if (!hasWords) return toShape(whole, sharesOf(area, box));
+
+  const ink = inkOf(whole);
+  if (!ink) return null;
+  const shrink = Math.min(scaleFor(ink, MOST_PIXELS), 1);
+  const cut = newCanvas(ink.width * shrink, ink.height * shrink);
+  const { width, height } = cut.canvas;
+  cut.drawImage(whole.canvas, ink.x, ink.y, ink.width, ink.height, 0, 0, width, height);
+  const [x, y] = [area.x + ink.x / scale, area.y + ink.y / scale];
+  const within = sharesOf(new DOMRect(x, y, ink.width / scale, ink.height / scale), box);
+  const inks = words === undefined ? texts.map(([, parent]) => parent) : [element];
+  return toShape(cut, isBody ? within : null, boxes.length > 0 || inks.some(hasInk));
 }

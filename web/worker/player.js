@@ -29,8 +29,9 @@ const MOVEMENTS = [
   "scrolled",
   "scrolling",
   "motion",
+  "groups",
 ];
-const PAINTING_CALLS = ["step", "set"];
+const PAINTING_CALLS = ["step", "set", "group", "ungroup"];
 
 export class Player {
   canvases = new Canvases();

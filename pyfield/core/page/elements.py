@@ -90,11 +90,16 @@ class Elements:
     def take_events(self) -> list[tuple[int, str, object]]:
         return [(self._ids.get(e.body, 0), e.name, e.detail) for e in self._field.take_events()]
 
-    def take_needs(self) -> list[tuple[int, float, str | bool]]:
+    def take_needs(self) -> list[tuple[int, float, str | bool, bool]]:
         bodies = [(number, element.body) for number, element in self._edited.items()]
         self._edited = {}
         return [
-            (id, min(body.reach, _FARTHEST_REACH), "shape" in body.needs and body.settings.target)
+            (
+                id,
+                min(body.reach, _FARTHEST_REACH),
+                "shape" in body.needs and body.settings.target,
+                "path" in body.needs,
+            )
             for id, body in bodies
         ]
 

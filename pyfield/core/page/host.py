@@ -80,6 +80,8 @@ class Host:
         bodies = field.world.planner.haloed if is_scrolling else []
         haloes = [(body.box, body.box["x"], body.box["y"]) for body in bodies]
         self.elements.receive(update)
+        for name, rect, given in update.get("groups", ()):
+            field.groups.move(name, rect, given)
         if "shapes" in update or "order" in update or "markup" in update:
             self._pictures = [one for one in self.elements.by_id.values() if one.body.has_picture]
         if not update.get("keeps"):
@@ -90,7 +92,10 @@ class Host:
         if "scrolled" in update:
             self._scroll(update["scrolled"][0], update["scrolled"][1], haloes)
         for x, y in update.get("clicks", ()):
-            field.thrower.burst(x, y, {})
+            if field.values["click"] == "push":
+                field.thrower.push(x, y)
+            else:
+                field.thrower.burst(x, y, {})
         if update.get("motion") is not None:
             self.receive_motion(update["motion"])
 
@@ -202,6 +207,13 @@ class Host:
             field.thrower.burst(args[0], args[1], args[2])
         elif method == "confetti":
             field.thrower.confetti(args[0], len(field.values["shape"] or ()))
+        elif method == "group":
+            field.groups.edit(args[0], args[1], args[2], args[3])
+            field.groups.move(args[0], args[4], args[5])
+        elif method == "ungroup":
+            field.groups.close(args[0])
+        elif method == "pick":
+            return field.groups.pick(args[0], args[1], args[2])
         elif method == "clearBursts":
             field.thrower.clear()
         elif method == "snapshot":
@@ -215,6 +227,7 @@ class Host:
 
     def step(self, job: Mapping[str, Any], between: Callable[[], None]) -> dict[str, float]:
         """`between` is called after the steps whose strokes the picture needs, bar the last."""
+        self.field.groups.settle()
         steps, budget = job.get("steps", 0), job.get("budgetMs")
         if job.get("method") == "step":
             steps = read_whole(job["args"][0])
@@ -277,7 +290,11 @@ class Host:
             "settings": {**settings, "pointer": self._pointer is not None or is_read},
             "shapes": field.artist.shapes,
             "feedback": elements.feedback(),
-            "report": {"needs": elements.take_needs(), "events": elements.take_events()},
+            "report": {
+                "needs": elements.take_needs(),
+                "events": elements.take_events(),
+                "groups": field.groups.news(),
+            },
         }
 
     def markup(self, with_motions: bool) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import { pageReady } from "../dom/loading.js";
 import { createConfetti } from "./confetti.js";
+import { createEffects } from "./effects.js";
 import { Notices } from "./notices.js";
 
 /**
@@ -77,6 +78,7 @@ export function createApi(setup) {
       },
       async (canvas) => (await site)?.clearConfetti(canvas),
     ),
+    ...createEffects(async () => (await request()).effects()),
     on: (kind, listener) => notices.on(kind, listener),
     restart: async () => (await request()).restart(),
   };

@@ -49,6 +49,7 @@ export function createHandle(field, destroy) {
     step: (steps = 1) => field.call("step", [steps]),
     set: (options) => field.set(options),
     burst,
+    add: async (dots) => (await field.effects()).add({ ...dots }),
     confetti: (options) => field.confetti.throw(copyOptions(options)),
     stats: () => field.call("stats", [], { measure: false }),
     async snapshot() {

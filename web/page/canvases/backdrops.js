@@ -53,7 +53,8 @@ export class Backdrops {
     let owed = thorough ? LEAST_PER_CALL : 0;
     for (const body of this.#due) {
       this.#due.delete(body);
-      this.#found.set(body, findBackdrops(body, container));
+      // Words that are formed stand on the body's own background, however small that is.
+      this.#found.set(body, findBackdrops(body, container, bodies.hasShape(body) ? 0 : undefined));
       if (--owed <= 0 && performance.now() > deadline) break;
     }
     if (!look && !scrolling && (!changed || this.#due.size)) return;

@@ -12,7 +12,7 @@ import { blocksUnder } from "./placing.js";
 /**
  * @import { Placement, Rect, Settings } from "../protocol.js"
  * @import { FieldState, Frame, Send } from "../ports.js"
- * @typedef {Pick<import("../observe/bodies.js").Bodies, "acting" | "acts" | "isFar">} Bodies
+ * @typedef {Pick<import("../observe/bodies.js").Bodies, "acting" | "acts" | "isFar" | "hasShape">} Bodies
  *
  * @typedef {object} Effort how much of the page to read
  * @property {boolean} look read styles too
@@ -35,6 +35,8 @@ export class Canvases {
   backdrops = new Backdrops();
   /** @type {{ zIndex?: number } | undefined} set while confetti is in the air */
   confetti;
+  /** How many effects need the canvas in front. */
+  flights = 0;
   /** @type {Settings["painter"] | undefined} set once the worker has had a main canvas */
   #prefer;
   /** @type {WeakMap<HTMLCanvasElement, number>} the canvases that the worker has */
@@ -98,7 +100,8 @@ export class Canvases {
   followBursts() {
     const { settings, activity, container } = this.#state;
     const isInFront = settings.layer !== "behind" || this.confetti;
-    if (activity.bursting && isInFront && !(container instanceof HTMLCanvasElement)) {
+    const isWanted = this.flights > 0 || (activity.bursting && isInFront);
+    if (isWanted && !(container instanceof HTMLCanvasElement)) {
       clearTimeout(this.#lingering);
       this.#lingering = 0;
       this.#bursts ??= new BurstCanvas();

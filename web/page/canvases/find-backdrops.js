@@ -126,7 +126,7 @@ function findCover(host, content, contentLevel, box, isRoot) {
 }
 
 /** @param {Element} element @returns {element is HTMLElement} */
-function canHost(element) {
+export function canHost(element) {
   if (!(element instanceof HTMLElement) || element.isContentEditable) return false;
   if (element.matches(`${NO_HOSTS}, ${PICTURES}, textarea, input`)) return false;
   return Math.min(element.clientWidth, element.clientHeight) >= LEAST_SIDE;

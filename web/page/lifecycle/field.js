@@ -51,6 +51,10 @@ export class Field {
   #queue;
   /** @type {Promise<void> | undefined} */
   #atlas;
+  /** @type {Promise<import("../../effects/index.js").Effects> | undefined} */
+  #effects;
+  /** @type {import("../../effects/groups.js").Groups | undefined} */
+  #groups;
   #unseenTimer = 0;
   #host;
   #shapes;
@@ -166,6 +170,17 @@ export class Field {
     });
   }
 
+  /** Their code is fetched when a page first uses one. */
+  effects() {
+    const { warn, loop } = this.#host;
+    this.#effects ??= import("../../effects/index.js").then(({ Effects }) => {
+      const effects = new Effects(this, { warn, wake: loop.wake });
+      this.#groups = effects.groups;
+      return effects;
+    });
+    return this.#effects;
+  }
+
   /** Wait until the field is open, through any restarts on the way. */
   async whenOpen() {
     for (let awaited; awaited !== this.#opened; ) {
@@ -185,6 +200,7 @@ export class Field {
     this.#pace.interrupt();
     this.activity = { bursting: false, resting: false };
     this.confetti.end();
+    this.#groups?.reset();
     this.#hold.release();
     this.canvases.remove();
     this.bodies.feedback.clearAll();
@@ -265,6 +281,10 @@ export class Field {
     if (!pace.isDue(now)) return void loop.wake();
     if (!this.wantsFrames && !pace.isCoasting) this.updates.lookSoon();
     const update = this.updates.moving(now);
+    if (this.#groups?.isPlaying) {
+      pace.interrupt();
+      return { ...update, groups: this.#groups.outgoing(main.measure()) };
+    }
     // The page watches for Python of the author's that hangs, and it places moving elements.
     const isPlain = !runtime.sharesPython && !this.motion.elements.length;
     if (pace.absorbs(update, isPlain, this.bodies.count > 0)) return undefined;
@@ -288,6 +308,7 @@ export class Field {
       const element = bodies.elementOf(id) ?? this.chapters.elementOf(id);
       warn(withPrefix(message), element ?? this.options.element);
     }
+    if (report.groups) this.#groups?.incoming(report.groups);
     if (report.needs) bodies.supply(report.needs);
     if (report.feedback || report.motion) {
       watcher.quietly(() => {
@@ -400,7 +421,7 @@ export class Field {
       if (!this.isLive || this.isForConfetti) return;
       const { main, backdrops } = this.canvases;
       const showsElsewhere = this.bodies.count > 0 || backdrops.canvases.size > 0;
-      const hasEffects = this.hasEffects || this.confetti.hasFlown;
+      const hasEffects = this.hasEffects || this.confetti.hasFlown || this.#groups !== undefined;
       const cause = whyUnseen(this, main, showsElsewhere, hasEffects);
       if (cause) this.#host.warn(cause, this.container);
     }, UNSEEN_CHECK_DELAY_MS);

@@ -39,6 +39,8 @@ export class Site {
   #mounting = new WeakMap();
   /** @type {Field | undefined} */
   #firstPageField;
+  /** @type {Promise<import("../../effects/marked.js").Marked> | undefined} */
+  #marking;
   #page;
   #notices;
   #host;
@@ -71,7 +73,7 @@ export class Site {
     });
     const loop = new Loop({ runtime, fields, reconcile });
     const pause = new PauseButtons(fields, loop.wake);
-    const names = ["field", "pause", "confetti", ...BODY, ...MOTION, ...CHAPTER];
+    const names = ["field", "pause", "confetti", "assemble", ...BODY, ...MOTION, ...CHAPTER];
     const watcher = new Watcher(names.map(attribute), (change, element) => {
       for (const field of this.#fields.values()) {
         field.follow(change, element);
@@ -144,9 +146,38 @@ export class Site {
     if (canvas !== null && !(canvas instanceof HTMLElement)) {
       throw new TypeError("pyfield: confetti.create needs a <canvas> element.");
     }
+    return this.#fieldIn(canvas).confetti;
+  }
+
+  /** They are seen over the whole page, so they belong to its field. */
+  effects() {
+    return this.#fieldIn(null).effects();
+  }
+
+  /** @param {HTMLElement | null} canvas */
+  #fieldIn(canvas) {
     const field = this.#fields.get(canvas);
-    if (field) return field.confetti;
-    return Object.assign(this.#add(canvas, { count: 0 }), { isForConfetti: true }).confetti;
+    return field ?? Object.assign(this.#add(canvas, { count: 0 }), { isForConfetti: true });
+  }
+
+  /** @param {Element[]} elements */
+  #followMarked(elements) {
+    const marked = elements.filter((element) => hasAny(element, ["assemble", "spoiler"]));
+    if (!marked.length && !this.#marking) return;
+    /** @param {Element} element */
+    const isDrawn = (element) => {
+      const field = this.#fields.get(this.#ownerOf(element));
+      return Boolean(field?.isMoving && !field.isForConfetti);
+    };
+    const effects = () => this.effects();
+    this.#marking ??= import("../../effects/marked.js").then(
+      ({ Marked }) =>
+        new Marked({ effects, isDrawn, prefix: attribute(""), warn: this.#host.warn }),
+    );
+    this.#marking.then(
+      (marking) => marking.setElements(marked),
+      () => {},
+    );
   }
 
   /** @param {HTMLElement | null} canvas */
@@ -177,6 +208,7 @@ export class Site {
     const hasConfetti = elements.some((element) => hasAny(element, ["confetti"]));
     // Made and fetched now, they are ready for the first click.
     if (hasConfetti && this.confettiIn(null)) loadConfetti().catch(() => {});
+    this.#followMarked(elements);
     this.#host.pause.setElements(elements.filter(isPauseButton));
 
     /** @type {Map<Element | null, Element[]>} */

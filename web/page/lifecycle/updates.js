@@ -169,6 +169,7 @@ export class Updates {
       this.#put(update, "background", backgroundBehind(container, settings.layer));
     } else {
       canvases.main.follow();
+      if (options.hasVariables) update.options = options.takeChanges();
     }
     const frame = canvases.main.measure(held);
     if (frame.width && frame.height) {

@@ -73,6 +73,11 @@ export class Bodies {
     return this.#bodies.get(element)?.acts ?? false;
   }
 
+  /** @param {Element} element */
+  hasShape(element) {
+    return this.#port.shapes.has(this.#bodies.get(element)?.id ?? 0);
+  }
+
   /** @param {Element[]} elements in document order */
   setElements(elements) {
     const before = this.#bodies;
@@ -112,14 +117,14 @@ export class Bodies {
 
   /** @param {NonNullable<Report["needs"]>} needs */
   supply(needs) {
-    for (const [id, reach, shape] of needs) {
+    for (const [id, reach, shape, isPath] of needs) {
       const body = this.#byId.get(id);
       if (!body) continue;
       const { element } = body;
       body.acts = reach > 0;
       this.#nearness.watch(element, reach);
       if (shape === false) this.#port.shapes.remove(id);
-      else this.#port.shapes.add(id, element);
+      else this.#port.shapes.add(id, element, isPath);
     }
   }
 
@@ -164,6 +169,7 @@ export class Bodies {
       this.#unstyled.delete(body);
       if (performance.now() > deadline) break;
     }
+    for (const body of this.#placed) if (body.hasVariables) this.#edited.add(body);
     this.readMarkup(update);
 
     const { near, assumed } = this.#nearness;

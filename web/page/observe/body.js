@@ -1,8 +1,8 @@
 // One element that is a body: reads it, and adds to an update only what the worker does not know.
 
 import { round, toFieldRect } from "../dom/geometry.js";
-import { hasThemedColor, resolvedAttributes, toRgba, toText } from "./colors.js";
-import { attribute } from "./markup.js";
+import { hasThemedColor, hasVariables, resolvedAttributes, toRgba, toText } from "./colors.js";
+import { attribute, dataAttributes } from "./markup.js";
 import { namesForces } from "./roles.js";
 import { findOrigin } from "./words.js";
 
@@ -29,6 +29,8 @@ export class Body {
   inline = false;
   /** Whether a colour attribute depends on the page's styles. */
   themed = false;
+  /** Whether a number comes from a CSS variable, which may change in any frame. */
+  hasVariables = false;
   pairName = "";
   /** Whether it has a force, as far as is known. Other libraries have a data-body of their own. */
   acts = true;
@@ -57,6 +59,7 @@ export class Body {
     const markup = JSON.stringify([attributes, interactive]);
     this.touchable = interactive || "hot" in attributes;
     this.themed = hasThemedColor(this.element);
+    this.hasVariables = hasVariables(dataAttributes(this.element));
     this.pairName = attributes.pair?.trim() ?? "";
     if (this.#sent.markup === markup) return;
     this.acts &&= namesForces(this.element);

@@ -133,11 +133,19 @@ function resolveColors(value, element) {
 /** @param {string} name an option's, or a body's or a burst's such as `burst-color` */
 const isColor = (name) => /colou?rs?$/i.test(name) || colorOptions.includes(asAttribute(name));
 
+/** @param {unknown} value @returns {value is string} */
+const isVariable = (value) => typeof value === "string" && /^\s*var\(/i.test(value);
+
+/** @param {import("../protocol.js").Options} options whether a number is a CSS variable's */
+export const hasVariables = (options) =>
+  Object.entries(options).some(([name, value]) => isVariable(value) && !isColor(name));
+
 /** @param {import("../protocol.js").Options} options @param {Element} element */
 export function resolveColorOptions(options, element) {
   const resolved = { ...options };
-  for (const name of Object.keys(resolved).filter(isColor)) {
-    resolved[name] = resolveColors(resolved[name], element);
+  for (const [name, value] of Object.entries(resolved)) {
+    if (isColor(name)) resolved[name] = resolveColors(value, element);
+    else if (isVariable(value)) resolved[name] = substitute(value, element).trim() || null;
   }
   return resolved;
 }
@@ -150,6 +158,7 @@ export function resolvedAttributes(element) {
   const attributes = dataAttributes(element);
   for (const [name, text] of Object.entries(attributes)) {
     if (isColor(name)) attributes[name] = [resolveColors(text, element)].flat().join(", ");
+    else if (isVariable(text)) attributes[name] = substitute(text, element).trim();
   }
   return attributes;
 }

@@ -1,7 +1,7 @@
 // A field's options, from markup and from scripts, and what the worker has been told of them.
 
 import { elementOptions } from "pyfield:build";
-import { resolveColorOptions } from "./colors.js";
+import { hasVariables, resolveColorOptions } from "./colors.js";
 import { asAttribute, attribute, dataAttributes, tagAttributes } from "./markup.js";
 import { BODY, hasAny, MOTION } from "./roles.js";
 
@@ -29,6 +29,10 @@ export class FieldOptions {
   get element() {
     const body = document.body?.hasAttribute(attribute("field")) ? document.body : null;
     return this.#container ?? body ?? this.#tag ?? null;
+  }
+
+  get hasVariables() {
+    return hasVariables(this.#markup) || hasVariables(this.#script);
   }
 
   /** Where `var(--brand)` and `currentColor` in the options are looked up. */

@@ -4,7 +4,7 @@ import { options } from "pyfield:build";
 import { ATTRIBUTES } from "../../motion/triggers.js";
 import { attribute, dataAttributes } from "./markup.js";
 
-export const BODY = ["body", "preset"];
+export const BODY = ["body", "preset", "spoiler"];
 export const MOTION = ATTRIBUTES.map((name) => name.replace("data-", ""));
 
 // JSX writes an attribute that has no value as "true".

@@ -25,8 +25,13 @@ export class Shapes {
     return this.#subjects.size;
   }
 
-  /** @type {(id: number, element: Element) => void} */
-  add(id, element) {
+  /** @param {number} id */
+  has(id) {
+    return this.#subjects.has(id);
+  }
+
+  /** @type {(id: number, element: Element, isPath: boolean) => void} */
+  add(id, element, isPath) {
     if (this.#subjects.has(id)) return;
     const { warn, wake } = this.#port;
     /** @param {import("../protocol.js").Shape} shape */
@@ -36,7 +41,8 @@ export class Shapes {
       wake();
     };
     const subject = import("../../shapes/index.js").then(
-      ({ Subject }) => new Subject(element, this.#state, { prefix: attribute(""), warn, send }),
+      ({ Subject }) =>
+        new Subject(element, this.#state, { isPath, prefix: attribute(""), warn, send }),
       (error) => warn(`words and pictures are not formed: ${error.message}`),
     );
     this.#subjects.set(id, subject);

@@ -40,6 +40,9 @@ function isRunningText(element, nodes) {
   const texts = nodes.map((node) => (node instanceof Comment ? "" : node.textContent));
   const { length } = texts.join("").replace(/\s+/g, " ").trim();
   if (!length || (length < SENTENCE_LENGTH && !element.closest(PROSE))) return false;
+  // Dimming would hide a spoiler's specks.
+  const spoiler = selectorFor(["spoiler"]);
+  if (element.closest(spoiler) || element.querySelector(spoiler)) return false;
   if (length >= PARAGRAPH_LENGTH) return true;
   const bodies = selectorFor(BODY);
   const label = element.closest(bodies)?.textContent?.trim();

@@ -85,17 +85,17 @@ export function format(number, form) {
   return number.toLocaleString("en-US", { useGrouping: form[0] === ",", [precision]: +digits });
 }
 
-export function isinstance(value, ...kinds) {
-  const own = new Map([
-    [str, isText(value)],
-    [bool, typeof value === "boolean"],
-    [int, isNumber(value) && Number.isInteger(+value)],
-    [float, typeof value === "number"],
-    [list, Array.isArray(value)],
-    [tuple, Array.isArray(value)],
-  ]);
-  return kinds.some((kind) => own.get(kind) ?? value instanceof kind);
-}
+const IS_OF_KIND = new Map([
+  [str, isText],
+  [bool, (value) => typeof value === "boolean"],
+  [int, (value) => isNumber(value) && Number.isInteger(+value)],
+  [float, (value) => typeof value === "number"],
+  [list, Array.isArray],
+  [tuple, Array.isArray],
+]);
+
+export const isinstance = (value, ...kinds) =>
+  kinds.some((kind) => IS_OF_KIND.get(kind)?.(value) ?? value instanceof kind);
 
 export function equal(a, b) {
   if (a === b || (a ?? b ?? null) === null) return true;
