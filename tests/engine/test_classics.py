@@ -96,5 +96,5 @@ def test_the_slime_gathers_on_a_trail_that_holds_what_was_laid():
     field, names = model("physarum", "slime", 300, 201, 3000)
     field.step(200)
     trail, p = field.grid(names["trail"]), field.particles
-    assert trail.sum() == pytest.approx(3000 * 0.92 / (1 - 0.92), rel=1e-4)
+    assert trail.sum() == pytest.approx(300 * 201 / 20 * 0.92 / (1 - 0.92), rel=1e-4)
     assert field.sample(names["trail"], p.x, p.y).mean() > 1.5 * trail.mean()

@@ -14,8 +14,9 @@ def stars(p, q, body):
     return pull * q.dx, pull * q.dy
 
 
-def fill(field, count=1500):
+def fill(field):
     """Each circles the mass that is inside its orbit."""
+    count = 1500
     x, y, rank = field.width / 2, field.height / 2, np.arange(1, count)
     r, turn = min(x, y) * (0.15 + 0.7 * rank / count), np.exp(2.4j * rank)
     place, pace = r * turn, 1j * turn * np.sqrt(0.08 * (8 * count + rank) / r)

@@ -22,4 +22,5 @@ def slime(p, body):
     )
     turn = np.select([ahead > np.maximum(left, right), left > right], [0, -0.5], 0.5)
     heading += turn + 0.4 * (p.random() - 0.5)
-    return Effect(velocity=(2 * np.cos(heading), 2 * np.sin(heading)), deposit={trail: 1})
+    share = body.field.width * body.field.height / body.field.count / 20
+    return Effect(velocity=(2 * np.cos(heading), 2 * np.sin(heading)), deposit={trail: share})
