@@ -96,8 +96,8 @@ def bloom(picture: Picture, size: tuple[float, float]) -> Layer:
     # Spread thin, a colour would look grey, so it is made deeper.
     cells[..., :3] *= cells[..., :3] / np.maximum(cells[..., :3].max(axis=2, keepdims=True), 1e-9)
     # Faint light counts for more than its share, and the faintest for nothing.
-    alpha = np.maximum(cells[..., 3:], 0.006)
-    shown = light.bloom * (_GAIN_OF_LIGHT if adds else _GAIN_OF_INK) * (alpha - 0.006)
+    alpha = np.maximum(cells[..., 3:], 0.012)
+    shown = light.bloom * (_GAIN_OF_LIGHT if adds else _GAIN_OF_INK) * (alpha - 0.012)
     return Layer(toned(cells * (shown / np.sqrt(alpha + 0.05) / alpha), adds), grid.box)
 
 

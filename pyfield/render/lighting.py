@@ -47,7 +47,8 @@ def lighting(source: Source) -> Results:
     adds = (blend == BLENDS.index("add")) | (
         (blend == BLENDS.index("auto")) & (is_dark < DARK_BELOW)
     )
-    bloom = np.where(_is_usual(source), np.float32(0.7), 0)
+    # Ink hardly spreads, so its bloom is not worth what it costs.
+    bloom = np.where(_is_usual(source) & adds, np.float32(0.7), 0)
     numbers = {
         "trail_steps": steps,
         "bloom_gain": np.where(number("style.bloom") < 0, bloom, number("style.bloom")),

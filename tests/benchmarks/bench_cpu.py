@@ -79,6 +79,7 @@ def pages():
     return {
         "an empty canvas": FLOOR,
         "the default page": ours(),
+        "the default page, dark": "<body style='background: #080b14'>" + ours(),
         "plain dots": ours('data-trail="0" data-bloom="0"'),
         "tsParticles, 100 dots": tsparticles(100),
         "links, 100": ours('data-render="links" data-count="100"'),
@@ -117,6 +118,7 @@ def run(browser, url):
     rows = [median_of(name, samples) for name, samples in costs.items()]
     for name, peer, most in [
         ("the default page", "tsParticles, 100 dots", 1.25),
+        ("the default page, dark", "tsParticles, 100 dots", 1.25),
         ("plain dots", "tsParticles, 100 dots", 1),
         ("links, 100", "tsParticles, 100 with links", 1),
     ]:

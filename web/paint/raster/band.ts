@@ -10,8 +10,6 @@ import {
   ONES,
   oddBytes,
   rounded,
-  SHARE_SCALE,
-  scaled,
 } from "./lanes";
 
 /** Spare pixels on every side, for the lanes that run past an edge. */
@@ -19,6 +17,9 @@ export const MARGIN: i32 = 4;
 /** As in ../shapes.js. */
 export const LEAST_ALPHA: f32 = 1.0 / 255;
 export const LEAST_FEATHER: f32 = 0.7;
+
+/** Over an alpha and rounded, it still gives less than 65,536 when multiplied by that alpha. */
+const ALMOST_256_SQUARED = memory.data<f32>([65407, 65407, 65407, 65407], 16);
 
 export let width: f32 = 0;
 export let height: f32 = 0;
@@ -67,11 +68,11 @@ export function straightenBand(): void {
 function straightened(pixels: v128): v128 {
   const alpha = i32x4.shr_u(pixels, 24);
   const divisor = f32x4.pmax(f32x4.convert_i32x4_s(alpha), constant(ONES));
-  const factor = doubled(rounded(f32x4.div(constant(SHARE_SCALE), divisor)));
+  const factor = doubled(rounded(f32x4.div(constant(ALMOST_256_SQUARED), divisor)));
   // Rounding may have left a colour above its alpha.
   const most = doubled(alpha);
-  const redBlue = scaled(i16x8.min_u(evenBytes(pixels), most), factor);
-  const green = scaled(i16x8.min_u(oddBytes(pixels), most), factor);
+  const redBlue = oddBytes(i16x8.mul(i16x8.min_u(evenBytes(pixels), most), factor));
+  const green = oddBytes(i16x8.mul(i16x8.min_u(oddBytes(pixels), most), factor));
   return joined(redBlue, i16x8.shuffle(green, most, 0, 9, 2, 11, 4, 13, 6, 15));
 }
 

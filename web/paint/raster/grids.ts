@@ -152,7 +152,7 @@ function toward(from: v128, to: v128, share: v128): v128 {
 export function showBloom(grid: usize, count: i32, image: usize, gain: f32, adds: bool): void {
   for (let at = image; at < image + 4 * count; at += 4, grid += 16) {
     const alpha = load<f32>(grid, 12);
-    const shown = (gain * (alpha - 0.006)) / sqrt(alpha + 0.05);
+    const shown = (gain * (alpha - 0.012)) / sqrt(alpha + 0.05);
     if (!(shown > 0.002)) {
       store<i32>(at, 0);
       continue;

@@ -51,9 +51,15 @@ export function stretch(
       const oddStep = partOf(oddRise, each);
       let even = i16x8.add(fixed(evenBytes(above)), i16x8.mul(evenRise, first));
       let odd = i16x8.add(fixed(oddBytes(above)), i16x8.mul(oddRise, first));
-      for (let pixel = corner + at, last = pixel + length; pixel < last; pixel += rowBytes) {
-        if (isClear) v128.store(pixel, highBytes(even, odd));
-        else v128.store(pixel, laid(v128.load(pixel), oddBytes(even), oddBytes(odd), adds));
+      let pixel = corner + at;
+      const last = pixel + length;
+      for (; isClear && pixel < last; pixel += rowBytes) {
+        v128.store(pixel, highBytes(even, odd));
+        even = i16x8.add(even, evenStep);
+        odd = i16x8.add(odd, oddStep);
+      }
+      for (; pixel < last; pixel += rowBytes) {
+        v128.store(pixel, laid(v128.load(pixel), oddBytes(even), oddBytes(odd), adds));
         even = i16x8.add(even, evenStep);
         odd = i16x8.add(odd, oddStep);
       }

@@ -9,7 +9,6 @@ const STEPS = memory.data<f32>([0, 1, 2, 3], 16);
 export const ONES = memory.data<f32>([1, 1, 1, 1], 16);
 export const FOURS = memory.data<f32>([4, 4, 4, 4], 16);
 const WHOLE = memory.data<f32>([256, 256, 256, 256], 16);
-export const SHARE_SCALE = memory.data<f32>([65280, 65280, 65280, 65280], 16);
 export const BYTE_0 = memory.data<i32>([0xff, 0xff, 0xff, 0xff], 16);
 const BYTES_0_2 = memory.data<i32>([0xff00ff, 0xff00ff, 0xff00ff, 0xff00ff], 16);
 export const HALVES = memory.data<i32>([0x800080, 0x800080, 0x800080, 0x800080], 16);

@@ -6,8 +6,8 @@ import { all, doubled, integer, joined, least, lightAt, most } from "./lanes";
 /** As in ../shapes.js. */
 export const MOST_LIGHT: f32 = 3;
 const LINE_BYTES = 64;
-/** A line with no more than this cannot change an 8-bit pixel. */
-const DARK: i16 = 40;
+/** A line with no more than this, which is two levels of an 8-bit pixel, is let go. */
+const DARK: i16 = 100;
 /** Strokes are laid as dots at most this far apart, in device pixels. */
 const SPACING: f32 = 0.7;
 const LONGEST: f32 = 2048;
