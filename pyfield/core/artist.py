@@ -63,6 +63,11 @@ class Artist:
         fading = [shape for old in self.fading for shape in old.values["shape"] or ()]
         return [*(self._values["shape"] or ()), *self._thrower.shapes, *fading][:MAX_SHAPES]
 
+    @property
+    def looks(self) -> list[Look]:
+        """Those that the options ask for."""
+        return self._looks(self._values, False)
+
     def take(self, values: Values) -> None:
         self._values, self._palettes = values, {}
         self._write(values)
@@ -97,6 +102,8 @@ class Artist:
         marks += self._as_then(present) if self.fading else self._marks(self._values, bool(thrown))
         self.style["fade"] = 1
         marks += [mark for look in self._constant_looks() for mark in self.marks_of(look)]
+        if any(mark.kind == "density" for mark in marks):
+            self._run("ramp")
         return [mark for kind in self._program.kinds for mark in marks if mark.kind == kind]
 
     def trail_steps(self) -> int:

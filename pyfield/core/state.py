@@ -14,7 +14,7 @@ from .world import World
 
 _RUNNING = """count first_new steps created phase step beat sorted ambient target mortals thrown
 tidy sorts load fullest last_key easing shifted_x shifted_y scroll_x scroll_y
-lean_x lean_y towed_x towed_y""".split()  # noqa: SIM905
+lean_x lean_y towed_x towed_y quiet""".split()  # noqa: SIM905
 
 
 def state_of(world: World) -> dict[str, Any]:

@@ -31,8 +31,10 @@ from ..markup.params import Param
 from ..render.passes import LOOK_JOBS
 
 CORE = "kernels"
-# What few pages use is in further files: forces by their module, and looks and jobs by name.
+# What the simplest page does without is in further files. Forces go by their name or their module.
 _PARTS = {
+    "common": """stream jet tether viscosity barriers sparks sink flows impulse weather fireworks
+        shapes blurred_dots links heatmap metaballs ramp bounce none""",
     "words": "morph picture_dots",
     "effects": "effects accents own_marks own_shapes tails grab_lines",
     "crowds": "swarms hunt collide cloth",
@@ -101,10 +103,10 @@ class Precompiler:
         """A body needs its numbers at once. With mass, no kernel of the stock files will do."""
         if "derive" in job or self._general.has_mass or (owner and owner not in self._stock):
             return CORE
-        name = job.rpartition(" ")[2] if not owner else owner.name
+        own = {job.rpartition(" ")[2] if not owner else owner.name}
         if isinstance(owner, Declaration):
-            name = owner.law.__module__.rpartition(".")[2]
-        return next((part for part, names in _PARTS.items() if name in names.split()), CORE)
+            own.add(owner.law.__module__.rpartition(".")[2])
+        return next((part for part, names in _PARTS.items() if own & {*names.split()}), CORE)
 
     def _jobs_of(self, owner: Any) -> _Jobs:
         general, jobs = self._general, list(LOOK_JOBS if owner else FIELD_JOBS)

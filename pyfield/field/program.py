@@ -31,7 +31,7 @@ _JOBS: dict[str, Sequence[Pass]] = {
     "ambience": AMBIENCE,
     "shield": [passes.OPEN_SHIELD],
     "unmodified": [passes.UNMODIFIED],
-    "tick": (pictures.FOLLOW_POINTER, *population.EVERY_STEP),
+    "tick": (pictures.FOLLOW_POINTER, pictures.FOLLOW_HALOES, *population.EVERY_STEP),
     "aim": [once(population.aim)],
     "fit": population.FIT,
     "reseed": population.RESEED,

@@ -28,7 +28,7 @@ def _strand(p: ParticleView, body: BodyView, x: Value) -> Value:
     reach=lambda values: 40,
     formula="each runs right at about S px a step, on the thread of a waving band that z picks",
     use="A band of silk across a hero or a footer.",
-    options={"trail": "4", "size": "0.5 0.8", "opacity": "0.1 0.5", "count-factor": "3"},
+    options={"trail": "4", "size": "0.5 0.8", "opacity": "0.2 0.8", "count-factor": "3"},
     state={"on_ribbon": 0},
 )
 def ribbon(p: ParticleView, body: BodyView) -> Effect:
@@ -57,7 +57,7 @@ def unweave(p: ParticleView, body: BodyView) -> Effect:
     params={"strength": 1, "range": 0},
     formula="z += 0.006·S; each flies out from the centre as if it were at a distance of 1.25 − z",
     use="A flight through stars, toward the element.",
-    options={"trail": "0.5", "depth": "0.45", "max-speed": "60"},
+    options={"trail": "0.5", "depth": "0.45", "max-speed": "60", "size": "0.8 1.6"},
 )
 def rush(p: ParticleView, body: BodyView) -> Effect:
     """Brings particles toward the viewer, so that they stream out from the element."""

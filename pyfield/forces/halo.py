@@ -63,7 +63,7 @@ def _orbit(p: ParticleView, body: BodyView) -> _Orbit:
     # Most keep close in, and a few stray far out.
     own = noise(p.seed, 11.0)
     out = 0.14 * np.sqrt(own) + own * (0.25 + 0.61 * np.square(own * own))
-    offset = out * depth * (0.7 if body.engaged else 1)
+    offset = out * depth
     # Each is turned a little more than the one inside it, so that they crowd into soft arms.
     sway = 0.5 * wave(body.field.step * (1 / 1500) + 0.6 * out) + 0.5 * noise(p.seed, 12.0) - 0.25
     tilt = sway * offset / np.maximum(across, down)
@@ -81,7 +81,7 @@ def _is_member(p: ParticleView, body: BodyView) -> Value:
 
 @unlisted_force(
     params={"spin": Param(0, about="the strength of `swirl`, times its spin")},
-    engaged=Engaged(strength=3),
+    engaged=Engaged(range=0.7, strength=3),
     boxed=True,
     reach=lambda values: 1.3 * values["range"] + _WIDEST_GAP + 60,
     state={"orbits": 0},
@@ -101,7 +101,7 @@ def halo(p: ParticleView, body: BodyView) -> Effect:
     out_x, out_y = u * cos - v * sin, u * sin + v * cos
 
     beyond = (level - 1) * level / slope
-    outward = np.clip(-_RETURN * beyond, -1, 3)
+    outward = np.clip(-_RETURN * beyond, -0.45, 3)
     speed = speed / np.maximum(level, 1)
     want_x, want_y = outward * out_x - speed * out_y, outward * out_y + speed * out_x
     # What it takes to stay on a curve, and to keep its speed, is given in full.
@@ -129,13 +129,19 @@ def halo(p: ParticleView, body: BodyView) -> Effect:
         where=(joins | on_words) & ~p.held,
         position=(at_x, at_y),
         push=(hold * push_x, hold * push_y),
-        heat=0.9 * np.square(inner_y / down) if body.engaged else None,
         # Part of the ring may lie outside the field.
         state={
             "orbits": np.where(joins, body.key, p.orbits),
             "unbounded": joins | (p.unbounded > 0),
         },
     )
+
+
+@halo.stage("after")
+def glow(p: ParticleView, body: BodyView) -> Effect:
+    if not body.engaged:
+        return Effect()
+    return Effect(where=_is_member(p, body), heat=0.9 * np.square(1 - noise(p.seed, 11.0)))
 
 
 @halo.stage("start", "once")

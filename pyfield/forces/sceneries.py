@@ -240,7 +240,6 @@ SCENERIES = {
         "Wisps that rise, curl and thin out.",
         {
             "count-factor": "0",
-            "formation": "none",
             "color": "#3f56a8 #6050b0",
             "dark-color": "#b8c8f0 #cfc8f5",
             "size": "0.9",

@@ -17,8 +17,6 @@ from .style import RGB, hue, ramp, warmed
 COLOR_BY = ("none", "speed", "heat", "species", "z")
 _FADE_STEPS = 40
 _FAST = 4.0
-# The share of its light that a still particle has.
-_STILL, _BESIDE_A_HALO = np.float32(0.7), np.float32(0.3)
 
 
 def fraction(value: Value) -> Value:
@@ -36,7 +34,8 @@ def appearance(source: Source, has: tuple[str, ...]) -> Results:
     z, back = column("z"), number("style.blend") - 1
     dx, dy = column("x") - column("last_x"), column("y") - column("last_y")
     x, y, speed = column("x") + dx * back, column("y") + dy * back, np.sqrt(dx * dx + dy * dy)
-    warmth = np.minimum(np.maximum(1.25 * column("heat"), speed * 0.16 - 0.12), 1)
+    heat = column("heat")
+    warmth = np.minimum(np.maximum(1.25 * heat, speed * 0.16 - 0.12), 1)
     life = np.minimum(now - column("appeared"), column("expires") - now)
     presence = np.clip(life * (1 / _FADE_STEPS), 0, 1)
 
@@ -48,6 +47,7 @@ def appearance(source: Source, has: tuple[str, ...]) -> Results:
         orbit = np.where(held, np.sqrt(seed) * core, 0)
         x, y = x + orbit * wave(turns + 0.25), y + orbit * wave(turns)
         presence, warmth = np.where(held, 1, presence), np.where(held, 1 - 0.6 * seed, warmth)
+        heat = np.where(held, 0.9 * warmth, heat)
     shown = np.where(
         column("origin") == THROWN, number("style.shows_thrown"), number("style.shows_ambient")
     )
@@ -69,16 +69,19 @@ def appearance(source: Source, has: tuple[str, ...]) -> Results:
     usual = usual * np.where(ambient, number("style.ink") * crowding**-0.12, 1)
     radius = size * np.where(number("field.size_given") > 0, 1, scale)
 
-    # Among trails most particles are faint, and those that hardly move are fainter still.
+    # As it speeds up among trails, a dot becomes the head of a hairline, and most are faint.
     is_hairline, near = (number("style.hairlines") > 0) & ambient, np.square(0.5 + 0.5 * z)
-    least = np.where(number("field.haloes") > 0, _BESIDE_A_HALO, _STILL)
-    vigour = np.clip(np.maximum(speed - 0.35, 3 * column("heat")), least, 1)
-    light = (0.3 + 0.9 * near) * vigour * np.minimum(crowding**-0.45, 1.2)
+    pace = np.clip(np.maximum(speed - 0.35, 3 * heat), 0, 1)
+    light = (0.3 + 0.9 * near) * np.minimum(crowding**-0.45, 1.2)
     light = light * (1.25 - 0.25 * number("style.adds"))
-    usual = np.where(is_hairline, light, usual)
     # In ink a head is no wider than its tail. A size that a law has raised still shows.
     head = (0.75 + near * (0.15 + 0.3 * number("style.adds"))) * np.maximum(size / SIZES[1], 1)
-    radius = np.where(is_hairline, head, radius)
+    # Beside a halo, the rest of the page is quiet.
+    loud = 1 - number("field.quiet")
+    still = 0.3 * light + loud * (0.2 + 0.25 * near) * usual
+    dot = head + loud * np.maximum(0.7 * radius - head, 0)
+    usual = np.where(is_hairline, still + pace * (light - still), usual)
+    radius = np.where(is_hairline, dot + pace * (head - dot), radius)
 
     low, high = number("style.opacity_low"), number("style.opacity_high")
     alpha = np.where(
@@ -102,13 +105,13 @@ def appearance(source: Source, has: tuple[str, ...]) -> Results:
             "_drawn_x": x,
             "_drawn_y": y,
             "_drawn_radius": radius * nearness * nearness,
-            "_drawn_color": pack(*_color(source, has, speed, warmth)),
+            "_drawn_color": pack(*_color(source, has, speed, heat, warmth)),
             "_drawn_alpha": np.minimum(alpha, 1) * presence * (1 + 0.6 * depth * np.minimum(z, 0)),
         }
     )
 
 
-def _color(source: Source, has: tuple[str, ...], speed: Value, warmth: Value) -> RGB:
+def _color(source: Source, has: tuple[str, ...], speed: Value, heat: Value, warmth: Value) -> RGB:
     column, number = source.column, source.number
     cools, by = number("style.cools"), number("style.color_by")
     own = fraction(column("seed") * 97)
@@ -125,8 +128,12 @@ def _color(source: Source, has: tuple[str, ...], speed: Value, warmth: Value) ->
         has_hue = has_hue & ~by_species & (number("style.has_species") == 0)
     channels = warmed(source, unpack(color), warmth)
     # Speed takes it as far as pink, and only heat beyond.
-    level = np.maximum(np.minimum(0.235 * speed - 0.1, 0.76), 1.1 * column("heat"))
-    channels = _choose(has_hue, hue(source, level * number("style.warmth") + 0.1 * own), channels)
+    level = np.maximum(np.minimum(0.235 * speed - 0.1, 0.76), 1.1 * heat)
+    channels = _choose(
+        has_hue,
+        hue(source, level * number("style.warmth") + own * (0.3 - 0.2 * np.minimum(speed, 1))),
+        channels,
+    )
     if "mapped" in has:
         level, is_mapped = _level(source, speed)
         on_map = ramp(source, level)

@@ -49,7 +49,9 @@ class _Grid:
         stops = np.minimum(np.ceil(length / self.side / 2), 16)
         i = np.repeat(np.arange(len(stops)), stops.astype(np.intp))
         along = (np.arange(len(i)) - (np.cumsum(stops) - stops)[i] + 0.5) / stops[i]
-        area = np.minimum(alpha[i], 1) * own[i] * stretch * width[i] / stops[i]
+        # A lone, fast particle would otherwise be a blot.
+        lit = np.maximum(np.minimum(own * stretch, 12 * self.side), own)
+        area = np.minimum(alpha[i], 1) * lit[i] * width[i] / stops[i]
         self.add(x1[i] + dx[i] * along, y1[i] + dy[i] * along, light_of(color[i], adds), area)
 
 

@@ -58,12 +58,18 @@ def lighting(source: Source) -> Results:
     }
     for axis in "xy":
         numbers[f"shifted_{axis}"] = number(f"field.shifted_{axis}") + number(f"field.towed_{axis}")
-    for stop in range(RAMP_STOPS):
-        numbers[f"ramp{stop}"] = pack(*ramp(source, np.float32(stop / (RAMP_STOPS - 1))))
     # Without parallax, nothing would ease these back.
     leaning = (f"field.{name}_{axis}" for name in ("lean", "leaning") for axis in "xy")
     kept = {name: number(name) * (number("field.parallax") > 0) for name in leaning}
     return Results(numbers={f"style.{name}": value for name, value in numbers.items()} | kept)
+
+
+def sample_ramp(source: Source) -> Results:
+    """For the painter of a map of density."""
+    levels = np.linspace(0, 1, RAMP_STOPS, dtype=np.float32)
+    return Results(
+        numbers={f"style.ramp{i}": pack(*ramp(source, at)) for i, at in enumerate(levels)}
+    )
 
 
 def follow_pointer(source: Source) -> Results:
@@ -77,3 +83,10 @@ def follow_pointer(source: Source) -> Results:
         move = np.where(abs(goal - now) > 0.01, _EASING * (goal - now), goal - now)
         numbers |= {f"field.lean_{axis}": now + move, f"field.leaning_{axis}": move}
     return Results(numbers=numbers)
+
+
+def follow_haloes(source: Source) -> Results:
+    """Eases how faint the rest of the page is, as a halo comes into view or leaves."""
+    quiet, goal = source.number("field.quiet"), np.minimum(source.number("field.haloes"), 1)
+    rate = np.where(source.number("field.step") < 30, np.float32(1), np.float32(0.02))
+    return Results(numbers={"field.quiet": quiet + np.clip(goal - quiet, -rate, rate)})

@@ -55,9 +55,11 @@ def paths(p: DrawnView, style: StyleView) -> Strokes:
     """The whole of the latest step, however far into it the picture is."""
     dx, dy = p.moved[0] + style.leaning_x * p.z, p.moved[1] + style.leaning_y * p.z
     x, y = p.x + dx * (1 - style.blend), p.y + dy * (1 - style.blend)
+    # What only wanders has hardly a tail, so that open space is quiet.
+    pace = np.clip(np.sqrt(dx * dx + dy * dy) - 0.1, 0.25, 1)
     # A shape's trail is narrower than it is, as a comet's is.
     width = np.where(style.shapes > 0, 0.6, 1.3) * p.radius
-    alpha = _own_sprite(p, p.alpha) * p.trail_share * np.where(style.hairlines > 0, 1.0, 0.7)
+    alpha = _own_sprite(p, p.alpha) * p.trail_share * np.where(style.hairlines > 0, pace, 0.7)
     alpha = alpha / (1 + 4 * _blur(p, style))
     return Strokes(
         x - dx, y - dy, x, y, np.maximum(width, 1), p.color, alpha * np.minimum(width, 1)

@@ -15,7 +15,7 @@ from ..engine.population import first_size
 from ..laws.columns import AMBIENT, LEAVING
 from . import probes
 from .appearance import appearance, find_species
-from .lighting import follow_pointer, lighting
+from .lighting import follow_haloes, follow_pointer, lighting, sample_ramp
 from .looks import Look, following, link_candidates, mark_columns, marks
 from .sketch import kind_of
 from .style import palette
@@ -44,12 +44,14 @@ def _as_now(source: Source) -> Results:
 JOBS = {
     "palette": (once(palette),),
     "lighting": (once(lighting),),
+    "ramp": (once(sample_ramp),),
     "show as then": (each(_as_then),),
     "show as now": (each(_as_now),),
     "place probes": probes.PLACE,
     "read probes": probes.READ,
 }
 FOLLOW_POINTER = once(follow_pointer, phase="moved", when="field.parallax")
+FOLLOW_HALOES = once(follow_haloes, phase="moved")
 LOOK_JOBS = ("follow", "links", "marks")
 
 

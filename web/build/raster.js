@@ -26,4 +26,4 @@ const sources = readdirSync(SOURCE)
   .map((name) => readFileSync(join(SOURCE, name)));
 const compiler = readFileSync(new URL(import.meta.resolve("assemblyscript/package.json")));
 const code = await cached("raster", [...sources, ...FLAGS, compiler], compile);
-writeFileSync(process.argv[2], `export const CODE = "${code.toString("base64")}";\n`);
+writeFileSync(process.argv[2], `export const CODE = "${code.toString("hex")}";\n`);

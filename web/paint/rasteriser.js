@@ -8,7 +8,7 @@ let raster;
 /** All painters share one, since browsers allow few WebAssembly memories. */
 export function rasteriser() {
   if (!raster) {
-    const code = Uint8Array.from(atob(CODE), (character) => character.charCodeAt(0));
+    const code = Uint8Array.from(CODE.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
     raster = /** @type {any} */ (new WebAssembly.Instance(new WebAssembly.Module(code)).exports);
   }
   return raster;

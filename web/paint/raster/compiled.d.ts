@@ -1,4 +1,4 @@
-/** The WebAssembly module, in base 64. The build writes compiled.js. */
+/** The WebAssembly module, in hexadecimal, which gzip shrinks better than base 64. The build writes compiled.js. */
 export const CODE: string;
 
 /**

@@ -72,7 +72,8 @@ export function addLines(
     const dx = runX * longer;
     const dy = runY * longer;
     const length = own * longer;
-    const area = own * stretch * load<f32>(at + 4 * pitch) * perPixel;
+    // A lone, fast particle would otherwise be a blot.
+    const area = most(least(own * stretch, 12), own) * load<f32>(at + 4 * pitch) * perPixel;
     const amount = (least(load<f32>(at + 6 * pitch), 1) * area) / 255;
     if (!(amount > 0 && amount < 1e3)) continue;
     const stops = least(ceil(length / 2), 16);

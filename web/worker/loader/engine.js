@@ -104,8 +104,7 @@ export class Engine {
   /** Asking for the passes of the step and of the look shows which files they are in. */
   #lacking() {
     const { field } = this.#host;
-    const look = Reflect.get(this.#program, "looks").get(field.values.get("render"));
-    this.#program.passes("marks", {}, look);
+    for (const look of field.artist.looks) this.#program.passes("marks", {}, look);
     return field.world.planner && !this.#lacksFile ? [...this.#program.wanted] : [];
   }
 
