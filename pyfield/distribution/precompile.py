@@ -33,8 +33,8 @@ from ..render.passes import LOOK_JOBS
 CORE = "kernels"
 # What the simplest page does without is in further files. Forces go by their name or their module.
 _PARTS = {
-    "common": """stream jet tether viscosity barriers sparks sink flows impulse weather fireworks
-        shapes blurred_dots links heatmap metaballs ramp bounce none""",
+    "common": """attract swirl stream jet tether viscosity barriers sparks sink flows impulse
+        weather fireworks shapes blurred_dots links heatmap metaballs ramp bounce none""",
     "words": "morph picture_dots",
     "effects": "effects accents own_marks own_shapes tails grab_lines",
     "crowds": "swarms hunt collide cloth",

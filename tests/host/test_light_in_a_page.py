@@ -3,6 +3,7 @@
 import pytest
 
 from pyfield import Points, look
+from pyfield.render import LOOKS
 from tests.host.node import in_node
 from tests.host.page_double import PageDouble
 
@@ -36,11 +37,12 @@ def test_a_scroll_takes_near_particles_farther(anchor, is_still, moves):
     assert page.field.particles.y - 300 == pytest.approx(moves, abs=1e-3)
 
 
-def test_a_look_sees_the_pointer_and_the_scroll():
+def test_a_look_sees_the_pointer_and_the_scroll(request):
     @look(dots=False)
     def cursor(p, style):
         return Points(style.pointer[0], style.scroll[1], p.radius, p.color, p.alpha)
 
+    request.addfinalizer(lambda: LOOKS.pop("cursor"))
     page = still_page(render="cursor")
     page.answer(1, pointer=[70, 30, False], scrolled=[0, 25])
     (mark,) = page.field.draw().points
