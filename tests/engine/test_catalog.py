@@ -49,6 +49,7 @@ def test_a_forces_own_tests_notice_a_wrong_law(name, monkeypatch):
     for stage in catalog()[name].stages:
         if stage.at == "law" and stage.kind != "rate":
             law = stage.function
+            monkeypatch.setattr(stage, "checked", False)
             monkeypatch.setattr(stage, "function", lambda *a, law=law: reversed_effect(law(*a)))
     with pytest.raises(AssertionError):  # noqa: PT012
         for call in calls_of(name):
