@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import ast
 import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from js import Object
-from pyodide.code import eval_code_async
+from js import Object, encodeURI
+from pyodide.code import CodeRunner
 from pyodide.ffi import JsException, to_js
 
-from . import sibling_imports, wasm
+from . import recursion, siblings, wasm
 from .host import Answer, Host
 from .programs import Write
 
@@ -22,16 +23,19 @@ def _for_js(reply: object) -> Any:
 
 
 async def _evaluate(source: str, namespace: dict[str, Any], filename: str) -> object:
-    return await eval_code_async(source, namespace, filename=filename, dont_inherit=True)
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    runner = CodeRunner(source, filename=filename, flags=flags, dont_inherit=True).compile()
+    recursion.guard(runner.code)
+    return await runner.run_async(namespace)
 
 
-def _download(url: str) -> bytes | None:
+def _download(path: str) -> bytes | None:
     """An import cannot await, and a worker may block."""
     from js import XMLHttpRequest  # Node has none.
 
     request = XMLHttpRequest.new()
     try:
-        request.open("GET", url, False)
+        request.open("GET", encodeURI(path), False)
         request.timeout = _DOWNLOAD_MS
         request.responseType = "arraybuffer"
         request.send()
@@ -57,7 +61,7 @@ class Bridge:
         program = run.to_py()
         if program.get("isModule"):
             baked = {name: text.encode("latin-1") for name, text in program["files"]}
-            sibling_imports.enable(lambda name: baked[name] if name in baked else _download(name))
+            siblings.enable(lambda n: baked[n] if n in baked else _download(n), recursion.guard)
 
         async def turn() -> None:
             await prepared

@@ -182,7 +182,7 @@ def as_module(evaluate: Evaluate, warn: Callable[[str], object]) -> Evaluate:
     async def evaluate_module(source: str, namespace: dict[str, Any], filename: str) -> None:
         start, loop = _split_at_endless_loop(source, filename)
         show_as_module(namespace)
-        namespace["__name__"] = MODULE_NAME
+        namespace.update(__name__=MODULE_NAME, __file__=filename.rpartition("/")[2])
         try:
             await evaluate(start, namespace, filename)
         finally:

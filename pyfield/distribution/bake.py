@@ -5,11 +5,14 @@ from __future__ import annotations
 import dis
 import gzip
 import hashlib
+import os
 import sys
 from collections.abc import Iterator
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from types import CodeType
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from ..browser import programs
 from ..errors import PyfieldError
@@ -31,8 +34,8 @@ class Bake(NamedTuple):
     sources: list[Path]
 
 
-def bake(path: Path) -> Bake:
-    """Run the file as a page would run it, and compile what it declares."""
+def bake(path: Path, folder: Path) -> Bake:
+    """Run the file as a page would run it, and compile what it declares for that folder."""
     path = path.resolve()
     stock = owners()
     code, siblings = _run(path)
@@ -44,7 +47,10 @@ def bake(path: Path) -> Bake:
             f"{path.name} declares no force and no look. Put @force above a function in it."
         )
     precompiler = Precompiler(stock)
-    content = precompiler.files({"files": files, "complete": is_complete})[CORE]
+    # A file outside the folder's site is not on its server.
+    is_served = path.is_relative_to(folder.resolve().parent)
+    url = quote(Path(os.path.relpath(path, folder.resolve())).as_posix()) if is_served else None
+    content = precompiler.files({"files": files, "complete": is_complete, "url": url})[CORE]
     left_out = {name: why for name, why in precompiler.left_out.items() if name in own}
     return Bake(
         f"kernels.{hashlib.sha256(content).hexdigest()[:12]}.bin",
@@ -62,17 +68,18 @@ def _read(path: Path) -> str:
 
 
 def _run(path: Path) -> tuple[CodeType, list[Path]]:
-    """Gives its code, and the files beside it that it imported."""
+    """Gives its code, and the files beside it that it imported or read."""
     source = programs.register(programs.decode(path.read_bytes(), path.name), path.name)
     before = set(sys.modules)
-    namespace = {"__name__": programs.MODULE_NAME}
+    namespace = {"__name__": programs.MODULE_NAME, "__file__": str(path)}
     programs.furnish(namespace, Field(count=0))
     programs.show_as_module(namespace)
     sys.path.append(str(path.parent))
     sys.dont_write_bytecode = True
     try:
         code = compile(source, path.name, "exec", dont_inherit=True)
-        exec(code, namespace)
+        with chdir(path.parent), _noting_reads() as read:
+            exec(code, namespace)
     except (Exception, SystemExit) as error:
         failure = programs.describe(error)["message"]
         raise PyfieldError(
@@ -84,7 +91,39 @@ def _run(path: Path) -> tuple[CodeType, list[Path]]:
         file = Path(getattr(sys.modules[name], "__file__", None) or "")
         if file in (stem.with_suffix(".py"), stem / "__init__.py"):
             siblings.append(file)
+    # Libraries may be installed in the same folder, and a hidden file is not for publishing.
+    libraries = [Path(entry).resolve() for entry in sys.path if "site-packages" in entry]
+    for file in sorted(read - {path}):
+        if file.is_relative_to(path.parent) and not any(map(file.is_relative_to, libraries)):
+            inside = file.relative_to(path.parent)
+            if any(part.startswith(".") for part in inside.parts):
+                raise PyfieldError(
+                    f"{path.name} reads the hidden file {inside}, and a bake publishes what it "
+                    "reads. Put what a page may see in a file that is not hidden."
+                )
+            siblings.append(file)
     return code, siblings
+
+
+@contextmanager
+def _noting_reads() -> Iterator[set[Path]]:
+    """Gives the data files that are opened meanwhile."""
+    opened: list[Path] = []
+    read: set[Path] = set()
+    is_on = True
+
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        is_named = is_on and event == "open" and not isinstance(arguments[0], int)
+        if is_named and not arguments[2] & os.O_WRONLY:
+            opened.append(Path(os.fsdecode(arguments[0])).absolute())
+
+    sys.addaudithook(note)  # Python cannot remove one.
+    try:
+        yield read
+    finally:
+        is_on = False
+    files = (Path(os.path.normpath(file)) for file in opened if file.suffix not in (".py", ".pyc"))
+    read.update(file for file in files if file.is_file())
 
 
 def _globals_read(code: CodeType) -> Iterator[str]:

@@ -64,7 +64,7 @@ def run_bundle(options: argparse.Namespace) -> None:
     if options.bake:
         from pyfield.distribution.bake import bake  # It needs numpy, which is slow to import.
 
-        baked = bake(options.bake)
+        baked = bake(options.bake, folder)
         if not options.python:
             check_needs_no_python(baked, options.bake.name)
     count = bundle(
@@ -81,6 +81,8 @@ def run_bundle(options: argparse.Namespace) -> None:
         print("The .br and .gz copies are gone. If your host sends them, add --precompressed.")
     if baked:
         print(f"Baked: {', '.join(baked.forces) or 'nothing'}.")
+        names = ", ".join(path.name for path in baked.sources)
+        print(f"The folder now holds a copy of {names}, which a visitor can read.")
         for name, reason in baked.left_out.items():
             print(f'Not baked, so it waits for Python: "{name}", because {reason}.')
         if not baked.is_complete:

@@ -195,7 +195,7 @@ class Field(Simulation):
         numbers["missing"] = count
         self.world.run_passes([action("append", "field.missing")])
         values |= {"last_x": values["x"], "last_y": values["y"]}
-        if life is not None:
+        if "life" in values:
             values |= {"origin": np.array(EMITTED), "expires": self.steps + values.pop("life")}
             numbers["mortals"] += count
         for name, value in {

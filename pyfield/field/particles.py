@@ -13,6 +13,7 @@ from ..engine.memory import Memory
 from ..errors import PyfieldError
 from ..laws.columns import CHANNELS
 from ..laws.declarations import registry
+from ..laws.effect import warn_if_fractions
 from ..laws.views import no_such
 from ..markup.colors import read_color
 from ..markup.values import read_choice
@@ -28,7 +29,7 @@ def read_columns(given: Mapping[str, object]) -> tuple[int, dict[str, NDArray[np
     """How many particles these values describe, and the values as arrays."""
     columns: dict[str, NDArray[np.float64]] = {}
     for name, value in given.items():
-        if name == "color":
+        if name.lower() == "color":
             columns |= dict(zip(CHANNELS, _read_colors(value).T, strict=True))
             continue
         if name not in (known := [*_names(), "life"]):
@@ -71,6 +72,7 @@ def _read_colors(value: Any) -> NDArray[np.float64]:
         raise PyfieldError(
             "color is a colour, a list of them, or rows of red, green and blue, 0 to 255"
         )
+    warn_if_fractions(colors)
     return np.where(np.isnan(colors).any(axis=-1, keepdims=True), -1, colors)
 
 

@@ -8,18 +8,29 @@ from ..laws import SPEED_LIMIT, BodyView, Effect, Pair, ParticleView, Value
 from .stock import force
 
 _SKIN = 6.0
-# No box is thinner than the longest step, so nothing can cross one unseen.
+# No box is thinner than the longest ordinary step. Longer ones are followed along their path.
 _LEAST_HALF = SPEED_LIMIT / 2 + 0.5
 _BOUNCE, _SPARK_SPEED = 0.85, 0.7
 # What settles stays this far inside the skin, so that it is still in touch at the next step.
 _SUNK, _HIGHEST_PERCH = 0.05, 30
 _BREEZE, _SPLASH_SPEED = 0.3, 4.0
-_SPARKS_PER_STEP = 2
+_SPARKS_PER_STEP, _SEARCHES = 2, 5
 _NO_NUMBERS = {"strength": None, "range": None}
 
 
 def _grown_half_sides(body: BodyView, skin: Value = _SKIN, least: Value = _LEAST_HALF) -> Pair:
     return np.maximum(body.width / 2 + skin, least), np.maximum(body.height / 2 + skin, least)
+
+
+def _corner_radius(body: BodyView, off_x: Value, off_y: Value, skin: Value) -> Value:
+    top_left, top_right, bottom_right, bottom_left = (
+        np.where(radius > 0, radius + skin, 0) for radius in body.corner_radii
+    )
+    return np.where(
+        off_y < 0,
+        np.where(off_x < 0, top_left, top_right),
+        np.where(off_x < 0, bottom_left, bottom_right),
+    )
 
 
 @force(
@@ -33,6 +44,7 @@ def _grown_half_sides(body: BodyView, skin: Value = _SKIN, least: Value = _LEAST
     # `perch` does not bounce, and comes to rest that far from the box.
     state={"struck": -1e6, "landed": -1e6, "perch": 0},
     sums=("hits",),
+    body_state={"too_fast": 0},
 )
 def wall(p: ParticleView, body: BodyView) -> Effect:
     """Makes the element solid, rounded corners and all. Hard hits strike sparks."""
@@ -48,14 +60,7 @@ def wall(p: ParticleView, body: BodyView) -> Effect:
     normal_x, normal_y = np.where(sideways, side_x, 0), np.where(sideways, 0, side_y)
     depth = np.where(sideways, half_x - side_x * off_x, half_y - side_y * off_y)
 
-    top_left, top_right, bottom_right, bottom_left = (
-        np.where(radius > 0, radius + skin, 0) for radius in body.corner_radii
-    )
-    radius = np.where(
-        off_y < 0,
-        np.where(off_x < 0, top_left, top_right),
-        np.where(off_x < 0, bottom_left, bottom_right),
-    )
+    radius = _corner_radius(body, off_x, off_y, skin)
     arc_x, arc_y = radius - depth_x, radius - depth_y
     arc = np.sqrt(arc_x * arc_x + arc_y * arc_y)
     rounded = (arc_x > 0) & (arc_y > 0) & (side_x * off_x > 0) & (side_y * off_y > 0)
@@ -88,6 +93,42 @@ def wall(p: ParticleView, body: BodyView) -> Effect:
         },
         sums={"hits": hard},
     )
+
+
+def stop_at_wall(p: ParticleView, body: BodyView) -> tuple[Value, Pair, Pair]:
+    """Whether a long step ran into the wall, a place just inside where it did, and the normal.
+
+    The distance to a rounded box is convex, so Newton's method finds the first touch from outside.
+    """
+    half_x, half_y = _grown_half_sides(body)
+    step_x, step_y = p.x - p.last_x, p.y - p.last_y
+    share: Value = 0.0
+    for _ in range(_SEARCHES):
+        x, y = p.last_x + share * step_x, p.last_y + share * step_y
+        off_x, off_y = x - body.x, y - body.y
+        radius = _corner_radius(body, off_x, off_y, _SKIN)
+        past_x, past_y = abs(off_x) - half_x + radius, abs(off_y) - half_y + radius
+        out_x = np.where(past_x > past_y, np.maximum(past_x, 1e-3), np.maximum(past_x, 0))
+        out_y = np.where(past_x > past_y, np.maximum(past_y, 0), np.maximum(past_y, 1e-3))
+        length = np.sqrt(out_x * out_x + out_y * out_y)
+        gap = length + np.minimum(np.maximum(past_x, past_y), 0) - radius
+        normal = np.copysign(out_x / length, off_x), np.copysign(out_y / length, off_y)
+        closing = -(step_x * normal[0] + step_y * normal[1])
+        share = np.clip(share + (gap + _SUNK) / np.maximum(closing, 1e-6), 0, 1)
+    hit = (abs(step_x) + abs(step_y) > _SKIN) & (closing > 0) & (gap < 0) & (share < 1)
+    return hit, (x, y), normal
+
+
+@wall.stage("start", "once")
+def _check_speed(body: BodyView) -> dict[str, Value]:
+    return {"too_fast": body.field.max_speed > SPEED_LIMIT}
+
+
+@wall.stage("moved", when="too_fast", everywhere=True)
+def _stop_the_fast(p: ParticleView, body: BodyView) -> Effect:
+    """The law turns them round at the next step."""
+    hit, place, _ = stop_at_wall(p, body)
+    return Effect(where=hit, position=place)
 
 
 @force(

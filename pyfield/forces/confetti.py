@@ -7,9 +7,10 @@ import math
 import numpy as np
 
 from ..laws import BodyView, Effect, Param, ParticleView, wave
+from .barriers import stop_at_wall, wall
 from .stock import unlisted_force
 
-_RADIUS = 4.5
+_RADIUS, _REBOUND = 4.5, 0.3
 _STATE = dict.fromkeys(("launch_x", "launch_y", "launch_decay", "fall_x", "fall_y", "tumbling"), 0)
 
 
@@ -72,4 +73,16 @@ def flutter(p: ParticleView, body: BodyView) -> Effect:
             "sprite_angle": angle + tumbling * 0.2 * (p.seed - 0.5),
             "sprite_flip": np.where(tumbling > 0, wave(phase), flip),
         },
+    )
+
+
+@wall.stage("before", everywhere=True, feeds="flutter")
+def _rebound(p: ParticleView, body: BodyView) -> Effect:
+    """A piece can cross a whole wall in a step. It is stopped there, and keeps a little speed."""
+    hit, place, (normal_x, normal_y) = stop_at_wall(p, body)
+    turn = (1 + _REBOUND) * np.minimum(p.launch_x * normal_x + p.launch_y * normal_y, 0)
+    return Effect(
+        where=hit & (p.unbounded > 0),
+        position=place,
+        state={"launch_x": p.launch_x - turn * normal_x, "launch_y": p.launch_y - turn * normal_y},
     )

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..compiler.graph import Value
+from ..markup.colors import OUT_OF_255
 
 SPEED_LIMIT = 12.0
 
@@ -74,6 +76,16 @@ def wave(turns: Value) -> Value:
 def pack(red: Value, green: Value, blue: Value) -> Value:
     """`red + 256·green + 65536·blue`, which float32 holds exactly."""
     return np.rint(red) + 256 * np.rint(green) + 65536 * np.rint(blue)
+
+
+def warn_if_fractions(channels: Any) -> None:
+    """Much software counts colours from 0 to 1. What is being traced has no value yet."""
+    if isinstance(channels, np.ndarray) or all(
+        isinstance(one, float | int | np.ndarray) for one in channels
+    ):
+        rows = [channels] if isinstance(channels, np.ndarray) else channels
+        if 0 < max(np.fmax.reduce(np.ravel(row), initial=0) for row in rows) <= 1:
+            warnings.warn(f"these colours are nearly black; {OUT_OF_255}", stacklevel=2)
 
 
 def unpack(color: Value) -> tuple[Value, Value, Value]:

@@ -16,7 +16,7 @@ from ..markup.colors import read_color
 from ..markup.params import DEFAULT_RANGE, STANDARD
 from .columns import AMBIENT, CHANNELS
 from .declarations import Declaration, Stage, registry
-from .effect import Effect, Modulation, capped, rotated
+from .effect import Effect, Modulation, capped, rotated, warn_if_fractions
 from .grids import Grid, Nodes, nearest_node
 from .views import BodyView, ParticleView, buffer_entry, random
 
@@ -222,6 +222,8 @@ def applied(
         color = read_color(effect.color) if isinstance(effect.color, str) else effect.color
         for name, value in named(CHANNELS, color, "color"):
             change(name, value, mask, 0, 255)
+        if declaration.checked:
+            warn_if_fractions(color)
     for name, value in (("size", effect.size), ("opacity", effect.opacity), ("z", effect.z)):
         if value is not None:
             change(name, value, mask, *(registry.columns[name].bounds or ()))

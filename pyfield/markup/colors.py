@@ -13,6 +13,7 @@ from .values import clean, is_list, nearest, quote, read_angle, read_number
 
 Color = tuple[int, int, int]
 
+OUT_OF_255 = "red, green and blue go from 0 to 255, so multiply them by 255"
 _HEX = re.compile(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})")
 _FUNCTION = re.compile(r"(rgb|hsl)a? ?\(([^()]*)\)")
 _ONE_COLOR = re.compile(r"[a-z]+ ?\([^()]*\)|[^ ,;]+")
@@ -21,7 +22,10 @@ _ONE_COLOR = re.compile(r"[a-z]+ ?\([^()]*\)|[^ ,;]+")
 def read_color(value: Any) -> Color:
     """Red, green and blue in 0..255, from a name, hex, `rgb()`, `hsl()` or three numbers."""
     if is_list(value) and len(value) == 3:
-        return _rounded(*map(read_number, value))
+        numbers = [read_number(channel) for channel in value]
+        if 0 < max(numbers) <= 1:
+            raise PyfieldError(f"{quote(value)} would be black; {OUT_OF_255}")
+        return _rounded(*numbers)
     text = clean(value)
     if text in HEX_BY_NAME:
         text = "#" + HEX_BY_NAME[text]

@@ -15,7 +15,7 @@ from ..compiler.noise import noise
 from ..compiler.symbols import node_of
 from ..errors import PyfieldError
 from ..laws.declarations import Traced, read_state, registry
-from ..laws.effect import pack
+from ..laws.effect import pack, warn_if_fractions
 from ..laws.grids import blended, lattice_of
 from ..laws.lifting import blamed
 from ..laws.pairs import search_columns
@@ -116,6 +116,7 @@ def _with_packed_color(mark: Any) -> Any:
         return mark
     color: Any = read_color(mark.color) if isinstance(mark.color, str) else mark.color
     if isinstance(color, tuple | list):
+        warn_if_fractions(color)
         color = pack(*(np.clip(np.float32(1) * channel, 0, 255) for channel in color))
     return mark._replace(color=color)
 

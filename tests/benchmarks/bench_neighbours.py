@@ -8,10 +8,8 @@ from tests.benchmarks.stepping import PAGE, body, fundamental, in_turns, opened,
 def run(browser, url):
     rows = []
     with opened(browser, url, PAGE) as page:
-        for name, force in catalog().items():
-            if force.kind not in ("neighbour", "contact"):
-                continue
-            alone = [body(name, strength=force.params["strength"].default)]
+        for name in ("collide", "align", "cohesion", "pressure", "link", "hunt"):
+            alone = [body(name, strength=catalog()[name].params["strength"].default)]
             # Few steps, or the peer's particles would clump and slow it further.
             few, many = (scene(n, alone, warm=2, steps=32, neighbours=True) for n in (2000, 20_000))
             peer, small, large = in_turns(page, (fundamental, few), (ours, few), (ours, many))

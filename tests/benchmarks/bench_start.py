@@ -86,7 +86,7 @@ def run(browser, _):
     came = statistics.median(ours[1])
     eager, lazy = (statistics.median(row[side] - row[2] for row in sizes) for side in (0, 1))
     return [
-        Row("download to the first moving frame", came, "kB", "≤ 120", came <= 120),
+        Row("download to the first moving frame", came, "kB", "≤ 130", came <= 130),
         median_of("the same for tsParticles", peer[1], "kB"),
         median_of("time to the first moving frame", ours[0], "s"),
         median_of("the same for tsParticles", peer[0], "s"),

@@ -136,7 +136,7 @@ def test_its_readme_links_to_no_file_that_it_lacks(app):
 def test_the_manuals_examples_pass_tsc_and_mistakes_do_not(app):
     (app / "mistakes.tsx").write_text("""import { Field } from "pyfield/react";
     // @ts-expect-error
-    export const wrongLook = <Field render="sparkles" />;
+    export const wrongChoice = <Field edges="sparkles" />;
     // @ts-expect-error
     export const wrongName = <Field cuont={5} />;""")
     options = {"strict": True, "noEmit": True, "jsx": "react-jsx", "target": "es2022", "types": []}

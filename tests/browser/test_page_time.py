@@ -190,6 +190,23 @@ def test_reduced_motion_gives_one_settled_frame_and_follows_the_setting(stage):
     stage.page.emulate_media(reduced_motion="no-preference")
 
 
+@pytest.mark.parametrize(
+    "script",
+    [
+        "document.body.innerHTML = given",
+        "await field.runPython(`field.add_body('repel', (480, 330, 40, 40))`)",
+    ],
+)
+def test_a_body_that_a_script_adds_reaches_the_still_picture(stage, script):
+    stage.page.emulate_media(reduced_motion="reduce")
+    stage.show("", paused=False, count=2000)
+    stage.js(script, f'<div data-body="repel" {box(480, 330)}></div>')
+    stage.js(f"await until(async () => {STEPS} > 240); await afterFrames(3)")
+    drawn = ink(stage.pixels())
+    stage.page.emulate_media(reduced_motion="no-preference")
+    assert share_near(drawn, 500, 350, 100) < 0.1 * drawn.mean()
+
+
 @pytest.mark.parametrize(("anchor", "shift"), [("viewport", 0), ("page", -120)])
 def test_particles_scroll_with_the_page_only_when_anchored_to_it(stage, anchor, shift):
     stage.show('<div style="height: 3000px"></div>', anchor=anchor, count=0)
@@ -246,16 +263,39 @@ def test_an_endless_loop_is_stopped_by_a_restart_and_the_fields_come_back(stage)
     assert ink(stage.pixels()[200:]).any()
 
 
-def test_a_dead_worker_is_replaced_until_it_keeps_dying(open_page):
-    stage = Stage(open_page, allow_errors=["keeps stopping"])
-    stage.show('<p data-body="attract" data-feedback>A</p>')
-    stage.js("spy.workers.at(-1).terminate()")
-    stage.js(DISPLAY, {"hertz": 10, "frames": 110})
-    assert stage.tab.stats()["bodies"] == 1
-    assert "no answer" in stage.tab.warnings[0]
+def test_a_method_that_calls_itself_for_ever_is_an_error_and_python_goes_on(stage):
+    stage.show("")
+    for method, use in [("__call__(s): s()", "A()()"), ("__getattr__(s, n): s.b", "A().a")]:
+        source = f"class A:\n    def {method}\n{use}"
+        said = stage.js("return field.runPython(given).catch((error) => error.message)", source)
+        assert said.startswith("RecursionError")
+    assert stage.tab.warnings == []
 
-    crash = """const data = { type: "crashed", message: "out of memory" };
-      spy.workers.at(-1).onmessage({ data });
+
+def test_a_dead_worker_is_replaced_until_it_keeps_dying(open_page):
+    stage, other = Stage(open_page, allow_errors=["keeps stopping"]), Stage(open_page)
+    for one in (stage, other):
+        one.show('<p data-body="attract" data-feedback>A</p>')
+    # Both wait out their ten seconds together: one with Python dead, and one with its own worker.
+    die = """const dies = (call) => {
+        spy.workers.at(given).terminate();
+        window.outcomes = Promise.all([call, field.stats()].map((p) => p.catch((e) => e.message)));
+      };
+      if (given === 0) return dies(field.step(1));
+      await new Promise((done) => {
+        const onOutput = () => done(dies(call));
+        const call = field.runPython("print(1)\\nwhile True: pass", { onOutput });
+      });"""
+    stage.js(die, -1)
+    other.js(die, 0)
+    for one, who in [(stage, "Python"), (other, "The field's worker")]:
+        said = f"pyfield: {who} stopped (it gave no answer for ten seconds)."
+        assert one.js("return outcomes")[0] == said
+        assert one.tab.stats()["bodies"] == 1
+
+    crash = """const data = { type: "crashed", who: "Python", message: "out of memory" };
+      await field.stats();
+      spy.workers.findLast((worker) => worker.onmessage).onmessage({ data });
       return field.step().then(() => "running", (error) => error.message);"""
     assert stage.js(crash) == "running"
     assert "out of memory" in stage.js(crash)

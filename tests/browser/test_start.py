@@ -159,9 +159,11 @@ def test_a_run_with_a_handover_matches_one_with_python_from_the_start(runs, name
 LAW = """from pyfield import force
 from tuning import PUSH
 
+GUST = np.loadtxt("wind.csv")
+
 @force
 def breeze(p, body):
-    return PUSH + 0 * p.x, 0 * p.y
+    return PUSH + float(GUST) + 0 * p.x, 0 * p.y
 
 @force
 def sorter(p, body):
@@ -185,7 +187,8 @@ GAIN = """const before = await field.snapshot();
 @pytest.fixture
 def baked(dist, tmp_path, monkeypatch):
     (tmp_path / "forces.py").write_text(LAW)
-    (tmp_path / "tuning.py").write_text("PUSH = 0.25\n")
+    (tmp_path / "tuning.py").write_text("PUSH = 0.125\n")
+    (tmp_path / "wind.csv").write_text("0.125\n")
     monkeypatch.setenv("PYFIELD_DIST", str(dist))
     command = [sys.executable, "-m", "pyfield", "bundle", "pyfield", "--bake", "forces.py"]
     said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
@@ -219,19 +222,28 @@ def test_a_baked_look_is_drawn_and_a_baked_fault_is_reported_without_python(open
     assert python_requests(tab) == []
 
 
-def test_a_bake_that_is_older_than_its_source_is_not_used(open_page, baked, tmp_path):
-    (tmp_path / "tuning.py").write_text("PUSH = 0.5\n")
-    tab = open_page(url=breezy(baked, 'data-python="forces.py"'))
+@pytest.mark.parametrize(
+    ("name", "text", "tag"),
+    [("tuning.py", "PUSH = 0.375", 'data-python="forces.py"'), ("wind.csv", "0.375", "")],
+)
+def test_a_bake_that_is_older_than_its_source_is_not_used(
+    open_page, baked, tmp_path, name, text, tag
+):
+    (tmp_path / name).write_text(text)
+    tab = open_page(url=breezy(baked, tag))
     assert js(tab, GAIN) == pytest.approx(0.5, abs=1e-4)
     (warning,) = tab.warnings
-    assert "tuning.py has changed since it was baked" in warning
+    assert f"{name} has changed since it was baked" in warning
     changed = Manifest.read(tmp_path / "pyfield").changed_sources(tmp_path / "pyfield")
-    assert changed == [tmp_path / "tuning.py"]
+    assert changed == [tmp_path / name]
 
 
-def test_python_knows_a_baked_law_when_it_takes_over(open_page, baked):
+def test_python_knows_a_baked_law_when_it_takes_over(open_page, baked, tmp_path):
+    for name in ("forces.py", "tuning.py", "wind.csv"):
+        (tmp_path / name).unlink()
+    (tmp_path / "more data.txt").write_text("fetched")
     tab = open_page(url=breezy(baked, ""))
-    tab.run_python("None")
+    assert tab.run_python("open('more data.txt').read()") == "fetched"
     assert js(tab, GAIN) == pytest.approx(0.25, abs=1e-4)
 
 

@@ -76,6 +76,42 @@ def test_wall_lets_nothing_through_at_full_speed(thickness):
     assert (field.particles.vx < 0).all()
 
 
+@pytest.mark.parametrize("speed", [13, 40, 190])
+@pytest.mark.parametrize("thickness", [0, 24])
+def test_wall_stops_what_is_faster_than_the_usual_limit(speed, thickness):
+    field = bare("wall", (X, Y - 300, thickness, 600))
+    field.set(max_speed=speed, edges="none")
+    field.add_particles(X - np.linspace(20, 20 + speed, 50), Y, vx=speed)
+    for _ in range(6):
+        field.step()
+        assert (field.particles.x < X).all()
+    assert (field.particles.vx < 0).all()
+
+
+def test_wall_stops_a_fast_particle_where_its_path_meets_a_round_edge():
+    field = bare("wall")
+    field.bodies[0].place((X - 50, Y - 50, 100, 100), radius=50)
+    field.set(max_speed=200)
+    field.add_particles(X - 100, [Y + 30, Y + 57], vx=200)
+    field.step()
+    assert field.particles.x - X == approx([-((56**2 - 30**2) ** 0.5), 100], abs=0.1)
+
+
+@pytest.mark.parametrize("speed", [45, 400])
+@pytest.mark.parametrize("thickness", [2, 24])
+def test_wall_keeps_confetti_in_a_box(speed, thickness):
+    field = Field(800, 600, count=0)
+    for left, top, width, height in [(0, 0, 1, 0), (0, 1, 1, 0), (0, 0, 0, 1), (1, 0, 0, 1)]:
+        sides = (300 * width + thickness, 300 * height + thickness)
+        field.add_body("wall", rect=(250 + 300 * left, 150 + 300 * top, *sides))
+    field.confetti(spread=360, start_velocity=speed)
+    for _ in range(80):
+        field.step()
+        assert abs(field.particles.x - 400 - thickness / 2).max() < 150
+        assert abs(field.particles.y - 300 - thickness / 2).max() < 150
+    assert field.count == 50
+
+
 def test_wall_follows_rounded_corners():
     field = bare("wall")
     field.bodies[0].place((X - 100, Y - 100, 200, 200), radius=100)

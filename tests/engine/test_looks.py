@@ -95,3 +95,17 @@ def test_heat_warms_the_colour():
     (cool_red, _, cool_blue), (hot_red, _, hot_blue) = colors(field)
     assert cool_blue > cool_red
     assert hot_red > hot_blue
+
+
+@pytest.mark.parametrize("count", [130, 2000, 4200])
+def test_links_joins_every_pair_within_its_distance(count):
+    field = Field(1920, 1080, count=count, render="links", link_distance=60)
+    places = field.particles.x + 1j * field.particles.y
+    near = abs(places - places[:, None]) < 60
+    assert len(field.draw().segments[0].x0) == (near.sum() - count) / 2
+
+
+def test_links_says_so_when_there_are_too_many():
+    field = Field(400, 400, count=1000, render="links", link_distance=300)
+    with pytest.warns(Warning, match="at most 65,536 links"):
+        assert 30_000 < len(field.draw().segments[0].x0) <= 65_536

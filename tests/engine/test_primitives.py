@@ -123,6 +123,63 @@ def test_particles_write_to_a_grid_and_read_it():
     assert field.particles.slope == approx([0, 0, -0.1, -0.2])
 
 
+def test_a_grid_keeps_a_fine_cell():
+    marks = Grid(lambda nodes: nodes.values, cell=1)
+    force(name="fine", grids=[marks], state={"felt": 0}, params={"range": 0})(
+        lambda p, body: Effect(state={"felt": p.sample(marks)}, deposit={marks: p.charge})
+    )
+    field = Field(1440, 900, count=0, formation="none")
+    field.add_body("fine")
+    field.add_particles([100, 100.5, 101], 100, charge=[4, 0, 0])
+    field.step(2)
+    assert field.particles.felt == approx([4, 2, 0])
+
+
+def test_a_grid_that_turns_to_nan_is_reported():
+    marks = Grid(lambda nodes: np.sqrt(nodes.values - 1))
+    force(name="rooted", grids=[marks])(lambda p, body: (p.sample(marks), 0))
+    field = empty()
+    field.add_body("rooted")
+    with pytest.warns(Warning, match='"rooted" gave NaN'):
+        field.step()
+
+
+def test_a_pair_law_takes_ten_million_pairs():
+    force(name="census", kind="pair", state={"company": 0})(
+        lambda p, q, body: Effect(state={"company": 1})
+    )
+    field = empty()
+    field.add_body("census", radius=2000)
+    field.add_particles(*scattered(3200))
+    field.step()
+    assert (field.particles.company == 3199).all()
+
+
+def test_the_limit_on_state_counts_what_is_being_declared():
+    with pytest.raises(PyfieldError, match="limit of 64"):
+        force(name="hoard", state={f"kept{n}": 0 for n in range(65)})(lambda p, body: (0, 0))
+
+
+def test_colours_from_0_to_1_get_a_hint():
+    field = empty()
+    with pytest.raises(PyfieldError, match="multiply them by 255"):
+        field.set(color=(0.2, 0.5, 1))
+    with pytest.warns(UserWarning, match="multiply them by 255"):
+        field.add_particles([1, 2], 5, color=[(1, 0, 0), (0.2, 0.5, 1)])
+    force(name="dim")(lambda p, body: Effect(color=(1, 0.5, 0)))
+    field.add_body("dim")
+    with pytest.warns(UserWarning, match="multiply them by 255"):
+        field.step()
+
+
+def test_the_case_of_a_columns_name_does_not_matter():
+    field = empty()
+    field.add_particles(5, 5, Life=3, Color="red", Size=2)
+    assert (field.particles.color.tolist(), field.particles.size) == ([[255, 0, 0]], 2)
+    field.step(4)
+    assert field.count == 0
+
+
 def test_a_sum_from_an_earlier_stage_is_ready_in_the_same_step():
     @force(sums=["total", "count"], params={"range": 200})
     def centring(p, body):

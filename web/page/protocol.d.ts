@@ -123,16 +123,16 @@ export interface Placement {
 }
 
 export type Request =
-  | { type: "boot"; kernels: ArrayBuffer | undefined; parts: Record<string, string> }
+  | { type: "boot"; kernels: ArrayBuffer | undefined; parts: Record<string, string>; base: string }
   | { type: "python"; port?: MessagePort; failure?: string }
-  | { type: "expectModule" }
+  | { type: "expectModule" | "ping" }
   | { type: "module"; field: number; module: Module | undefined }
   | { type: "canvas"; field: number; id: number; canvas: Canvas; prefer: Settings["painter"] }
   | { type: "place"; field: number; placements: Placement[] }
   | { type: "atlas"; field: number; atlas: import("../paint/textures.js").Atlas }
   | { type: "close" | "halt"; field: number }
   | { type: "frame"; text: string }
-  | { type: "call"; call: number; text: string; program?: Program };
+  | { type: "call"; call: number; text: string; program?: Program; lock?: string };
 
 /** What goes with a program's source. */
 export interface Program {
@@ -158,8 +158,9 @@ export interface Outcome {
 export type Reply =
   | { type: "progress"; progress: Progress }
   | { type: "up" }
+  | { type: "pong" }
   | { type: "failed"; message: string }
-  | { type: "crashed"; message: string }
+  | { type: "crashed"; who: string; message: string }
   /** Python is wanted, and Python is running. */
   | { type: "python" | "ready" }
   /** Python could not be loaded, and the kernels go on without it. */

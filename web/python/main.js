@@ -13,6 +13,7 @@ self.onmessage = async ({ data: { base, renamed, port } }) => {
     const { bridge, prepareFor } = await bootRuntime({
       base,
       onProgress: (progress) => send({ type: "progress", progress }),
+      onFatal: (error) => send({ type: "crashed", who: "Python", message: error.message }),
     });
     const accept = serve(bridge, prepareFor, send);
     port.onmessage = (event) => accept(event.data);

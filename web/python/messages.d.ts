@@ -16,7 +16,7 @@ export interface Run extends Partial<Program> {
   files?: string[][];
 }
 
-/** Each has one of `text`, `prepare`, `run` and `close`. */
+/** Each has one of `text`, `prepare`, `run` and `close`, but for a ping, whose id is 0. */
 export interface ToPython {
   id: number;
   /** The JSON of jobs for one field, which Python reads without a single proxy. */
@@ -29,6 +29,8 @@ export interface ToPython {
   prepare?: string;
   run?: Run;
   close?: number;
+  /** A lock to hold until it is answered, which tells a watchdog that the worker lives. */
+  lock?: string;
 }
 
 export interface Answered {

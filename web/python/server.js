@@ -1,6 +1,7 @@
 // Passes messages to Python, in order. It runs in Python's worker, or in the page beside somebody
 // else's Pyodide.
 
+import { holdDuring } from "../runtime/watchdog.js";
 import { Line } from "../worker/line.js";
 import { resolveUrlsAgainst } from "./relative-urls.js";
 
@@ -24,17 +25,21 @@ import { resolveUrlsAgainst } from "./relative-urls.js";
  */
 export function serve(bridge, prepareFor, send) {
   const line = new Line();
+  /** @type {Map<number, () => void>} */
+  const releases = new Map();
 
   /** Python catches its own errors, so one that gets here has broken the interpreter. @param {any} error */
   function crash(error) {
     const lines = String(error?.message ?? error)
       .trim()
       .split("\n");
-    send({ type: "crashed", message: lines.at(-1) ?? "" });
+    send({ type: "crashed", who: "Python", message: lines.at(-1) ?? "" });
   }
 
   /** @param {number} id @param {Answered["answer"]} [answer] */
   function reply(id, answer) {
+    releases.get(id)?.();
+    releases.delete(id);
     send(
       { type: "answer", id, answer },
       answer?.pictures?.map(({ bytes }) => bytes.buffer),
@@ -68,5 +73,10 @@ export function serve(bridge, prepareFor, send) {
         .then(() => reply(id));
   }
 
-  return (message) => void line.join(() => handle(message)).catch(crash);
+  return (message) => {
+    const { id, lock } = message;
+    if (!id) return reply(id);
+    if (lock) holdDuring(lock, new Promise((resolve) => releases.set(id, () => resolve(null))));
+    line.join(() => handle(message)).catch(crash);
+  };
 }

@@ -115,10 +115,10 @@ function compileExtensions(bytes) {
 
 /**
  * Rejects with one error that names the cause and the cure.
- * @param {{ base: string, onProgress: (progress: Progress) => void }} options
+ * @param {{ base: string, onProgress: (progress: Progress) => void, onFatal: (error: Error) => void }} options
  *   `base` is the drop-in folder's absolute URL, ending in "/". Progress counts unpacked bytes.
  */
-export async function bootRuntime({ base, onProgress }) {
+export async function bootRuntime({ base, onProgress, onFatal }) {
   await checkWebAssembly(base);
   const downloader = new Downloader(base);
   const assets = [runtime.wasm, ...runtime.packs];
@@ -142,6 +142,7 @@ export async function bootRuntime({ base, onProgress }) {
   const bridge = pyodide.pyimport("pyfield.browser.bridge").Bridge();
   const prepareFor = enableLazyPacks(pyodide, downloader);
   pyodide.pyimport("sitecustomize").finish();
+  Reflect.get(pyodide, "_api").on_fatal = onFatal;
   extensions.length = 0; // They had to be held until now.
   downloader.store.startWriting(base, [...assets, ...runtime.lazyPacks]);
   return { bridge, prepareFor };

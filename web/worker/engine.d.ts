@@ -46,6 +46,8 @@ export interface Answer {
   /** The picture would stay as it is, however long the field ran. */
   quiet: boolean;
   bursting: boolean;
+  /** Changes when a body comes, goes or gets another force. */
+  laws: string;
   /** Present if it has drawn. */
   pictureOf?: (view: View) => Picture | undefined;
   settings: Settings & { adaptive: boolean; speed: number };

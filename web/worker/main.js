@@ -20,9 +20,10 @@ const unpacked = async (file) =>
  * Without one, Python runs everything, and has the message for whatever is wrong.
  * @param {ArrayBuffer | undefined} file
  * @param {Record<string, string>} parts the URLs of the program's further files
+ * @param {string} base the drop-in folder's URL
  * @returns {Promise<import("./session.js").Loader | undefined>}
  */
-async function openLoader(file, parts) {
+async function openLoader(file, parts, base) {
   const program = await unpacked(file ?? new ArrayBuffer(0))
     .then((bytes) => new Program(bytes))
     .catch(() => undefined);
@@ -36,16 +37,17 @@ async function openLoader(file, parts) {
     );
     await loads[part].finally(() => program.wanted.delete(part));
   };
+  const { sources } = program;
   return {
     open: ({ update, args }) => openEngine(program, load, update, args?.[0] ?? {}),
-    baked: program.sources,
+    baked: sources && { ...sources, url: sources.url && new URL(sources.url, base).href },
   };
 }
 
 /** @param {MessageEvent<Request>} event */
 async function boot({ data }) {
   if (data.type !== "boot") return;
-  const session = new Session(await openLoader(data.kernels, data.parts), send);
+  const session = new Session(await openLoader(data.kernels, data.parts, data.base), send);
   self.onmessage = (/** @type {MessageEvent<Request>} */ { data }) => {
     if (data.type !== "python") session.accept(data);
     else if (data.port) {

@@ -45,6 +45,7 @@ export class Player {
   #paintedSize = "";
   #still = false;
   #settled = false;
+  #laws = "";
   #showsRest = false;
   #stepsUnwritten = 0;
   /** @type {Record<string, string>} what the page was last told */
@@ -176,7 +177,12 @@ export class Player {
       this.#showsRest = answer.quiet && !this.canvases.hasTrails;
       this.frames++;
     }
-    return { result: answer.result, error: answer.error, reports: this.#reports(answer) };
+    const reports = this.#reports(answer);
+    // A still picture shows what the forces make, so new ones must settle too.
+    const isOutdated = this.#settled && answer.laws !== this.#laws && !job.budgetMs;
+    this.#laws = answer.laws;
+    if (isOutdated && this.#still && !this.isPaused) reports.push(...(await this.repaint(true)));
+    return { result: answer.result, error: answer.error, reports };
   }
 
   /** @param {boolean} bursting @param {NonNullable<Answer["pictureOf"]>} pictureOf @param {boolean} isShown */

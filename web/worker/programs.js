@@ -19,8 +19,8 @@ const sameText = (a, b) => a.replaceAll("\r\n", "\n") === b.replaceAll("\r\n", "
 export class Programs {
   /** Whether the user's Python has run or is about to, so that only Python knows the forces. */
   needPython = false;
-  /** Resolves to whether the precompiled kernels can be trusted, once that is known. */
-  isBakeFresh = Promise.resolve(true);
+  /** @type {Promise<boolean> | undefined} */
+  #isFresh;
   /** @type {Promise<Module | undefined>} */
   #module = Promise.resolve(undefined);
   /** @type {(module: Module | undefined) => void} */
@@ -53,17 +53,21 @@ export class Programs {
     return this.needPython || this.#isExpecting;
   }
 
+  /** Resolves to whether the precompiled kernels can be trusted, once that is known. */
+  get isBakeFresh() {
+    this.#isFresh ??= this.#checkBake();
+    return this.#isFresh;
+  }
+
   /** The page is fetching a `data-python` file. */
   expectModule() {
     this.#isExpecting = true;
     this.#module = new Promise((resolve) => (this.#arrive = resolve));
-    const checked = this.#module.then(async (module) => {
-      const isFresh = !this.#isBaked(module) || (await this.#checkBake(module));
+    this.#module.then(async (module) => {
+      const isFresh = await this.isBakeFresh;
       this.#isExpecting = false;
       if (module && !(isFresh && this.#isBaked(module))) this.#handOver();
-      return isFresh;
     });
-    if (this.#baked) this.isBakeFresh = checked;
   }
 
   /** @param {number} field the page's own, or 0 @param {Module | undefined} module */
@@ -82,11 +86,13 @@ export class Programs {
   runModule() {
     this.#moduleRan ??= this.#module.then(async (module) => {
       if (this.#python.failure) return;
+      await this.isBakeFresh;
       const files = this.#baked?.files;
       if (files && !this.#isBaked(module)) {
-        await this.#runFile({ path: files[0][0], source: files[0][1], url: location.href }, files);
+        const url = this.#baked?.url ?? location.href;
+        await this.#runFile({ path: files[0][0], source: files[0][1], url }, files);
       }
-      if (module) await this.#runFile(module);
+      if (module) await this.#runFile(module, this.#isBaked(module) ? files : []);
     });
     return this.#moduleRan;
   }
@@ -141,18 +147,29 @@ export class Programs {
     return module !== undefined && fileName(module.path) === this.#baked?.files[0][0];
   }
 
-  /** @param {Module} module @returns {Promise<boolean>} whether it and what it imports are as baked */
-  async #checkBake({ path, source, url }) {
-    const files = this.#baked?.files ?? [];
-    const texts = files.map(([name], index) =>
-      index ? fetch(new URL(name, url)).then(bytesAsText, String) : source,
-    );
-    const changed = (await Promise.all(texts)).findIndex((text, i) => !sameText(text, files[i][1]));
-    if (changed < 0) return true;
+  /** Compare the baked files with the server's, which replace them. One that is not there is trusted. */
+  async #checkBake() {
+    const baked = this.#baked;
+    const module = baked ? await this.#module : undefined;
+    const url = this.#isBaked(module) ? module.url : baked?.url;
+    if (!baked || !url) return true;
+    const signal = AbortSignal.timeout(LONGEST_WAIT_FOR_MODULE_MS);
+    const served = baked.files.map(async ([name, text], index) => {
+      if (!index && this.#isBaked(module)) return module.source;
+      const address = index ? new URL(encodeURI(name), url) : url;
+      const response = await fetch(address, { signal, cache: "no-cache" });
+      // The host of a single-page app answers with HTML for a missing file.
+      const isMissing = !response.ok || response.headers.get("content-type")?.includes("html");
+      return isMissing ? text : bytesAsText(response);
+    });
+    const texts = await Promise.all(served.map((text, i) => text.catch(() => baked.files[i][1])));
+    const changed = baked.files.find(([, text], index) => !sameText(text, texts[index]));
+    if (!changed) return true;
     const message =
-      `${files[changed][0]} has changed since it was baked, so the field waits for Python. ` +
-      `Run "pyfield bundle --bake ${fileName(path)}" again.`;
+      `${changed[0]} has changed since it was baked, so the field waits for Python. ` +
+      `Run "pyfield bundle --bake ${baked.files[0][0]}" again.`;
     this.#send({ type: "warning", message });
+    baked.files = baked.files.map(([name], index) => [name, texts[index]]);
     return false;
   }
 

@@ -1,12 +1,16 @@
 // The worker's end of the conversation with Python, which has a thread of its own so that its
 // start stops no frame.
 
+import { SILENCE, Watchdog } from "../runtime/watchdog.js";
+
 /**
  * @import { Failure, Reply } from "../page/protocol.js"
  * @import { FromPython, ToPython } from "../python/messages.js"
  * @import { Answer, Job } from "./engine.js"
  */
 
+/** These calls only say what is running now. */
+export const READINGS = ["stats", "snapshot"];
 const [STALLED_MS, SLOW_MS] = [2000, 5000];
 
 export class Python {
@@ -20,6 +24,14 @@ export class Python {
   /** @type {Map<number, (reply: any) => void>} */
   #pending = new Map();
   #messages = 0;
+  /** @type {Set<number>} the messages that may rightly take long */
+  #long = new Set();
+  #watchdog = new Watchdog({
+    isWaiting: () => this.#pending.size > 0,
+    hasLongCall: () => this.#long.size > 0,
+    ping: () => this.#post({ id: 0 }),
+    onSilence: () => this.#send({ type: "crashed", who: "Python", message: SILENCE }),
+  });
   /** @type {(message: ToPython) => void} */
   #post = () => {};
   #settle = () => {};
@@ -77,7 +89,8 @@ export class Python {
    * @returns {Promise<Answer>}
    */
   async do(jobs, more) {
-    const { answer } = await this.ask({ text: JSON.stringify(jobs), ...more });
+    const isLong = jobs.some(({ method }) => method && !READINGS.includes(method));
+    const { answer } = await this.ask({ text: JSON.stringify(jobs), ...more }, isLong);
     const { draw, between } = jobs[jobs.length - 1];
     /** @type {(drawn: any) => NonNullable<Answer["pictureOf"]>} */
     const reader = (drawn) => (view) => {
@@ -90,15 +103,19 @@ export class Python {
   }
 
   /** @param {Partial<ToPython>} message @returns {Promise<any>} */
-  ask(message) {
+  ask(message, isLong = "run" in message) {
     const id = ++this.#messages;
-    this.#post({ ...message, id });
+    if (isLong) this.#long.add(id);
+    this.#post({ ...message, id, lock: isLong ? this.#watchdog.lock : undefined });
+    this.#watchdog.expect();
     return new Promise((resolve) => this.#pending.set(id, resolve));
   }
 
   /** @param {FromPython} message */
   #receive(message) {
+    this.#watchdog.hear();
     if (message.type === "answer") {
+      this.#long.delete(message.id);
       this.#pending.get(message.id)?.(message);
       this.#pending.delete(message.id);
     } else if (message.type === "up") {

@@ -1,12 +1,13 @@
 // Joins the page's messages to its fields. It runs in the worker, or in the page beside somebody
 // else's Pyodide.
 
+import { holdDuring } from "../runtime/watchdog.js";
 import { Coasting } from "./coasting.js";
 import { Handover } from "./handover.js";
 import { Line } from "./line.js";
 import { Player } from "./player.js";
 import { Programs } from "./programs.js";
-import { Python } from "./python.js";
+import { Python, READINGS } from "./python.js";
 
 /**
  * @import { Call, Outcome, Reply, Report, Request, Update } from "../page/protocol.js"
@@ -16,8 +17,6 @@ import { Python } from "./python.js";
 
 // A worker that opens a fifth WebGL context loses its oldest.
 const MOST_WEBGL_CONTEXTS = 4;
-// These say what is running now, so they do not wait out a slow download.
-const READINGS = ["stats", "snapshot"];
 
 export class Session {
   /** @type {Map<number, Field>} */
@@ -44,7 +43,11 @@ export class Session {
   async accept(request) {
     try {
       if (request.type === "frame") await this.#frame(JSON.parse(request.text));
-      else if (request.type === "call") await this.#call(request);
+      else if (request.type === "call") {
+        const calling = this.#call(request);
+        holdDuring(request.lock, calling);
+        await calling;
+      } else if (request.type === "ping") this.#send({ type: "pong" });
       else if (request.type === "canvas") this.#attach(request);
       else if (request.type === "halt") this.#coast({ field: request.field });
       else if (request.type === "close") this.#close(request.field);
@@ -57,6 +60,7 @@ export class Session {
     } catch (error) {
       this.#send({
         type: "crashed",
+        who: "The field's worker",
         message: String(/** @type {Error} */ (error)?.message ?? error),
       });
     }
@@ -135,6 +139,7 @@ export class Session {
    */
   async #serve(field, method, args, update) {
     const { player, engine } = field;
+    // A reading does not wait out a slow download.
     const isReading = READINGS.includes(method);
     if (method === "show" || (!engine.isEarly && !field.line.length))
       return player.call(method, args, update);

@@ -287,6 +287,7 @@ class Host:
         return {
             "quiet": self.is_quiet,
             "bursting": field.thrown > 0,
+            "laws": f"{field.world.numbers['last_key']:.0f} {len(field.world.bodies)}",
             "settings": {**settings, "pointer": self._pointer is not None or is_read},
             "shapes": field.artist.shapes,
             "feedback": elements.feedback(),

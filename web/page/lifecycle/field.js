@@ -226,6 +226,8 @@ export class Field {
     const waits = steps && (this.bodies.areEdited || this.#shapes.count || this.#atlas);
     if (!waits && !this.#queue) return this.#send(method, args, how);
     const sent = Promise.resolve(this.#queue).then(async () => {
+      // The worker may have been replaced while this call waited.
+      if (!this.isLive) await this.whenOpen();
       if (steps) await this.#readPictures();
       return [this.#send(method, args, how)];
     });

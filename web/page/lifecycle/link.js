@@ -1,5 +1,7 @@
 // The page's end of the conversation with one session: its boot, its calls and its frames.
 
+import { SILENCE, Watchdog } from "../../runtime/watchdog.js";
+
 /**
  * @import { Call, Channel, Connect, Program, Reply, Request, Update } from "../protocol.js"
  * @typedef {import("../../pyfield.js").RunOptions["onOutput"]} OnOutput
@@ -29,6 +31,15 @@ export class Link {
   /** @type {Map<number, Pending>} */
   #pending = new Map();
   #calls = 0;
+  #isUp = false;
+  // The worker watches Python in the same way, so only `step` can keep it from answering for long.
+  #watchdog = new Watchdog({
+    isWaiting: () => this.#isUp && !this.#closed && (this.busy || this.#pending.size > 0),
+    hasLongCall: () => [...this.#pending.values()].some(({ method }) => method === "step"),
+    ping: () => this.send({ type: "ping" }),
+    onSilence: () =>
+      this.#receive({ type: "crashed", who: "The field's worker", message: SILENCE }),
+  });
   #listener;
   /** @type {Error | undefined} */
   #closed;
@@ -48,7 +59,7 @@ export class Link {
     this.#listener = listener;
     /** Resolves when fields can be opened. */
     this.up = new Promise((resolve, reject) => (this.#boot = { resolve, reject }));
-    this.up.catch(() => {});
+    this.up.then(() => (this.#isUp = true)).catch(() => {});
     connecting.then(
       (open) => {
         this.#channel = open((reply) => this.#receive(reply));
@@ -74,7 +85,9 @@ export class Link {
 
   /** @param {Request} message */
   send(message) {
-    if (!this.#closed) this.#channel?.send(message);
+    if (this.#closed) return;
+    this.#channel?.send(message);
+    this.#watchdog.expect();
   }
 
   /** @param {Update[]} updates */
@@ -104,7 +117,8 @@ export class Link {
       const request = { method, args: plainArgs, update: takeUpdate() };
       const call = ++this.#calls;
       this.#pending.set(call, { method, resolve, reject, onOutput });
-      this.send({ type: "call", call, text: JSON.stringify(request), program });
+      const lock = method === "step" ? this.#watchdog.lock : undefined;
+      this.send({ type: "call", call, text: JSON.stringify(request), program, lock });
     });
   }
 
@@ -123,6 +137,7 @@ export class Link {
   /** @param {Reply} reply */
   #receive(reply) {
     if (this.#closed) return;
+    this.#watchdog.hear();
     if (reply.type === "frame") this.busy = false;
     else if (reply.type === "up") this.#boot.resolve();
     else if (reply.type === "absent") this.absence = new Error(reply.message);

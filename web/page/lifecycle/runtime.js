@@ -91,17 +91,17 @@ export class Runtime {
     this.#notices.emit("restart", { reason });
   }
 
-  /** @param {string} cause */
-  recover(cause) {
+  /** @param {string} who @param {string} cause */
+  #recover(who, cause) {
     const now = performance.now();
     this.#recoveries = this.#recoveries.filter((time) => now - time < RECOVERIES_COUNT_FOR_MS);
     if (this.#recoveries.push(now) <= MOST_RECOVERIES && this.link.canRestart) {
-      this.#notices.warn(`Python stopped (${cause}) and is being restarted.`);
-      this.restart(`Python stopped (${cause}).`).catch(() => {});
+      this.#notices.warn(`${who} stopped (${cause}) and is being restarted.`);
+      this.restart(`${who} stopped (${cause}).`).catch(() => {});
       return;
     }
     const error = new Error(
-      `pyfield: Python keeps stopping (${cause}). ` +
+      `pyfield: ${who} keeps stopping (${cause}). ` +
         "Lower the particle count, look for an endless loop in your forces, and reload the page.",
     );
     this.link.close(error);
@@ -122,7 +122,7 @@ export class Runtime {
     if (reply.type === "ready") notices.advance({ loaded: notices.progress.total, phase: "ready" });
     if (reply.type === "absent" && this.link.absence) notices.raise(this.link.absence);
     if (reply.type === "warning") notices.warn(reply.message);
-    if (reply.type === "crashed") this.recover(reply.message);
+    if (reply.type === "crashed") this.#recover(reply.who, reply.message);
   }
 
   #start() {

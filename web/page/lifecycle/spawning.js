@@ -33,7 +33,7 @@ export function inWorker(locate, isLazy) {
     const base = locate();
     const [file, worker] = await Promise.all([fetchKernels(base), spawnWorker(base, workerScript)]);
     const urls = Object.fromEntries(parts.map(([part, name]) => [part, fileUrl(base, name)]));
-    worker.postMessage({ type: "boot", kernels: file, parts: urls }, file ? [file] : []);
+    worker.postMessage({ type: "boot", kernels: file, parts: urls, base }, file ? [file] : []);
 
     /** @type {Promise<Worker | undefined> | undefined} */
     let python;

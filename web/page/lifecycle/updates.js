@@ -100,13 +100,11 @@ export class Updates {
     if (this.#heldScroll) this.#scrollTo(update, this.#heldScroll);
     this.#heldScroll = null;
     this.#takeRepaint(update);
-    if (this.#port.pause.isStill && !hasNews(update)) {
-      // A still frame is not redrawn for a body that has moved, so there is no need to measure.
-      update.motion = motion.outgoing(frame);
-      bodies.readMarkup(update);
-    } else {
-      this.#readElements(update, frame, false);
-    }
+    // A still frame is redrawn for a new body, but not for one that has only moved.
+    const { isStill } = this.#port.pause;
+    if (isStill) bodies.readMarkup(update);
+    if (isStill && !hasNews(update)) update.motion = motion.outgoing(frame);
+    else this.#readElements(update, frame, isStill && Boolean(update.order));
     canvases.searchSoon();
     // A picture that has only scrolled is not painted again.
     const hasScrolled = canvases.main.offset.some(Boolean) && !canvases.main.isCropped;
@@ -144,8 +142,13 @@ export class Updates {
 
   /** For a call that needs no positions. */
   markup() {
+    /** @type {Update} */
     const update = { field: this.#state.id };
-    this.#parts.bodies.readMarkup(update);
+    const { bodies, canvases } = this.#parts;
+    bodies.readMarkup(update);
+    // A still picture settles at once round a new body, which must have its place by then.
+    if (update.order && this.#port.pause.isStill)
+      bodies.read(update, canvases.main.measure(true), true);
     return update;
   }
 

@@ -153,7 +153,7 @@ export class Bodies {
       const other = findNamed(body.pairName, body.element);
       body.pairWith(update, (other && this.#bodies.get(other)) ?? null);
     }
-    update.shapes = this.#port.shapes.take();
+    update.shapes ??= this.#port.shapes.take();
   }
 
   /**

@@ -8,7 +8,8 @@ import { Memory } from "./memory.js";
  * @typedef {Uint8Array<ArrayBuffer>} Blob a module or a table
  * @typedef {number | string | Blob} Word itself, or the address of what it names or is
  * @typedef {{ waits: boolean, module?: Blob, size: number, words: Word[] }} Layout
- * @typedef {{ files: [name: string, text: string][], complete: boolean }} Sources
+ * @typedef {{ files: [name: string, text: string][], complete: boolean, url: string | null }} Sources
+ *   `url` is where the first file is served, from the drop-in folder
  */
 
 const SLOTS = ["prepare", "run", "finish"];
