@@ -49,7 +49,7 @@ class Pass(NamedTuple):
     new: bool = False
     # It changes nothing where this column is 0, which is nearly everywhere.
     only: str = ""
-    # For a routine.
+    # For a routine. For "each": a column, the key in it of the only rows that matter, and scratch.
     arguments: tuple[str | int, ...] = ()
     # The block that plays each role. Any other role is the name of one of the store's blocks.
     blocks: tuple[tuple[str, Any], ...] = ()

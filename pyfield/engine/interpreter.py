@@ -120,6 +120,9 @@ class Interpreter:
         # Your law may hold arrays of its own, which are in order of creation.
         if is_checked and (order := store.by_id()) is not None:
             return Rows(names, order)
+        if one.arguments and not is_checked:
+            column, key, _ = map(str, one.arguments)
+            return Rows(names, (store[column] == names[key][0]).nonzero()[0])
         if one.bounds and not is_checked and store.count >= SKIP_FROM:
             radius = names[one.corner][0]
             gaps = self._block_boxes() - (names[one.bounds][:4] * _MIRROR - radius)[:, None]

@@ -81,7 +81,7 @@ def _stage_passes(stage: Stage, variant: Variant) -> Iterator[Pass]:
     elif stage.kind == "source":
         yield from _births(stage, variant, EMITTED)
         yield each(population.spread_newborn, new=True, phase="births", when="force._amount")
-        yield each(population.count_offspring, phase="moved")
+        yield each(population.count_offspring, phase="moved", arguments=_marked("maker"))
     elif stage.kind == "pair":
         yield each(between.candidates, stage, variant, **details)
         yield pairs(between.over_pairs, stage, variant, arguments=(0,), **details)
@@ -96,10 +96,16 @@ def _stage_passes(stage: Stage, variant: Variant) -> Iterator[Pass]:
         yield each(lifting.over_buffers, stage, variant, rows="buffers", **details)
     elif stage.kind != "modifier":
         corner = "field.zero" if stage.declaration.boxed else "force._reach"
-        yield each(lifting.each, stage, variant, bounds=bounds, corner=corner, **details)
+        skipped = {"bounds": bounds, "corner": corner, "arguments": _marked(stage.marked)}
+        yield each(lifting.each, stage, variant, **skipped, **details)
     if stage.ranks:
         rows = "buffers" if stage.kind == "buffer" else ""
         yield action("rank", f"{rows}/{stage.ranks}".lstrip("/"), "_ranks", rows=rows, **details)
+
+
+def _marked(column: str) -> tuple[str, ...]:
+    """The arguments of a pass that does nothing where that column is not the force's key."""
+    return (column, "force._key", "_ranks") if column else ()
 
 
 def _gathering_passes(stage: Stage, variant: Variant, when: str) -> Iterator[Pass]:

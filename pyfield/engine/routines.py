@@ -20,6 +20,8 @@ EACH, ONCE, PAIRS, CONTACTS, APPEND, REMOVE, RESET, RANK, SORT, LINKS, EVENT, TI
 ACTION, SLOT, WHEN, BOUNDS, MOVES, FIRST_ROW, END_ROW, ONLY, IS_OPEN, ARGUMENTS = range(0, 40, 4)
 # The arguments of the actions that search for neighbours.
 NEAR_X, NEAR_Y, NEAR, SEEKS, CELL_OF, ORDER, CELLS, EXTRA = range(ARGUMENTS, ARGUMENTS + 32, 4)
+# The arguments of a kernel for the particles that have one key.
+MARKS, KEY, STAMPS = range(ARGUMENTS, ARGUMENTS + 12, 4)
 COUNT, FIRST_NEW, CAPACITY, STEPS, CREATED, PHASE, STEP, BEAT = (
     4 * DRIVER_NUMBERS.index(name)
     for name in ("count", "first_new", "capacity", "steps", "created", "phase", "step", "beat")
@@ -84,6 +86,8 @@ def run_stage(first: int, last: int, field: int, table: int) -> None:
     size = 4 * BLOCK - (4 * BLOCK - 16) * (only != 0)
     for start in range(4 * int(floats[ints[record + FIRST_ROW]]), rows_end, size):
         end, wanted, stale = min(start + size, rows_end), 1, 1
+        # The two columns of keys that were last stamped for this block.
+        stamped, earlier = 0, 0
         if only:
             at = only + start
             # The shift drops the sign, as a flag may be minus zero.
@@ -103,6 +107,16 @@ def run_stage(first: int, last: int, field: int, table: int) -> None:
                     stale = 0
                 meets &= (right >= floats[bounds]) & (bottom >= floats[bounds + 4])
                 meets &= (left <= floats[bounds + 8]) & (top <= floats[bounds + 12])
+            marks = ints[record + MARKS] * is_placed * meets
+            if marks:
+                if (marks != stamped) & (marks != earlier):
+                    stamp(marks, start, end, ints[record + STAMPS])
+                    earlier, stamped = stamped, marks
+                key = int(floats[ints[record + KEY]]) & (RANK_KEYS - 1)
+                meets = ints[ints[record + STAMPS] + 4 * key] == end
+            elif meets:
+                # It may change the keys.
+                stamped, earlier = 0, 0
             if meets:
                 call(ints[record + SLOT] + 1, record, start, end)
                 stale |= ints[record + MOVES]
@@ -110,6 +124,15 @@ def run_stage(first: int, last: int, field: int, table: int) -> None:
         record = ints[entry] & 0xFFFFFFFE
         if ints[record + IS_OPEN]:
             call(ints[record + SLOT] + 2, record)
+
+
+def stamp(keys: int, start: int, end: int, stamps: int) -> None:
+    """Note which keys these rows have. A key that shares a stamp only has a block run in vain."""
+    last = -1
+    for at in range(keys + start, keys + end, 4):
+        if ints[at] != last:
+            last = ints[at]
+            ints[stamps + 4 * (int(floats[at]) & (RANK_KEYS - 1))] = end
 
 
 def measure(x: int, y: int, start: int, end: int, box: int) -> None:

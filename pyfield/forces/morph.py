@@ -22,6 +22,7 @@ _OUTLINE_GAP = 8
 _HOLD = 40
 _LEAST_REACH = 280
 _FADE_STEPS = 24
+_LIFE = 100.0 * _FADE_STEPS
 # Dots are given out often only while particles come and go.
 _OFTEN, _SELDOM = 12, 96
 # Rain and leaves are too heavy to be held as dots.
@@ -35,6 +36,7 @@ _FORMING_STEPS = 40
 _LEAVES = 2
 # Each is 1 while the stages that wait for it are to run.
 _GATES = "changed new_mark has_mark has_dots due moved flows is_flowing formed turns".split()  # noqa: SIM905
+_GATES += ["deals", "tidies"]
 _SEEN = "was_x was_y was_width was_height was_shape was_target was_radius was_cap".split()  # noqa: SIM905
 
 
@@ -68,7 +70,7 @@ def _lacking(body: BodyView) -> Value:
     scratch={"freed": 0, "turn": 0},
     # For a mark, "taken" and "queue" end up as the x and the y of its points.
     buffers=("taken", "queue", "listed", "old_x", "old_y"),
-    sums=(*stipple.SUMS, "kept", "dots", "vacant", "spares", "staying"),
+    sums=(*stipple.SUMS, "kept", "dots", "vacant", "spares", "staying", "loosed", "fading"),
     events={"formed": {"when": "formed"}, "turn": {"when": "turns"}},
     body_state=dict.fromkeys((*_GATES, *_SEEN, "pixels", "room", "lacking", "has_cleared"), 0)
     | stipple.KEPT
@@ -112,6 +114,8 @@ def schedule(body: BodyView) -> dict[str, Value]:
         "due": (has_dots | (body.kept > 0)) & (is_due | changed),
         "moved": ((body.x != body.was_x) | (body.y != body.was_y)) & (body.kept > 0),
         "flows": 0,
+        "deals": 0,
+        "tidies": ~has_dots | (body.fading > 0),
         "room": body.buffer_length,
         "pixels": shape.columns * shape.rows,
         "was_x": body.x,
@@ -178,10 +182,10 @@ def _is_own(p: ParticleView, body: BodyView) -> Value:
     return p.dot_of == body.key
 
 
-@morph.stage("start", when="moved", everywhere=True)
+@morph.stage("start", when="moved", everywhere=True, marked="dot_of")
 def keep_up(p: ParticleView, body: BodyView) -> Effect:
     """Words must stay legible while the page scrolls."""
-    return Effect(where=_is_own(p, body), position=(body.x + p.from_x, body.y + p.from_y))
+    return Effect(position=(body.x + p.from_x, body.y + p.from_y))
 
 
 @morph.stage("start", "once", when="due")
@@ -210,10 +214,11 @@ def _node_of(p: ParticleView, body: BodyView) -> Value:
     return np.where(has_one & (body.has_mark == 0), node, -1)
 
 
-@morph.stage("start", when="due", everywhere=True)
+@morph.stage("start", when="due", everywhere=True, marked="dot_of")
 def claim(p: ParticleView, body: BodyView) -> Effect:
     node = _node_of(p, body)
-    return Effect(where=node >= 0, deposit={"taken": (node, 1)}, sums={"staying": 1})
+    life = np.where(p.mine, _LIFE, p.expires - body.field.step)
+    return Effect(where=node >= 0, life=life, deposit={"taken": (node, 1)}, sums={"staying": 1})
 
 
 @morph.stage("start", "once", when="due")
@@ -240,6 +245,13 @@ def find_vacancies(index: Value, body: BodyView) -> Effect:
 morph.stage("start", "buffer", when="due", length="nodes")(_list_queue)
 
 
+@morph.stage("start", "once", when="due")
+def check(body: BodyView) -> dict[str, Value]:
+    """Dealing looks at every particle in the field, so it is left out while all is in order."""
+    is_whole = (body.vacant == 0) & (body.staying == body.kept) & (body.has_cleared > 0)
+    return {"deals": ~is_whole | (body.changed > 0) | body.is_given("range")}
+
+
 def _candidates(p: ParticleView, body: BodyView) -> tuple[Value, Value, Value]:
     """The node that it keeps or -1, whether it is free for another, and whether it stays anyway."""
     node, own, (left, top, width, height) = _node_of(p, body), _is_own(p, body), stipple.frame(body)
@@ -255,7 +267,7 @@ def _candidates(p: ParticleView, body: BodyView) -> tuple[Value, Value, Value]:
     return node, (own | free) & (node < 0) & ~is_leaving, gathered
 
 
-@morph.stage("start", when="due", everywhere=True, ranks="turn")
+@morph.stage("start", when="deals", everywhere=True, ranks="turn")
 def queue_up(p: ParticleView, body: BodyView) -> Effect:
     """Both they and the vacancies go from left to right, so that none has far to fly."""
     _, is_spare, _ = _candidates(p, body)
@@ -265,7 +277,7 @@ def queue_up(p: ParticleView, body: BodyView) -> Effect:
     return Effect(state={"turn": np.where(is_spare, 1 + 254 * place, 0)}, sums={"spares": is_spare})
 
 
-@morph.stage("start", when="due", everywhere=True)
+@morph.stage("start", when="deals", everywhere=True)
 def give_dots(p: ParticleView, body: BodyView) -> Effect:
     (node, is_spare, gathered), own = _candidates(p, body), _is_own(p, body)
     share = body.vacant / np.maximum(body.spares, 1)
@@ -293,7 +305,7 @@ def give_dots(p: ParticleView, body: BodyView) -> Effect:
     state["is_stray"] = np.where(is_surplus, _LEAVES, state["is_stray"])
     state["dot_of"] = np.where(has_one, body.key, np.where(own & ~stays, 0, p.dot_of))
     # Its own live while they keep a dot. One of the field's that is let go starts again elsewhere.
-    lasts = np.where(has_one, 100.0 * _FADE_STEPS, _FADE_STEPS)
+    lasts = np.where(has_one, _LIFE, _FADE_STEPS)
     changes = (p.mine & has_one) | (own & ~has_one & ~stays)
     # A new one starts in a haze around its dot.
     born, (off_x, off_y) = p.mine & ~own & has_one & (p.inked == 0), p.normal()
@@ -314,13 +326,14 @@ def give_dots(p: ParticleView, body: BodyView) -> Effect:
         life=np.where(is_surplus & p.mine, _STAGGER + _FLOW_STEPS, life),
         position=(x, y),
         deposit={name: (p.turn - 1, np.where(leaves, at, 0)) for name, at in places.items()},
+        sums={"loosed": own & ~has_one & ~stays},
     )
 
 
 @morph.stage("start", "once", when="due")
 def count_lacking(body: BodyView) -> dict[str, Value]:
     lacking = np.maximum(body.vacant - body.spares, 0) * (body.dots <= body.cap)
-    return {"lacking": lacking, "has_cleared": 1}
+    return {"lacking": lacking, "has_cleared": 1, "tidies": body.tidies + body.loosed * body.deals}
 
 
 def _detour(p: ParticleView, left: Value) -> Pair:
@@ -332,20 +345,20 @@ def _detour(p: ParticleView, left: Value) -> Pair:
     return left * p.way_x + size * wave(turns + 0.25), left * p.way_y + size * wave(turns)
 
 
-@morph.stage("before", when="is_flowing", everywhere=True)
+@morph.stage("before", when="is_flowing", everywhere=True, marked="dot_of")
 def flow(p: ParticleView, body: BodyView) -> Effect:
     """The left goes first."""
     across = np.clip(p.dot_x / np.maximum(body.width, 1) + 0.5, 0, 1)
     left = 1 - smooth((body.age - _STAGGER * (0.7 * across + 0.3 * p.seed)) / _FLOW_STEPS)
     (was_x, was_y), (x, y) = _detour(p, p.way_left), _detour(p, left)
     return Effect(
-        where=_is_own(p, body) & (p.way_left > 0),
+        where=p.way_left > 0,
         position=(p.x + x - was_x, p.y + y - was_y),
         state={"way_left": left},
     )
 
 
-@morph.stage("law", when="has_dots")
+@morph.stage("law", when="has_dots", marked="dot_of")
 def pull(p: ParticleView, body: BodyView) -> Effect:
     """Stiff near its dot, so that no breeze blurs it, and soft beyond, so that it can scatter."""
     off_x, off_y = _detour(p, p.way_left * body.is_flowing)
@@ -356,7 +369,6 @@ def pull(p: ParticleView, body: BodyView) -> Effect:
     stiffness = np.minimum(body.strength * grip, 0.14)
     stir = 2 * body.strength * np.minimum(distance / 30, 1)
     return Effect(
-        where=_is_own(p, body),
         push=(
             stiffness * to_x + stir * (p.random() - 0.5),
             stiffness * to_y + stir * (p.random() - 0.5),
@@ -366,21 +378,29 @@ def pull(p: ParticleView, body: BodyView) -> Effect:
     )
 
 
-@morph.stage("moved", everywhere=True)
-def ink(p: ParticleView, body: BodyView) -> Effect:
+def _inked(p: ParticleView, body: BodyView, way: int, changes: Value) -> Effect:
     """As it comes to be drawn as a dot, it fades from the field's own look."""
-    own = _is_own(p, body)
-    inked = np.clip(p.inked + np.where(own, 1, -1) / _FADE_STEPS, 0, 1)
+    inked = np.clip(p.inked + way / _FADE_STEPS, 0, 1)
     inked = np.where(p.is_stray == _LEAVES, np.minimum(inked, 2 * p.way_left), inked)
-    changes = own | ((p.dot_of == 0) & (p.inked > 0))
     state = {"inked": inked, "from_x": p.x - body.x, "from_y": p.y - body.y}
     state["way_left"] = p.way_left * body.is_flowing
     state = {name: np.where(changes, value, getattr(p, name)) for name, value in state.items()}
     return Effect(
         opacity=np.where(changes, np.where(p.maker == 0, 1 - inked, 0), p.opacity),
         state={**state, "unbounded": p.unbounded - p.freed, "freed": 0},
-        sums={"kept": own},
     )
+
+
+@morph.stage("moved", everywhere=True, marked="dot_of")
+def ink(p: ParticleView, body: BodyView) -> Effect:
+    return _inked(p, body, 1, True)._replace(sums={"kept": 1})
+
+
+@morph.stage("moved", when="tidies", everywhere=True)
+def fade(p: ParticleView, body: BodyView) -> Effect:
+    """For those that it has let go, and those that draw a mark."""
+    fades = p.inked > 0
+    return _inked(p, body, -1, fades)._replace(where=p.dot_of == 0, sums={"fading": fades})
 
 
 @morph.stage("leave", everywhere=True)

@@ -113,6 +113,7 @@ class Stage(Traced):
         self.declaration, self.kind, self.at = declaration, kind, at
         self.when, self.everywhere, self.feeds = when, everywhere, feeds
         self.ranks, self.length, self.gathering = ranks, length, Gathering()
+        self.marked = ""
 
     def __call__(self, *args: Any) -> Any:
         if self.kind == "arrays" and is_tracing():
@@ -262,6 +263,7 @@ class Declaration:
         feeds: str = "",
         ranks: str = "",
         length: str = "",
+        marked: str = "",
     ) -> Callable[[L], L]:
         """Add a function to each step of this force.
 
@@ -271,16 +273,21 @@ class Declaration:
         ranks       a column or a buffer that it fills with keys from 0 to 255. Those above 0 are
                     then replaced by 1, 2, 3 and so on, from the least key to the greatest
         length      for the kind "buffer": the body's number that says how many entries there are
+        marked      a state; the stage acts only where that is `body.key`, and skips the rest
         """
         at, kind = read_choice(at, TIMES, "time"), read_choice(kind, STAGE_KINDS, "kind of stage")
         if ranks:
             read_choice(ranks, self.buffers if kind == "buffer" else self.columns, "thing to rank")
         if kind == "buffer":
             self._kept(length)
+        if marked:
+            read_choice(marked, self.columns, "state")
 
         def add(function: L) -> L:
             gate = when and self._kept(when)
-            self._add(Stage(self, function, kind, at, gate, everywhere, feeds, ranks, length))
+            stage = Stage(self, function, kind, at, gate, everywhere, feeds, ranks, length)
+            stage.marked = marked
+            self._add(stage)
             return function
 
         return add

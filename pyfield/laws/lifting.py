@@ -188,7 +188,8 @@ def acts_on(p: ParticleView, source: Source, stage: Stage, variant: Variant) -> 
     else:
         across, down = (source.number(f"box.half_{side}") + reach for side in ("width", "height"))
         in_reach = (abs(p._to_centre[0]) <= across) & (abs(p._to_centre[1]) <= down)
-    return all_of(in_reach, source.column("_allowed") > 0 if variant.filtered else None)
+    own = source.column(stage.marked) == source.number("force._key") if stage.marked else None
+    return all_of(in_reach, own, source.column("_allowed") > 0 if variant.filtered else None)
 
 
 def applied(

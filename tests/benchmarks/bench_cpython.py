@@ -14,17 +14,15 @@ from tests.benchmarks.bench_pairs import EXAMPLE
 from tests.benchmarks.report import median_of, ratio
 from tests.benchmarks.stepping import HEIGHT, ROUNDS, WIDTH, scattered
 
-STEPS = 32
 
-
-def in_turns(*makers):
+def in_turns(*makers, steps=32):
     """Each makes a function that takes steps. Gives the CPU's milliseconds for a step of each."""
 
     def timed(step):
         step(10)
         start = time.process_time()
-        step(STEPS)
-        return (time.process_time() - start) * 1000 / STEPS
+        step(steps)
+        return (time.process_time() - start) * 1000 / steps
 
     return zip(*([timed(make()) for make in makers] for _ in range(ROUNDS)), strict=True)
 
@@ -48,7 +46,7 @@ def morphs(count, has_picture):
     for body in scattered(count):
         morph = field.add_body("morph", (body["x"] * 0.9, body["y"] * 0.9, 100, 40))
         morph.set_shape(stripes if has_picture else None)
-    field.step(20)
+    field.step(50)
     return field.step
 
 
@@ -67,7 +65,7 @@ def run(browser, url):
         rows += [median_of(f"Numba, radius {radius}", peer), median_of("pyfield", ours)]
         rows.append(ratio("speed-up", peer, ours, least=1))
     for what, has in (("outlines", False), ("pictures", True)):
-        few, many = in_turns(*(lambda n=n, has=has: morphs(n, has) for n in (10, 100)))
+        few, many = in_turns(*(lambda n=n, has=has: morphs(n, has) for n in (10, 100)), steps=96)
         rows.append(median_of(f"10 morph bodies with {what}", few))
         rows.append(ratio("100 against 10", many, few, most=12))
     return rows

@@ -320,3 +320,21 @@ def test_a_flow_look_does_not_call_a_law_that_keeps_count():
 def test_bad_state_is_refused(state):
     with pytest.raises(PyfieldError):
         force(name="mine", state=state)(lambda p, body: (0, 0))
+
+
+def test_a_marked_stage_meets_each_bodys_own_particles_and_no_others():
+    @force(state={"owner": 0, "visits": 0}, sums=("own",), params={"range": 0, "first": 0})
+    def keeper(p, body):
+        takes = (p.charge >= body.first) & (p.charge < body.first + 7)
+        return Effect(where=takes, state={"owner": body.key})
+
+    @keeper.stage("after", marked="owner")
+    def visit(p, body):
+        return Effect(state={"visits": p.visits + 1}, sums={"own": 1})
+
+    field = Field(count=0, formation="none")
+    for first in range(0, 350, 70):
+        field.add_body("keeper", first=first)
+    field.add_particles(np.arange(400), 0, charge=np.arange(400))
+    field.step(2)
+    assert field.particles.visits.tolist() == [2 * (n < 350 and n % 70 < 7) for n in range(400)]
