@@ -51,7 +51,8 @@ def read_settings(
         for force, values, always_engaged in program.presets[name]:
             settings = _force_settings(attributes, stock_force(program, force), values)
             stacks.append([settings._replace(always_engaged=always_engaged)])
-    if "spoiler" in attributes:
+    # Any other value is some other library's.
+    if str(given.get("spoiler", "no")) in ("", "true", "open"):
         stacks.append([_force_settings(attributes, stock_force(program, "spoiler"), {})])
     found = BodySettings(
         stacks=stacks,

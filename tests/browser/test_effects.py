@@ -77,10 +77,13 @@ def test_a_mistake_is_refused_and_the_element_stays(stage):
     assert "nothing matches" in stage.failure("pyfield.fly('#card', '#cart')")["message"]
 
 
-def test_a_huge_element_has_no_more_grains_than_a_card(stage):
-    stage.show(f'<div id="card" {box(0, 0, 3000, 9000, "background: teal")}></div>', **STEPPED)
-    stage.js(BEGIN.format("pyfield.dissolve(card)"))
-    assert 10_000 < stage.tab.stats()["particles"] < 30_000
+@pytest.mark.parametrize("count", [1, 8])
+def test_huge_or_many_elements_have_no_more_grains_than_a_card(stage, count):
+    stage.show(f"<p {box(0, 0, 3000, 9000, 'background: teal')}></p>" * count, **STEPPED)
+    stage.js("""const all = [...document.querySelectorAll("p")];
+      for (const each of all) pyfield.dissolve(each);
+      await until(() => all.every((each) => getComputedStyle(each).clipPath !== "none"))""")
+    assert 10_000 < stage.tab.stats()["particles"] < 20_000
 
 
 @pytest.mark.parametrize("setting", [{"reduced_motion": "reduce"}, {"forced_colors": "active"}])
@@ -185,6 +188,27 @@ def test_a_click_pushes_particles_into_the_field(stage):
     x, y, _, _ = stage.particles()
     assert len(x) == 6
     assert np.hypot(x - 300, y - 200).max() < 80
+
+
+def test_another_librarys_spoiler_is_left_alone(stage):
+    stage.show('<p id="p" data-spoiler="#faq">Open</p><p id="s" data-spoiler>Shut</p>', count=0)
+    stage.js("await until(() => s.role)")
+    assert stage.js("return [p.innerText, p.role]") == ["Open", None]
+    assert stage.bodies()["p"]["forces"] == []
+
+
+def test_python_takes_over_in_the_middle_of_a_dissolve_and_a_move(stage):
+    stage.show(CARD, **STEPPED)
+    stage.js(BEGIN.format("pyfield.dissolve(card)"))
+    stage.js("""window.dots = await field.add({ x: [1, 2], y: 3, shape: "star" });
+      window.moved = dots.moveTo({ x: [50, 60] });
+      await field.step(20);
+      await field.runPython("1");
+      await field.step(70);
+      await moved;
+      await until(async () => ended && (await field.stats()).particles === 2)""")
+    assert stage.tab.snapshot()["x"] == [50, 60]
+    assert stage.js("return [await dots.pick(60, 3), card.style.visibility]") == [1, "hidden"]
 
 
 def test_a_policy_that_refuses_the_picture_gives_a_fade_and_one_warning(open_page):

@@ -135,7 +135,9 @@ def test_with_a_prefix_only_prefixed_markup_is_read(open_page):
 def test_the_module_starts_only_when_asked_and_a_broken_python_file_is_a_warning(open_page, server):
     tab = open_page("<!doctype html><div id='hero' style='height: 200px'></div>")
     names = tab.page.evaluate("import('/pyfield/pyfield.mjs').then((m) => Object.keys(m))")
-    assert names == ["confetti", "configure", "default", "mount", "on", "ready", "restart"]
+    assert (
+        " ".join(names) == "assemble confetti configure default dissolve fly mount on ready restart"
+    )
     assert len([url for url in tab.requests if "/pyfield/" in url]) == 1
     found = tab.page.evaluate("""async () => {
       const { mount, ready } = await import("/pyfield/pyfield.mjs");

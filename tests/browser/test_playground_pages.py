@@ -1,4 +1,4 @@
-"""The four finished pages, on a plain host and under a sub-path, each doing what it says."""
+"""The finished pages, on a plain host and under a sub-path, each doing what it says."""
 
 import json
 
@@ -26,12 +26,12 @@ def visit(open_page, dist):
     with plain_host(dist.parent) as host:
         site = f"{host}{dist.name}/"
 
-        def open_one(name, field):
+        def open_one(name, field, ready="[data-body]"):
             url = f"{site}pages/{name}.html"
             tab = open_page(url=url, init_script=START_PAUSED, viewport=DESKTOP)
             tab.field = field
             opened.append((tab, url))
-            soon(tab.page.locator("[data-body]").first).to_be_attached()
+            soon(tab.page.locator(ready).first).to_be_attached()
             tab.pause()
             return tab
 
@@ -163,3 +163,24 @@ def test_beam_turns_where_coulombs_law_says_and_crosses_a_pudding(visit):
     tab.step(1200)
     soon(page.locator("#returning")).to_have_text("0.0%")
     assert distances(tab.snapshot()).min() < 40
+
+
+def test_shop_fills_and_empties_its_cart(visit):
+    page = visit("shop", None).page
+    for tea in "Sencha", "Oolong":
+        page.get_by_role("button", name=f"Add {tea}").click()
+    soon(page.get_by_role("status")).to_have_text("€21 in all.")
+    page.get_by_role("button", name="Remove").first.click()
+    soon(page.get_by_role("status")).to_have_text("€12 in all.")
+
+
+def test_story_ends_with_a_column_for_each_total(visit):
+    tab = visit("story", "#chart", ready="canvas")
+    tab.page.evaluate("""async () => {
+      const field = await pyfield.mount("#chart");
+      document.querySelector("section:last-of-type").scrollIntoView();
+      const columns = async () => new Set((await field.snapshot()).x).size;
+      while ((await columns()) !== 11 * 8) await new Promise(requestAnimationFrame);
+    }""")
+    counts, _ = np.histogram(tab.snapshot()["x"], 11)
+    assert counts == pytest.approx(100 * (6 - abs(np.arange(11) - 5)), abs=130)

@@ -7,8 +7,9 @@ import { cover } from "./cover.js";
 
 /** @typedef {{ backward: boolean, done: Promise<void>, stop?: () => void }} Run */
 
-// A large element gets larger grains.
-const [MOST_GRAINS, FINEST_PX] = [26_000, 1.2];
+// A large element gets larger grains, and so do several at once, which share the number.
+const [MOST_GRAINS, FINEST_PX] = [18_000, 1.2];
+const LEAST_GRAINS = 600;
 const MOST_PIXELS = 250_000;
 const PATIENCE_MS = 1500;
 const FADE_MS = 300;
@@ -38,13 +39,10 @@ function pixelsOf(picture, columns, rows) {
   return readPixels(context).data;
 }
 
-/** A grain for each cell that is not blank. @type {(picture: HTMLCanvasElement, area: DOMRect) => { cells: object, grains: object }} */
-function grainsOf(picture, { width, height }) {
+/** A grain for each cell that is not blank. @type {(picture: HTMLCanvasElement, area: DOMRect, most: number) => { cells: object, grains: object }} */
+function grainsOf(picture, { width, height }, most) {
   const survey = pixelsOf(picture, 96, 96).filter((value, at) => at % 4 === 3 && value > 8);
-  const side = Math.max(
-    Math.sqrt((width * height * survey.length) / 96 ** 2 / MOST_GRAINS),
-    FINEST_PX,
-  );
+  const side = Math.max(Math.sqrt((width * height * survey.length) / 96 ** 2 / most), FINEST_PX);
   const [columns, rows] = [width, height].map((px) => Math.max(Math.round(px / side), 1));
   const data = pixelsOf(picture, columns, rows);
   /** @type {Record<string, number[]>} */
@@ -72,6 +70,7 @@ function halfPlane([x, y], edge, hx, hy) {
 export class Dust {
   /** @type {WeakMap<Element, Run>} */
   #runs = new WeakMap();
+  #count = 0;
   #groups;
   #warn;
 
@@ -108,6 +107,7 @@ export class Dust {
     };
     run.stop = release;
     if (backward) setShown(element, true);
+    this.#count++;
     try {
       await this.#crumble(element, run, options, held, isLatest);
       if (isLatest() && !backward) setShown(element, false);
@@ -115,6 +115,7 @@ export class Dust {
       if (isLatest()) element.style.visibility = visibility;
       throw error;
     } finally {
+      this.#count--;
       release();
       if (isLatest()) this.#runs.delete(element);
     }
@@ -138,7 +139,8 @@ export class Dust {
     try {
       const scale = Math.min(Math.sqrt(MOST_PIXELS / (area.width * area.height)), 1);
       const request = { area, scale, patienceMs: PATIENCE_MS };
-      found = grainsOf(await (await code).takePicture(element, request), area);
+      const picture = await (await code).takePicture(element, request);
+      found = grainsOf(picture, area, Math.max(MOST_GRAINS / this.#count, LEAST_GRAINS));
     } catch (error) {
       const { message } = /** @type {Error} */ (error);
       this.#warn(`this element fades, and has no dust: ${message}.`, element);

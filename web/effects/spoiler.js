@@ -3,7 +3,6 @@
 
 import { slotOf } from "../page/dom/shadow.js";
 
-const AS_A_BUTTON = { role: "button", tabindex: "0", "aria-label": "Spoiler" };
 const LOOK_EVERY_MS = 200;
 const REVEAL_MS = 450;
 
@@ -13,7 +12,7 @@ const sheets = new Map();
 /** @type {(element: Element, attribute: string) => void} */
 function addRules(element, attribute) {
   if (!sheets.has(attribute)) {
-    const [sheet, closed] = [new CSSStyleSheet(), `[${attribute}]:not([${attribute}="open" i])`];
+    const [sheet, closed] = [new CSSStyleSheet(), `:is([${attribute}=""], [${attribute}="true"])`];
     sheet.replaceSync(`${closed} { -webkit-text-fill-color: transparent; text-shadow: none;
         -webkit-user-select: none; user-select: none; cursor: pointer; background-color: #8885 }
       ${closed} * { visibility: hidden !important }
@@ -50,9 +49,10 @@ export class Spoiler {
 
   #follow() {
     const element = this.#element;
-    const value = element.getAttribute(this.#attribute)?.toLowerCase() ?? "open";
-    if (value !== "open") this.#undo ??= this.#shut();
-    if (value !== "open" || !this.#undo) return;
+    // JSX writes no value as "true". Any other is "open", or some other library's.
+    const isShut = /^(true)?$/.test(element.getAttribute(this.#attribute) ?? "open");
+    if (isShut) this.#undo ??= this.#shut();
+    if (isShut || !this.#undo) return;
     this.#undo();
     this.#undo = undefined;
     if (!this.#isDrawn()) return;
@@ -64,11 +64,13 @@ export class Spoiler {
 
   #shut() {
     const [element, listening] = [this.#element, new AbortController()];
-    const added = Object.entries(AS_A_BUTTON).filter(([name]) => !element.hasAttribute(name));
-    for (const [name, value] of added) element.setAttribute(name, value);
     // No selector reaches bare text, but a slot around it does.
     const slot = /** @type {HTMLElement | undefined} */ (slotOf(element));
     if (slot) Object.assign(slot, { inert: true }).style.visibility = "hidden";
+    // Words that no slot hides would be the button's name, unless it has a label.
+    const asButton = { role: "button", tabindex: "0", [slot ? "title" : "aria-label"]: "Spoiler" };
+    const added = Object.entries(asButton).filter(([name]) => !element.hasAttribute(name));
+    for (const [name, value] of added) element.setAttribute(name, value);
 
     /** @param {Event} event */
     const open = (event) => {

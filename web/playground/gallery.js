@@ -7,6 +7,7 @@ import { cardView } from "./gallery/card.js";
 import {
   appearanceEntries,
   catalogEntries,
+  effectEntries,
   exampleEntries,
   lawEntries,
 } from "./gallery/entries.js";
@@ -20,6 +21,7 @@ const search = /** @type {HTMLInputElement} */ (find("#search"));
 const entries = [
   ...catalogEntries(catalog),
   ...appearanceEntries(catalog),
+  ...effectEntries(),
   ...lawEntries(),
   ...exampleEntries(),
 ];

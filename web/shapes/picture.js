@@ -15,8 +15,8 @@ import { embedFonts } from "./fonts.js";
  * @property {number} [patienceMs] for images
  */
 
-// What is not copied by then is left out, so that a huge element does not stall the page.
-const COPYING_MS = 200;
+// Further elements are left out, so that a huge one does not stall the page.
+const MOST_COPIES = { html: 400, svg: 2000 };
 // Reading styles is most of the cost. These change nothing in a still picture, or repeat others.
 const UNSEEN =
   /^(--|animation|transition|scroll|overscroll|view-|anchor|position-|timeline|interest|math|ruby|offset|caret|cursor|pointer|touch|user-|will-|speak|app-|print|break-|orphans|widows|contain-intrinsic|content-visibility|corner-)|(^|-)(inline|block)(-|$)|-(start|end)-(start|end)-/;
@@ -68,7 +68,7 @@ export async function takePicture(element, request) {
   const open = [root];
   /** @type {Set<string>} */
   const families = new Set();
-  let [deadline, failure] = [Infinity, ""];
+  let [room, failure] = [isSvg ? MOST_COPIES.svg : MOST_COPIES.html, ""];
   /** @type {import("modern-screenshot").Context} */
   const context = await createContext(root, {
     width,
@@ -80,12 +80,13 @@ export async function takePicture(element, request) {
     features: { restoreScrollPosition: true, copyScrollbar: false },
     filter(node) {
       if (!(node instanceof Element)) return !isSvg || open.length > 1;
-      if (node.hasAttribute("data-pyfield") || performance.now() > deadline) return false;
+      if (node.hasAttribute("data-pyfield") || room <= 0) return false;
       if (isSvg && !isInside(node, element)) return false;
       // A box that is out of the picture keeps its size without its contents.
       const { top, bottom } = /** @type {Element} */ (open.at(-1)).getBoundingClientRect();
       const isOut = top > area.bottom + 200 || bottom < area.top - 200;
       if (isOut && !isSvg && bottom > top) return false;
+      room--;
       return open.push(node) > 0;
     },
     onCloneEachNode(node) {
@@ -99,6 +100,10 @@ export async function takePicture(element, request) {
       if (original instanceof HTMLOptionElement)
         copy.toggleAttribute("selected", original.selected);
       if (original instanceof HTMLTextAreaElement) copy.textContent = original.value;
+      // A control that is given any border, even its own, loses the browser's look.
+      if (original.matches("input, button, select") && /set$/.test(style.borderTopStyle)) {
+        Object.assign(style, { border: "", borderRadius: "", background: "" });
+      }
       if (!isInside(original, element)) return void style.setProperty("visibility", "hidden");
       const { visibility, fontFamily } = getComputedStyle(original);
       style.visibility = request.box ? "visible" : visibility;
@@ -146,7 +151,6 @@ export async function takePicture(element, request) {
     }
   };
   try {
-    deadline = performance.now() + COPYING_MS;
     const canvas = await domToCanvas(context);
     if (failure) throw new Error(failure);
     return canvas;

@@ -102,6 +102,33 @@ export const appearanceEntries = ({ sceneries, looks, shapes }) => [
   ),
 ];
 
+/** @type {[name: string, summary: string, text: string, attributes: Attributes][]} */
+const EFFECTS = [
+  [
+    "sequence",
+    "The same dots flow from each word to the next.",
+    "Design",
+    { "data-body": "morph", "data-sequence": "Design | Build | Ship" },
+  ],
+  ["spoiler", "Hidden under specks until a click.", "The gardener", { "data-spoiler": "" }],
+  [
+    "assemble",
+    "Forms out of dust on first view. `pyfield.dissolve(element)` is the reverse.",
+    "Made of dust",
+    { "data-assemble": "" },
+  ],
+];
+
+/** @returns {Entry[]} */
+export const effectEntries = () =>
+  EFFECTS.map(([name, summary, text, attributes]) => ({
+    group: "Effects",
+    name,
+    summary,
+    snippet: `<h1 ${attributesText(attributes)}>${text}</h1>`,
+    html: `${scriptTag({ "data-count": "0" })}\n\n${piece("heading", text, attributes)}\n`,
+  }));
+
 /** @returns {Entry[]} */
 export const lawEntries = () =>
   LAWS.map(({ name, summary, scene }) => ({

@@ -19,6 +19,12 @@ const SKETCHES = new Map([
     html`<b class="title" data-body="wall"></b>
       <i class="line" data-body="fall" data-strength="0.03"></i><i class="line"></i><i class="line"></i>`,
   ],
+  ["shop.html", html`<b class="title"></b><b class="call" data-body="trace" data-speed="1"></b>`],
+  [
+    "story.html",
+    html`<b class="title" data-body="morph" data-target="bars" data-range="0"
+      style="height: 5rem; background: none"></b>`,
+  ],
   ["explainer.html", html`<b class="sun" data-body="tether swirl" data-range="110"></b>`],
 ]);
 
