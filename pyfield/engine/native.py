@@ -69,7 +69,8 @@ class NativeMachine:
             memory = wasmtime.Memory(store, wasmtime.MemoryType(any_size))
             driver = _driver()
         except wasmtime.WasmtimeError as error:
-            raise MemoryError(f"wasmtime could not start ({error})") from None
+            reason = str(error).partition("\n")[0]
+            raise MemoryError(f"wasmtime could not start ({reason})") from None
         functions = wasmtime.TableType(wasmtime.ValType.funcref(), any_size)
         self._functions = wasmtime.Table(store, functions, None)
         self._imports = memory, self._functions

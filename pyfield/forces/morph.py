@@ -67,7 +67,7 @@ def _lacking(body: BodyView) -> Value:
     # On its way to a new picture: the offset from its dot at which it began, the share of the way
     # that is left, and the colour that it had.
     | {"way_x": 0, "way_y": 0, "way_left": 0, "old_color": -1},
-    scratch={"freed": 0, "turn": 0},
+    scratch={"freed": 0, "turn": 0, "dealer": 0},
     # For a mark, "taken" and "queue" end up as the x and the y of its points.
     buffers=("taken", "queue", "listed", "old_x", "old_y"),
     sums=(*stipple.SUMS, "kept", "dots", "vacant", "spares", "staying", "loosed", "fading"),
@@ -252,10 +252,9 @@ def check(body: BodyView) -> dict[str, Value]:
     return {"deals": ~is_whole | (body.changed > 0) | body.is_given("range")}
 
 
-def _candidates(p: ParticleView, body: BodyView) -> tuple[Value, Value, Value]:
-    """The node that it keeps or -1, whether it is free for another, and whether it stays anyway."""
-    node, own, (left, top, width, height) = _node_of(p, body), _is_own(p, body), stipple.frame(body)
-    node = np.where(body.buffer("taken", node) == 1, node, -1)
+def _available(p: ParticleView, body: BodyView) -> Pair:
+    """Whether it may be given a dot, and whether it stays even without one."""
+    own, (left, top, width, height) = _is_own(p, body), stipple.frame(body)
     across, down = abs(p.x - body.x - left - width / 2), abs(p.y - body.y - top - height / 2)
     near = np.maximum(across - width / 2, down - height / 2) < _HOLD
     # With a range of the author's own, it takes all within it, and some share a dot.
@@ -263,11 +262,23 @@ def _candidates(p: ParticleView, body: BodyView) -> tuple[Value, Value, Value]:
     # It clears its ground once. To go on would drain the field.
     in_the_way = near & (body.has_cleared == 0) & (p.size < _LARGEST)
     free = (p.dot_of == 0) & (p.mine | ((p.maker == 0) & ~p.held & (gathered | in_the_way)))
+    return own | free, gathered
+
+
+@morph.stage("start", when="deals", everywhere=True)
+def call_up(p: ParticleView, body: BodyView) -> Effect:
+    return Effect(state={"dealer": body.key * _available(p, body)[0], "turn": 0})
+
+
+def _candidates(p: ParticleView, body: BodyView) -> tuple[Value, Value, Value]:
+    """The node that it keeps or -1, whether it is free for another, and whether it stays anyway."""
+    node, (_, gathered) = _node_of(p, body), _available(p, body)
+    node = np.where(body.buffer("taken", node) == 1, node, -1)
     is_leaving = (p.is_stray == _LEAVES) & (p.way_left > 0) & (body.flows == 0)
-    return node, (own | free) & (node < 0) & ~is_leaving, gathered
+    return node, (node < 0) & ~is_leaving, gathered
 
 
-@morph.stage("start", when="deals", everywhere=True, ranks="turn")
+@morph.stage("start", when="deals", everywhere=True, ranks="turn", marked="dealer")
 def queue_up(p: ParticleView, body: BodyView) -> Effect:
     """Both they and the vacancies go from left to right, so that none has far to fly."""
     _, is_spare, _ = _candidates(p, body)
@@ -277,7 +288,7 @@ def queue_up(p: ParticleView, body: BodyView) -> Effect:
     return Effect(state={"turn": np.where(is_spare, 1 + 254 * place, 0)}, sums={"spares": is_spare})
 
 
-@morph.stage("start", when="deals", everywhere=True)
+@morph.stage("start", when="deals", everywhere=True, marked="dealer")
 def give_dots(p: ParticleView, body: BodyView) -> Effect:
     (node, is_spare, gathered), own = _candidates(p, body), _is_own(p, body)
     share = body.vacant / np.maximum(body.spares, 1)
