@@ -59,9 +59,9 @@ def test_a_fragment_keeps_its_colours_and_font_and_takes_no_more_than_it_needs(
     [
         '<p data-body="formula" data-fx="sin(y)">Eddies</p>',
         '<div data-field><p data-move="drag">Drag</p></div>',
-        '<section data-chapter data-color="nocolour" style="height: 100vh">Later</section>',
+        '<div data-field data-inspect style="height: 99px">Later</div>',
     ],
-    ids=["formula", "mechanics", "mistake"],
+    ids=["formula", "mechanics", "option"],
 )
 def test_markup_that_needs_python_takes_it_along_though_it_is_out_of_sight(stage, tmp_path, part):
     stage.write("HTML", f'<script src="pyfield.js"></script><p style="height: 300vh"></p>{part}')

@@ -58,7 +58,8 @@ export class Screen {
     const { buffer, byteOffset, byteLength } = bytes;
     const memory = { buffer: buffer.slice(byteOffset, byteOffset + byteLength) };
     this.#painter.begin(light);
-    for (const [method, ...args] of calls) Reflect.get(this.#painter, method)(memory, ...args);
+    for (const [method, ...args] of calls)
+      Reflect.get(this.#painter, method).call(this.#painter, memory, ...args);
     this.#painter.end();
   }
 
