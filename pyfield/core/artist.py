@@ -94,6 +94,10 @@ class Artist:
         if self.fading and self._progress() == 1:
             self.fading, self._copies = [], {}
             self.follow()
+        # What effects draw by themselves must not change how the others look.
+        apart = self._program.other_looks["own_marks of a force"].force.split()
+        applied = [one for one in self._world.planner.applied if one.force.name in apart]
+        self._world.numbers["apart"] = sum(one.numbers["_alive"] for one in applied)
         numbers = {"blend": blend, "shows_ambient": not thrown, "shows_thrown": thrown is not False}
         marks = self._faded(background, numbers) if self.fading else []
         self._take_palette(background)

@@ -81,6 +81,7 @@ class Groups:
         body.take(BodySettings(stacks=[[ForceSettings(stock_force(world.program, kind), values)]]))
         if body.applied[0].buffers["capacity"] < values["cap"]:
             body.applied[0].buffers.set_capacity(values["cap"])
+        self._count()
         return body
 
     def move(self, name: str, rect: Any, numbers: Mapping[str, float]) -> None:
@@ -94,6 +95,7 @@ class Groups:
             self._world.dismiss(self._world.groups.pop(name).applied)
             self._world.run("remove expired")
             self._world.replan()
+            self._count()
 
     def settle(self) -> None:
         """Show edits without a step, which a paused field would not take."""
@@ -126,6 +128,9 @@ class Groups:
                 self._told[name] = numbers["progress"]
                 found.append([name, *(numbers[number] for number in _REPORTED)])
         return found
+
+    def _count(self) -> None:
+        self._world.numbers["grouped"] = sum(values["cap"] for _, values in self.opened.values())
 
     def _rows(self, name: str, given: Any, count: int) -> list[float]:
         """Text may list several colours or shapes, which take turns."""

@@ -48,7 +48,8 @@ class Planner:
         ]
         self._stacks = [stack for stack in stacks if stack]
         self.applied = [one for stack in self._stacks for one in stack]
-        at_work = [stack[0].body for stack in self._stacks if stack[0].body.name != "thrown"]
+        at_work = [stack[0].body for stack in self._stacks]
+        at_work = [body for body in at_work if body.name.split()[0] not in ("thrown", "group")]
         store.field["bodies"] = len(dict.fromkeys(at_work))
         has_haloes = store.field["goal_ambience"] > 0 and store.field["bodies"] <= _MOST_WITH_HALOES
         self.haloed = [body for body in at_work if has_haloes and body.halo_box]

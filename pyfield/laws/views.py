@@ -252,6 +252,12 @@ class FieldView:
         )
 
     @property
+    def count(self) -> Value:
+        """Less those of a script's groups, which are no part of the crowd."""
+        number = self._source.number
+        return np.maximum(number("field.count") - number("field.grouped"), 0)
+
+    @property
     def weight(self) -> Value:
         """What a particle counts for in sums. The built-in laws' constants assume 130."""
         return 130 / np.maximum(self.count, 130)

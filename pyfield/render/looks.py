@@ -207,7 +207,7 @@ class _Probes:
 
 
 def _among(source: Source, most: Value) -> Value:
-    return fraction(source.column("seed") * 389) * source.number("field.count") < most
+    return fraction(source.column("seed") * 389) * StyleView(source).count < most
 
 
 class StyleView:
@@ -251,6 +251,10 @@ class StyleView:
         return self._source.number("look.cell")
 
     @property
+    def count(self) -> Value:
+        return self._source.number("field.count") - self._source.number("field.apart")
+
+    @property
     def link_distance(self) -> Value:
         spacing = np.sqrt(self.width * self.height / np.clip(self.count, 1, _MOST_JOINED))
         given = self._source.number("style.link_distance")
@@ -262,10 +266,10 @@ class StyleView:
         return self._source.number(_STYLE[name])
 
 
-_IN_FIELD = "width height count step size_given depth leaning_x leaning_y"
+_IN_FIELD = "width height step size_given depth leaning_x leaning_y"
 _IN_STYLE = """warm warmth link_width link_opacity link_colors glow shapes shapes_upright turn
 blend adds hairlines"""
-_OF_STYLE = ("link_distance", "pointer", "scroll", "ramp", "flow", "spacing")
+_OF_STYLE = ("count", "link_distance", "pointer", "scroll", "ramp", "flow", "spacing")
 _STYLE = {name: f"field.{name}" for name in _IN_FIELD.split()}
 _STYLE |= {name: f"style.{name}" for name in _IN_STYLE.split()}
 _STYLE |= {name: f"style.{name}" for name in ("shows_ambient", "shows_thrown")}

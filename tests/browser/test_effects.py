@@ -211,6 +211,25 @@ def test_python_takes_over_in_the_middle_of_a_dissolve_and_a_move(stage):
     assert stage.js("return [await dots.pick(60, 3), card.style.visibility]") == [1, "hidden"]
 
 
+def test_an_image_that_cannot_be_read_gives_a_fade_and_one_warning(open_page, server):
+    url = server.url.replace("127.0.0.1", "localhost") + "far.svg"
+    tab = open_page(
+        document('<p id="card">Hi</p>', 'data-runtime="lazy"'), allow_errors=["CORS", "ERR_FAILED"]
+    )
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40" />'
+    headers = {"Access-Control-Allow-Origin": "http://localhost"}
+    tab.page.route(
+        url, lambda it: it.fulfill(body=svg, content_type="image/svg+xml", headers=headers)
+    )
+    tab.page.evaluate(
+        "(src) => card.appendChild(Object.assign(new Image(), { src })).decode()", url
+    )
+    tab.page.evaluate("pyfield.ready.then(() => pyfield.dissolve(card))")
+    assert tab.page.evaluate("card.style.visibility") == "hidden"
+    (warning,) = tab.warnings
+    assert "CORS" in warning
+
+
 def test_a_policy_that_refuses_the_picture_gives_a_fade_and_one_warning(open_page):
     tab = open_page(
         document(CARD, 'data-runtime="lazy" data-count="0"'),

@@ -74,6 +74,36 @@ def test_the_dots_are_where_the_browser_paints_the_letters(stage, html):
     assert_particles_match_the_page(stage)
 
 
+def test_a_font_from_another_origins_style_sheet_is_in_the_picture(stage, server):
+    font = base64.b64encode(FONT.read_bytes()).decode()
+    css = f"@font-face {{ font-family: Far; src: url(data:font/woff2;base64,{font}) }}"
+    url = server.url.replace("127.0.0.1", "localhost") + "far.css"
+    headers = {"Access-Control-Allow-Origin": "*"}
+    stage.page.route(url, lambda it: it.fulfill(body=css, content_type="text/css", headers=headers))
+    stage.show(
+        f"""<link id="sheet" rel="stylesheet" href="{url}">
+        <h1 data-body="morph" style="font: 110px Far"><u>i l i</u></h1>""",
+        count=0,
+    )
+    stage.js("await until(() => sheet.sheet); await document.fonts.load('9px Far')")
+    assert_particles_match_the_page(stage)
+
+
+def test_the_words_show_until_the_dots_of_a_target_stand(stage):
+    svg = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='-1 -1 2 2'><circle r='1'/></svg>"
+    stage.show(
+        f'<h1 data-body="morph" data-target="data:image/svg+xml,{svg}">Old</h1>',
+        "h1 { font-size: 80px }",
+        count=0,
+    )
+    stage.tab.step(5)
+    assert ink(stage.pixels())[:, :200].any()
+    stage.tab.step(60)
+    pixels = ink(stage.pixels())
+    assert not pixels[:, :200].any()
+    assert pixels[:, 480:520].any()
+
+
 def test_a_sequence_forms_each_in_turn_over_its_own_background(stage):
     stage.show(
         '<h1 id="h" data-body="morph" data-sequence="I | WWW" data-interval="2">Own words</h1>',

@@ -11,8 +11,8 @@ NOWHERE = (0, 0, 0, 0)
 
 
 def edit(field, kind, options=None, rect=NOWHERE, numbers=(), **columns):
-    field.groups.edit("g", kind, options, columns)
-    field.groups.move("g", rect, dict(numbers))
+    field.groups.edit("group 1", kind, options, columns)
+    field.groups.move("group 1", rect, dict(numbers))
     field.groups.settle()
 
 
@@ -30,7 +30,7 @@ def test_dots_rest_exactly_whatever_else_is_in_the_field():
     assert places(field).tolist() == [[10.5, 120], [200, 120], [900, 120]]
     field.step(1600)
     assert places(field).tolist() == [[10.5, 120], [200, 120], [900, 120]]
-    field.groups.close("g")
+    field.groups.close("group 1")
     assert field.count == 200
 
 
@@ -55,7 +55,7 @@ def test_pick_gives_the_nearest_dot_under_a_point():
     field = Field(400, 300, count=5000)
     edit(field, "dots", x=[50, 58, 200], y=50, size=[6, 6, 2])
     field.step(40)
-    assert [field.groups.pick("g", x, 50) for x in (45, 55, 201, 210)] == [0, 1, 2, -1]
+    assert [field.groups.pick("group 1", x, 50) for x in (45, 55, 201, 210)] == [0, 1, 2, -1]
 
 
 @pytest.mark.parametrize(
@@ -112,8 +112,19 @@ def test_a_stream_ends_on_a_target_that_moves_and_leaves_the_others_alone():
     field, plain = Field(800, 600, count=100), Field(800, 600, count=100)
     edit(field, "fly", {"count": 12}, (50, 500, 100, 40), {"to_x": 700, "to_y": 100})
     field.step(30)
-    field.groups.move("g", (50, 500, 100, 40), {"to_x": 600, "to_y": 200})
+    field.groups.move("group 1", (50, 500, 100, 40), {"to_x": 600, "to_y": 200})
     field.step(19)
     assert places(field) == pytest.approx(np.tile((600, 200), (12, 1)), abs=0.01)
     plain.step(49)
     assert field.particles.x[:100] == pytest.approx(plain.particles.x)
+
+
+@pytest.mark.parametrize("render", ["dots", "links"])
+def test_a_group_changes_neither_the_others_nor_their_picture(render):
+    fields = [Field(400, 300, count=150, render=render, trail=0) for _ in range(2)]
+    edit(fields[0], "dots", x=[-500.0] * 3000, y=-500)
+    for field in fields:
+        field.add_body("attract", rect=(150, 130, 100, 40))
+        field.step(60)
+    with_group, plain = (np.asarray(field.to_image()).astype(int) for field in fields)
+    assert abs(with_group - plain).max() <= 2
