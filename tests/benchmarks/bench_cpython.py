@@ -12,7 +12,9 @@ import numpy as np
 from pyfield import Field
 from tests.benchmarks.bench_pairs import EXAMPLE
 from tests.benchmarks.report import median_of, ratio
-from tests.benchmarks.stepping import HEIGHT, ROUNDS, WIDTH, scattered
+from tests.benchmarks.stepping import HEIGHT, WIDTH, scattered
+
+ROUNDS = 3
 
 
 def in_turns(*makers, steps=32):

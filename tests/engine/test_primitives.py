@@ -323,14 +323,14 @@ def test_bad_state_is_refused(state):
 
 
 def test_a_marked_stage_meets_each_bodys_own_particles_and_no_others():
-    @force(state={"owner": 0, "visits": 0}, sums=("own",), params={"range": 0, "first": 0})
+    @force(state={"owner": 0, "visits": 0}, params={"range": 0, "first": 0})
     def keeper(p, body):
         takes = (p.charge >= body.first) & (p.charge < body.first + 7)
         return Effect(where=takes, state={"owner": body.key})
 
     @keeper.stage("after", marked="owner")
     def visit(p, body):
-        return Effect(state={"visits": p.visits + 1}, sums={"own": 1})
+        return Effect(state={"visits": p.visits + 1})
 
     field = Field(count=0, formation="none")
     for first in range(0, 350, 70):
