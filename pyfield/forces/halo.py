@@ -32,7 +32,7 @@ _SHARE, _MOST_PER_AREA = 0.7, 6.0
 _CALL_EVERY, _FADE_STEPS = 16, 40
 # Until this step, it fills at once.
 _OPENING = 30
-_KEPT = ("begun", "due", "chance", "moved", "was_x", "was_y", "move_x", "move_y")
+_KEPT = "begun due chance across down depth moved was_x was_y move_x move_y".split()  # noqa: SIM905
 _STEERING, _RETURN = 0.07, 0.03
 
 
@@ -59,7 +59,7 @@ def _inner(body: BodyView) -> tuple[Value, Value, Value]:
 
 
 def _orbit(p: ParticleView, body: BodyView) -> _Orbit:
-    across, down, depth = _inner(body)
+    across, down, depth = body.across, body.down, body.depth
     # Most keep close in, and a few stray far out.
     own = noise(p.seed, 11.0)
     out = 0.14 * np.sqrt(own) + own * (0.25 + 0.61 * np.square(own * own))
@@ -111,7 +111,7 @@ def halo(p: ParticleView, body: BodyView) -> Effect:
     push_x = _STEERING * (want_x - p.vx) + loss * want_x - inward * out_x
     push_y = _STEERING * (want_y - p.vy) + loss * want_y - inward * out_y
 
-    inner_x, inner_y, depth = _inner(body)
+    inner_x, inner_y, depth = body.across, body.down, body.depth
     in_range = np.square(from_x / (inner_x + 0.6 * depth)) + np.square(
         from_y / (inner_y + 0.6 * depth)
     )
@@ -163,6 +163,9 @@ def follow(body: BodyView) -> dict[str, Value]:
         "move_x": x - body.was_x,
         "move_y": y - body.was_y,
         "moved": (body.begun > 0) & ((x != body.was_x) | (y != body.was_y)),
+        "across": across,
+        "down": down,
+        "depth": depth,
         "was_x": x,
         "was_y": y,
     }

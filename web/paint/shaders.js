@@ -3,8 +3,9 @@
 import { LEAST_ALPHA, LEAST_FEATHER, MOST_LIGHT } from "./shapes.js";
 import { TOP_LEVEL } from "./textures.js";
 
+// `surface` is width, height, device pixels per CSS pixel.
 const VERTEX = `#version 300 es
-uniform vec3 surface; // width, height, device pixels per CSS pixel
+uniform vec3 surface;
 uniform vec2 origin;
 vec2 corner() { return vec2(gl_VertexID & 1, gl_VertexID >> 1); }
 vec4 place(vec2 pixel) { return vec4((pixel / surface.xy * 2.0 - 1.0) * vec2(1, -1), 0, 1); }
@@ -20,9 +21,10 @@ out vec4 pixel;
 const inputs = (names) =>
   names.map((name, index) => `layout(location = ${index}) in float ${name};`).join("\n");
 
+// `extra` is the softness.
 export const POINTS = [
   `${VERTEX}${inputs(["x", "y", "radius", "color", "alpha"])}
-uniform vec4 extra; // the softness
+uniform vec4 extra;
 out vec2 offset;
 out vec2 fade;
 out vec4 ink;
@@ -75,10 +77,12 @@ void main() { pixel = ink * clamp(rim - abs(across), 0.0, 1.0); }`,
 /** The most shapes in an atlas, as in pyfield.markup.shapes, and the dot. */
 export const MOST_CELLS = 65;
 
+// `extra` is the number of cells, and which to leave out: 1 for tinted ones, 0 for others.
+// `cells` is the extent, and whether it is tinted.
 export const SPRITES = [
   `${VERTEX}${inputs(["x", "y", "radius", "color", "alpha", "angle", "flip", "shape"])}
-uniform vec4 extra; // the number of cells, and which to leave out: 1 for tinted ones, 0 for others
-uniform vec3 cells[${MOST_CELLS}]; // the extent, and whether it is tinted
+uniform vec4 extra;
+uniform vec3 cells[${MOST_CELLS}];
 out vec2 spot;
 out vec2 roughLevels;
 out vec2 cell;
@@ -121,9 +125,10 @@ void main() {
 }`,
 ];
 
+// `extra` is the box to cover.
 export const IMAGE = [
   `${VERTEX}
-uniform vec4 extra; // the box to cover
+uniform vec4 extra;
 out vec2 spot;
 void main() { spot = corner(); gl_Position = place(extra.xy + spot * extra.zw); }`,
   `${FRAGMENT}
@@ -132,9 +137,10 @@ in vec2 spot;
 void main() { pixel = texture(image, spot); }`,
 ];
 
+// `extra` is the part of each to lay, the gain, and whether it is light.
 export const STROKES = [
   `${VERTEX}${inputs(["x0", "y0", "x1", "y1", "width", "color", "alpha"])}
-uniform vec4 extra; // the part of each to lay, the gain, and whether it is light
+uniform vec4 extra;
 out float across;
 out float rim;
 out vec4 ink;
@@ -153,11 +159,12 @@ void main() {
 
 const WHOLE_CANVAS = `${VERTEX}void main() { gl_Position = vec4(corner() * 2.0 - 1.0, 0, 1); }`;
 
+// `extra` is where each pixel comes from, and the share that is kept.
 export const MOVED_FILM = [
   WHOLE_CANVAS,
   `${FRAGMENT}
 uniform highp sampler2D image;
-uniform vec4 extra; // where each pixel comes from, and the share that is kept
+uniform vec4 extra;
 void main() {
   ivec2 at = ivec2(floor(gl_FragCoord.xy + extra.xy));
   bool inside = all(greaterThanEqual(at, ivec2(0))) && all(lessThan(at, textureSize(image, 0)));
@@ -165,11 +172,12 @@ void main() {
 }`,
 ];
 
+// `extra` is the share that is kept, and whether it is light.
 export const SHOWN_FILM = [
   WHOLE_CANVAS,
   `${FRAGMENT}
 uniform highp sampler2D image;
-uniform vec4 extra; // the share that is kept, and whether it is light
+uniform vec4 extra;
 void main() {
   vec4 light = min(texelFetch(image, ivec2(gl_FragCoord.xy), 0) / ${MOST_LIGHT}.0, 1.0);
   pixel = (min(4.0 * light * extra.x, 1.0) + light * extra.x) / 2.0;
