@@ -201,6 +201,7 @@ def test_there_is_a_card_for_everything_in_the_catalog_and_every_example(gallery
         names += [f"{one['name']} {kind}" for one in catalog[key] if one["name"] != "none"]
     laws = (ROOT / "web/playground/stage/laws").glob("*.py")
     names += [f"{law.stem} in Python" for law in laws] + ["characters shape"]
+    names += [f"{name} option" for name in ("trail", "bloom", "depth")]
     cards = gallery.page.locator("article").evaluate_all(
         "(cards) => Object.fromEntries(cards.map((card) => [card.ariaLabel, card.textContent]))"
     )
@@ -311,7 +312,7 @@ def test_cards_open_in_the_stage(gallery):
     stage = Stage(page)
     stage.press("Pause")
     stage.booted()
-    assert "swirl" in stage.snapshot()["bodies"][0]["forces"]
+    assert "spiral" in stage.snapshot()["bodies"][0]["forces"]
 
     for link in chosen:
         html = scene_in(link)["html"]
