@@ -189,13 +189,13 @@ SCENERIES = {
             "warmth": "0.7",
         },
         (
-            # Periods with no common factor, so that the show does not repeat.
-            {"body": "fireworks", "every": "79", "room": "1200"},
-            {"body": "fireworks", "every": "101"},
-            {"body": "fireworks", "every": "127", "strength": "0.7", "room": "1200"},
+            # Periods with no common factor, so that the show does not repeat. There are three, each
+            # over a second, so that no second has more than three flashes.
+            {"body": "fireworks", "every": "67", "room": "1200"},
+            {"body": "fireworks", "every": "89"},
             {
                 "body": "fireworks",
-                "every": "163",
+                "every": "137",
                 "strength": "1.4",
                 "sparks": "340",
                 "room": "1600",

@@ -126,3 +126,12 @@ def test_a_program_may_have_its_own_force_of_a_scenerys_name(name):
 def test_a_misspelt_scenery_gets_the_name():
     with pytest.raises(PyfieldError, match='did you mean "fireflies"'):
         Field(scenery="fireflys")
+
+
+def test_fireworks_flash_at_most_three_times_a_second():
+    field, bursts = Field(1920, 1080, scenery="fireworks"), []
+    for step in range(900):
+        field.step()
+        bursts += [step] * int((field.particles.heat > 0.96).sum() > 50)
+    assert len(bursts) > 15
+    assert (np.subtract(bursts[3:], bursts[:-3]) >= 60).all()
