@@ -215,9 +215,9 @@ def dots(p: ParticleView, body: BodyView) -> Effect:
     time = (body.field.step - body.started - waits) / np.maximum(60 * body.duration, 1e-3)
     left = np.where(body.progress >= 1, 0, 1 - smooth(time))
     starts = body.restarts > 0
-    from_x, from_y = np.where(starts, p.group_x, p.from_x), np.where(starts, p.group_y, p.from_y)
     x, y = body.buffer("x", p.group_row), body.buffer("y", p.group_row)
-    from_x, from_y = np.where(is_new, x, from_x), np.where(is_new, y, from_y)
+    from_x: Value = np.where(is_new, x, np.where(starts, p.group_x, p.from_x))
+    from_y: Value = np.where(is_new, y, np.where(starts, p.group_y, p.from_y))
     x, y = x + left * (from_x - x), y + left * (from_y - y)
     jumps = is_new | (body.hurries > 0)
 

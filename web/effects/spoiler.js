@@ -1,6 +1,7 @@
 // Keeps a spoiler's content from sight, selection and screen readers until it is opened. The specks
 // are its body's, and a plain bar stands in whenever they do not move.
 
+import { undoForHydration } from "../page/dom/hydration.js";
 import { slotOf } from "../page/dom/shadow.js";
 
 const LOOK_EVERY_MS = 200;
@@ -40,11 +41,18 @@ export class Spoiler {
     addRules(element, attribute);
     this.#observer.observe(element, { attributeFilter: [attribute] });
     this.#follow();
+    undoForHydration(element, () => {
+      if (!this.#undo) return;
+      this.#undo();
+      this.#undo = undefined;
+      queueMicrotask(() => this.#follow());
+    });
   }
 
   close() {
     this.#observer.disconnect();
     this.#undo?.();
+    this.#undo = undefined;
   }
 
   #follow() {
