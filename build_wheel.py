@@ -35,7 +35,10 @@ except ModuleNotFoundError:
 
 DESKTOP_ONLY = [
     "pyfield/__main__.py",
+    "pyfield/compiler/wgsl.py",
     "pyfield/distribution",
+    "pyfield/engine/gpu.py",
+    "pyfield/engine/shaders",
     "pyfield/engine/heap.py",
     "pyfield/engine/native.py",
     "pyfield/notebook",

@@ -151,6 +151,9 @@ export interface Stats {
   /** The recent mean time of one frame's steps and painting. */
   frameMs: number;
   painter: "webgl2" | "canvas2d";
+  /** What moves the particles, and why. */
+  engine: "cpu" | "gpu";
+  engineReason: string;
   /** How each force runs, and why. */
   kernels: Record<string, { path: "kernel" | "numpy" | "disabled"; reason: string }>;
   python: "absent" | "loading" | "ready";

@@ -71,6 +71,12 @@ class Symbols:
 
 
 def emit(kernel: Kernel, mode: str = "each") -> Module:
+    inputs, least, groups = lowered(kernel)
+    return _Emitter(mode, inputs, least, *groups).module()
+
+
+def lowered(kernel: Kernel) -> tuple[set[Expression], str, list[dict[str, Expression]]]:
+    """The columns that it reads, `Results.least`, and its columns, numbers, sums and deposits."""
     source = Symbols()
     results = symbols.trace(kernel.__call__, source)
     # An array may take several deposits.
@@ -78,8 +84,7 @@ def emit(kernel: Kernel, mode: str = "each") -> Module:
     places, amounts = ({n: parts[i] for n, parts in deposits.items()} for i in (0, 1))
     groups = (results.columns, results.numbers, results.sums, places, amounts)
     nodes = iter(lower([symbols.node_of(value) for group in groups for value in group.values()]))
-    lowered = ({name: next(nodes) for name in group} for group in groups)
-    return _Emitter(mode, source.columns, results.least, *lowered).module()
+    return source.columns, results.least, [{n: next(nodes) for n in group} for group in groups]
 
 
 class _Emitter:
@@ -106,7 +111,7 @@ class _Emitter:
 
         looked_up = [node.value for node in nodes if node.op == "gather"]
         self.reads = [*(n.value for n in self.steady if n.op == "variable"), *looked_up]
-        self.writes = [_target(name) for group in groups for name in group]
+        self.writes = [target(name) for group in groups for name in group]
         read = [node.value for node in nodes if node in inputs and node.value != INDEX]
         others = [name.removeprefix(OTHER) for name in read if name.startswith(OTHER)]
         self.sorted = others if mode == "pairs" else []
@@ -167,9 +172,9 @@ class _Emitter:
         code = b""
         for name, offset in self.totals.items() if self.mode == "each" else ():
             total = get(_RECORD) + access("v128.load", offset) + put(self.spare)
-            code += total + self._at(_target(name)) + _lanes_added(self.spare)
+            code += total + self._at(target(name)) + _lanes_added(self.spare)
             if name.startswith(RUNNING):
-                code += self._at(_target(name)) + asm.LOAD_FLOAT + asm.ADD_FLOATS
+                code += self._at(target(name)) + asm.LOAD_FLOAT + asm.ADD_FLOATS
             code += asm.STORE_FLOAT
         for name, node in self.numbers.items():
             code += self._at(name) + self._operand(node) + lane("store", 0)
@@ -302,7 +307,7 @@ class _Emitter:
         )
 
     def _deposit(self, name: str, amounts: bytes, lanes: int) -> bytes:
-        code = self._entries(_target(name), self.places[name])
+        code = self._entries(target(name), self.places[name])
         for i in range(lanes):
             code += get(self.spare) + lane("integer", i) + put(_ADDRESS) + get(_ADDRESS) * 2
             code += asm.LOAD_FLOAT + amounts + lane("float", i) + asm.ADD_FLOATS + asm.STORE_FLOAT
@@ -312,7 +317,7 @@ class _Emitter:
 _SPLAT, _ZEROS = access("v128.load32_splat"), asm.vector("4f", 0, 0, 0, 0)
 
 
-def _target(name: str) -> str:
+def target(name: str) -> str:
     return name.removeprefix(RUNNING).partition(" ")[0]
 
 

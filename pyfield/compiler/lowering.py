@@ -97,7 +97,7 @@ def _arithmetic(instruction: str, args: list[Expression]) -> Expression:
 
 
 def _choice(mask: Expression, yes: Expression, no: Expression) -> Expression:
-    if _is_mask(yes) and _is_mask(no):
+    if is_mask(yes) and is_mask(no):
         return apply("v128.bitselect", yes, no, mask, value=_MASK)
     yes, no = _number(yes), _number(no)
     if no is _ZERO:
@@ -111,13 +111,13 @@ def _is_plain_constant(node: Expression) -> bool:
     return node.op == "constant" and node.value == node.value
 
 
-def _is_mask(node: Expression) -> bool:
+def is_mask(node: Expression) -> bool:
     return node.op not in ("variable", "gather") and node.value == _MASK
 
 
 def _mask(node: Expression) -> Expression:
-    return node if _is_mask(node) else apply("f32x4.ne", node, _ZERO, value=_MASK)
+    return node if is_mask(node) else apply("f32x4.ne", node, _ZERO, value=_MASK)
 
 
 def _number(node: Expression) -> Expression:
-    return apply("v128.and", node, _ONE) if _is_mask(node) else node
+    return apply("v128.and", node, _ONE) if is_mask(node) else node

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..errors import PyfieldError, about
-from ..limits import MAX_PARTICLES, check_limit
+from ..limits import check_limit
 from ..markup.colors import pack_color, read_colors
 from ..markup.params import Param
 from ..markup.shapes import read_shapes
@@ -55,7 +55,9 @@ class Groups:
             lengths = [len(given) for given in columns.values() if isinstance(given, list)]
             usual = force.params["count"].default if "count" in force.params else 1
             count = values.get("count", lengths[0] if lengths else usual)
-            check_limit(self._world.store.count + count, MAX_PARTICLES, "particles")
+            check_limit(
+                self._world.store.count + count, self._world.store.most_particles, "particles"
+            )
         rows = {
             read_choice(key, _COLUMNS, "property of a dot", 0.7): given
             for key, given in columns.items()
@@ -83,6 +85,13 @@ class Groups:
             body.applied[0].buffers.set_capacity(values["cap"])
         self._count()
         return body
+
+    def make_like(self, other: Groups) -> None:
+        """Start another field's groups afresh in this one."""
+        for name, (kind, values) in other.opened.items():
+            buffers = self.open(name, kind, values).applied[0].buffers
+            for key, array in other._world.groups[name].applied[0].buffers.arrays.items():
+                buffers.column(key)[: int(values["cap"])] = array[: int(values["cap"])]
 
     def move(self, name: str, rect: Any, numbers: Mapping[str, float]) -> None:
         if name in self.opened:

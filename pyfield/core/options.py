@@ -7,7 +7,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..errors import PyfieldError, about
-from ..limits import MAX_COORDINATE, MAX_FORCES_PER_BODY, check_limit
+from ..limits import (
+    MAX_COORDINATE,
+    MAX_FORCES_PER_BODY,
+    MAX_PARTICLES,
+    MAX_PARTICLES_ON_GPU,
+    check_limit,
+)
 from ..markup.attributes import as_keyword
 from ..markup.colormaps import read_colormap
 from ..markup.colors import pack_color, read_color, read_colors
@@ -41,7 +47,7 @@ def read_options(program: Program, given: Mapping[str, object], in_page: bool = 
     for written, value in given.items():
         name = read_choice(as_keyword(written), known, "option", likeness=0.7)
         try:
-            values[name] = None if value is None else _read(program, name, value)
+            values[name] = None if value is None else _read(program, name, value, in_page)
         except PyfieldError as error:
             raise about(name, error) from None
     return values
@@ -93,7 +99,7 @@ def _numbers(option: Option, name: str, value: Any) -> dict[str, float]:
     return {name: pack_color(value) if option.type == "color" else -1 if value is None else value}
 
 
-def _read(program: Program, name: str, value: Any) -> Any:
+def _read(program: Program, name: str, value: Any, in_page: bool) -> Any:
     option = program.options[name]
     kind, word = option.type, str(value).strip().lower()
     if kind == "forces":
@@ -116,6 +122,8 @@ def _read(program: Program, name: str, value: Any) -> Any:
         if option.bounds.unit in ("share", "s") and word in (*_ON, *_OFF) and name != "damping":
             value = int(word in _ON)
         return float(option.bounds.parse(value))
+    if kind == "count":
+        return read_count(value, MAX_PARTICLES_ON_GPU if in_page else MAX_PARTICLES)
     if kind == "range":
         return _read_range(option, value)
     return _READERS[kind](value)
@@ -162,7 +170,6 @@ def read_side(value: object, name: str) -> float:
 
 
 _READERS: dict[str, Any] = {
-    "count": read_count,
     "seed": _read_seed,
     "color": read_color,
     "colors": read_colors,

@@ -21,6 +21,7 @@ from .world import BodyEvent, World
 
 EASING_STEPS = 75
 _BIRTHS_EVERY = 4
+_ROOM_FOR_BURSTS = 50_000
 # At a parallax of 1, the further share of a scroll that a particle follows for each unit of z.
 _PARALLAX_OF_SCROLL = 0.4
 _SHARE = Param(1, low=0, high=1)
@@ -44,7 +45,10 @@ class Simulation:
         self._chapter: Values = {}
         # Every option's value: the field's own, with the chapter's laid over them.
         self.values: Values = {}
-        self._take(laid_over(self._program, self._own, {}), {})
+        values = laid_over(self._program, self._own, {})
+        # In a page, this may be more than the engine that runs the field can hold.
+        self.asked_count = values["count"] or 0
+        self._take(self._held(values, 0), {})
 
     @property
     def width(self) -> float:
@@ -104,11 +108,27 @@ class Simulation:
         chapter = without_defaults(read_options(self._program, options, self._in_page))
         self._change(self._own, chapter, self.steps > 0 and not at_once)
 
+    def set_limit(self, most: int) -> None:
+        """The field has moved to an engine that holds so many particles."""
+        self._store.most_particles = most
+        if self.count - self.world.numbers["ambient"] + min(self.asked_count, MAX_PARTICLES) > most:
+            self.thrower.clear()
+        self._change(self._own, self._chapter, False)
+
+    def _held(self, values: Values, others: int) -> Values:
+        """A count that is meant for a GPU comes down to what this engine holds."""
+        most, count = self._store.most_particles, values["count"] or 0
+        if count <= MAX_PARTICLES:
+            return values
+        room = most - max(others, _ROOM_FOR_BURSTS * (most == MAX_PARTICLES))
+        return {**values, "count": max(min(count, room), 0)}
+
     def _change(self, own: Values, chapter: Values, eased: bool) -> None:
         values = laid_over(self._program, own, chapter)
-        others = self.count - self.world.numbers["ambient"]
-        check_limit((values["count"] or 0) + others, MAX_PARTICLES, "particles")
-        self._own, self._chapter = own, chapter
+        others, asked = self.count - int(self.world.numbers["ambient"]), values["count"] or 0
+        values = self._held(values, others)
+        check_limit((values["count"] or 0) + others, self._store.most_particles, "particles")
+        self._own, self._chapter, self.asked_count = own, chapter, asked
         # Easing counts steps, and a field with no speed takes none.
         eased = eased and values["speed"] > 0 and values != self.values
         if eased:

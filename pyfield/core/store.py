@@ -94,6 +94,8 @@ class Store:
         self.program = program
         # Goes up when arrays move, and with that every address.
         self.version = 0
+        # A GPU raises it.
+        self.most_particles = MAX_PARTICLES
         self.blocks = {name: Block(self, name, first) for name, first in program.blocks.items()}
         # Its arrays are the particles' columns.
         self.field = self.blocks["field"]
@@ -170,8 +172,8 @@ class Store:
 
     def reserve(self, count: float) -> None:
         capacity = int(self.field["capacity"])
-        if min(count, MAX_PARTICLES) > capacity:
-            self.field.set_capacity(int(min(max(count, capacity * 3 // 2), MAX_PARTICLES)))
+        if min(count, self.most_particles) > capacity:
+            self.field.set_capacity(int(min(max(count, capacity * 3 // 2), self.most_particles)))
             for name, old in self.kept.items():
                 self.kept[name] = self.field.column(name)
                 self.kept[name][: len(old)] = old

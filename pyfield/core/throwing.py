@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..limits import MAX_BODY_COLORS, MAX_PARTICLES, check_limit
+from ..limits import MAX_BODY_COLORS, check_limit
 from ..markup.colors import Color, read_colors
 from ..markup.params import Param
 from ..markup.shapes import MAX_SHAPES
@@ -42,7 +42,7 @@ class Thrower:
         values = {name: p.parse(given.get(name, p.default)) for name, p in _OF_A_BURST.items()}
         point, count = (_POSITION.parse(x), _POSITION.parse(y)), read_count(given.get("count", 0))
         colors = () if given.get("color") is None else read_colors(given["color"], MAX_BODY_COLORS)
-        check_limit(self._world.store.count + count, MAX_PARTICLES, "particles")
+        check_limit(self._world.store.count + count, self._world.store.most_particles, "particles")
         self.apply_once("shock", values, point)
         if count:
             self.apply_once("shell", values, point, colors, count)
@@ -51,7 +51,7 @@ class Thrower:
         world = self._world
         read = read_confetti(stock_force(world.program, "confetti"), options)
         count, shapes = read["particle_count"], read["shapes"]
-        check_limit(world.store.count + count, MAX_PARTICLES, "particles")
+        check_limit(world.store.count + count, world.store.most_particles, "particles")
         self.tidy()
         flying = [shape for at, shape in enumerate(self.shapes) if self.ends[at] >= world.steps]
         check_limit(other_shapes + len({*flying, *shapes}), MAX_SHAPES, "shapes at once")
@@ -66,7 +66,7 @@ class Thrower:
     def push(self, x: float, y: float) -> None:
         """A few that drift apart from a point, and are drawn among the field's own."""
         store, first = self._world.store, self._world.store.count
-        if first + _PUSHED <= MAX_PARTICLES:
+        if first + _PUSHED <= store.most_particles:
             self.apply_once("shell", {"power": 3, "life": 3600}, (x, y), (), _PUSHED)
             store["origin"][first:].fill(_EMITTED)
             self._world.numbers["thrown"] -= _PUSHED

@@ -20,6 +20,7 @@ from ..compiler.table import Table
 from ..core import program as format
 from ..core.artist import DRAWN_IF_PRESENT
 from ..core.program import PHASES, Column, Option, Pass, Variant
+from ..engine import gpu
 from ..engine.driver import driver_module
 from ..engine.linker import Layout, barriers, layout_of
 from ..engine.passes import force_jobs
@@ -30,7 +31,7 @@ from ..laws.lifting import LawError
 from ..markup.params import Param
 from ..render.passes import LOOK_JOBS
 
-CORE = "kernels"
+CORE, SHADERS = "kernels", "shaders"
 # What the simplest page does without is in further files. Forces go by their name or their module.
 _PARTS = {
     "common": """attract swirl stream jet tether viscosity barriers sparks sink flows impulse
@@ -74,6 +75,7 @@ class Precompiler:
         # A user's take the numbers after those, so that the further files fit a bake too.
         self._ids = {o: self._stock.get(o, len(self._stock) + n) for o, n in self._ids.items()}
         self._general = _GENERAL
+        self._jobs: list[_Jobs] = []
         # The forces and looks that cannot run without Python, and why.
         self.left_out: dict[str, str] = {}
 
@@ -96,8 +98,18 @@ class Precompiler:
         if not self._general.has_mass and any(m and "mass" in m.writes for m in modules):
             self._general = self._general._replace(has_mass=True)
             return self.files(sources)
-        head = {"program": self._program(reasons), "sources": sources, "elsewhere": elsewhere}
-        return {name: _file(found, head if name == CORE else {}) for name, found in jobs.items()}
+        head: dict[str, Any] = {"program": self._program(reasons), "sources": sources}
+        head["elsewhere"] = elsewhere
+        if sources:
+            own = [self._jobs_of(o) for o in self._ids if o not in self._stock and o not in reasons]
+            head["program"]["$"]["shaders"] = {"$": _shaders(own)}
+        files = {name: _file(found, head if name == CORE else {}) for name, found in jobs.items()}
+        self._jobs = list(jobs.values())
+        return files
+
+    def shaders(self) -> bytes:
+        """For the kernels of the latest `files`. Only a field on the GPU fetches these."""
+        return json.dumps({**gpu.library(), "kernels": _shaders(self._jobs)}).encode()
 
     def _part_of(self, owner: Any, job: str) -> str:
         """A body needs its numbers at once. With mass, no kernel of the stock files will do."""
@@ -146,6 +158,10 @@ class Precompiler:
         for table in ("forces", "stock", "looks", "other_looks"):
             program[table] = {name: described(owner) for name, owner in program[table].items()}
         return {"$": program | {"general": self._general}}
+
+
+def _shaders(jobs: Iterable[_Jobs]) -> dict[str, str]:
+    return gpu.shaders_of(one for some in jobs for passes in some.values() for one, _ in passes)
 
 
 def _laid_out(passes: Iterable[Pass]) -> list[tuple[Pass, Layout]]:
@@ -206,5 +222,6 @@ def _plain(value: Any) -> Any:
 
 
 if __name__ == "__main__":
-    for stem, content in Precompiler().files().items():
+    precompiler = Precompiler()
+    for stem, content in {**precompiler.files(), SHADERS: precompiler.shaders()}.items():
         Path(sys.argv[1], stem).write_bytes(content)

@@ -11,7 +11,7 @@ from ..engine.population import SIZES
 from ..forces.formations import FORMATIONS
 from ..forces.sceneries import SCENERIES
 from ..laws.effect import SPEED_LIMIT
-from ..limits import MAX_PARTICLES
+from ..limits import MAX_PARTICLES_ON_GPU
 from ..markup.params import STANDARD, Param
 from ..render import LOOKS
 from ..render.appearance import COLOR_BY
@@ -34,7 +34,7 @@ OPTIONS = {
         None,
         "how many particles",
         "field.wanted",
-        Param(0, "particles", 0, MAX_PARTICLES, (0, 20_000)),
+        Param(0, "particles", 0, MAX_PARTICLES_ON_GPU, (0, 20_000)),
     ),
     "count_factor": _number(
         1.0, "a factor on the automatic count", "field.amount", "", 0, 40, (0, 4)
@@ -108,11 +108,12 @@ _OF_A_PAGE = {
     "fps": _number(None, "the most frames a second", "", "fps", 1, 1e6, (10, 120)),
     "anchor": _choice("whether particles scroll with the content", ("viewport", "page")),
     "painter": _choice("how it is painted", ("auto", "webgl2", "canvas2d")),
+    "engine": _choice("what moves the particles", ("auto", "cpu", "gpu")),
     "adaptive": Option("flag", True, "give up quality on a slow device"),
     "paused": Option("flag", False, "start paused"),
 }
 OPTIONS |= {name: option._replace(of_page=True) for name, option in _OF_A_PAGE.items()}
-for _name in ("seed", "kernels", "painter", "adaptive", "paused"):
+for _name in ("seed", "kernels", "painter", "engine", "adaptive", "paused"):
     OPTIONS[_name] = OPTIONS[_name]._replace(in_chapters=False)
 
 

@@ -98,12 +98,12 @@ def read_flag(value: object) -> bool:
     raise PyfieldError(f"{quote(value)} is neither true nor false")
 
 
-def read_count(value: object) -> int:
+def read_count(value: object, most: int = MAX_PARTICLES) -> int:
     """Of particles."""
     count = read_whole(value)
     if count < 0:
         raise PyfieldError(f"{quote(value)} is negative")
-    check_limit(count, MAX_PARTICLES, "particles")
+    check_limit(count, most, "particles")
     return count
 
 

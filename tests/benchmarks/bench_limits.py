@@ -24,7 +24,7 @@ ONE_MORE_BODY = """new Promise((_, refuse) => {
 
 # What to do first, the request, and what its refusal must say.
 REQUESTS = {
-    "a billion particles": ("null", "field.set({ count: 1e9 })", "250,000"),
+    "a billion particles": ("null", "field.set({ count: 1e9 })", "4,000,000"),
     "a burst of a billion": ("null", "field.burst(9, 9, { count: 1e9 })", "250,000"),
     "a formula of a million characters": ("null", MOVER % "'1+'.repeat(5e5) + 1", "2,000"),
     "a formula 900 levels deep": ("null", MOVER % "'('.repeat(900) + 1 + ')'.repeat(900)", "50"),

@@ -53,7 +53,7 @@ def test_step_paints_and_set_changes_a_field_in_place(stage):
         ("field.set({ count: 5, pointer: 'repell' })", '"repel"'),
         ("field.set({ cuont: 5 })", '"count"'),
         ("field.set({ count: NaN })", "NaN"),
-        ("field.set({ count: 250001 })", "250,000"),
+        ("field.set({ count: 4000001 })", "4,000,000"),
         ("field.set({ color: 'reed' })", '"red"'),
         ("field.set({ python: 'a.py' })", "script tag"),
         ("field.set('trails')", "needs an object"),
@@ -65,7 +65,7 @@ def test_step_paints_and_set_changes_a_field_in_place(stage):
         ("field.runPython()", "needs a string"),
         ("pyfield.mount(null)", "needs an element"),
         ("pyfield.mount('img')", "<img>"),
-        ("pyfield.mount('div', { count: 1e9 })", "250,000"),
+        ("pyfield.mount('div', { count: 1e9 })", "4,000,000"),
     ],
 )
 def test_a_mistake_is_refused_with_its_cause_and_changes_nothing(stage, call, cause):

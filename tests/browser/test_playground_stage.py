@@ -290,7 +290,7 @@ def test_a_mistake_is_shown_in_place_for_as_long_as_it_stands(stage):
     count = stage.page.get_by_role("textbox", name="count")
     count.fill("9000000")
     count.press("Enter")
-    soon(count).to_have_accessible_description(re.compile("250,000"))
+    soon(count).to_have_accessible_description(re.compile("4,000,000"))
     assert stage.field("stats()")["particles"] == 300
 
 

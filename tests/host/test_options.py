@@ -41,7 +41,7 @@ def test_markup_is_read_as_people_type_it():
         ("pointer", "repell", '"repel"'),
         ("pointer-strength", "lots", "not a number"),
         ("count", "1,000", "ambiguous"),
-        ("count", "300000", "250,000"),
+        ("count", "5000000", "4,000,000"),
     ],
 )
 def test_a_bad_value_gives_one_warning_and_the_default(name, value, cure):

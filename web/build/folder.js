@@ -67,7 +67,7 @@ export class Folder {
    */
   async addGzipped(stem, content, part) {
     // The first frame waits for the core.
-    const packed = await (part === "core" ? gzipHard : gzip)(content);
+    const packed = await (part === "core" && stem !== "shaders" ? gzipHard : gzip)(content);
     const { file, size } = this.addHashed(`${stem}.bin`, packed, part);
     this.#unpacked.set(file, content);
     return { file, size: content.length, gzipSize: size, sha256: sha256(content) };
@@ -78,7 +78,8 @@ export class Folder {
     const scripts = [...this.files].filter(([name]) => SCRIPT.test(name));
     const jobs = [...scripts, ...this.#unpacked].map(async ([name, bytes]) => {
       // No first frame waits for a lazy file, so it is not worth the slowest compression.
-      const quality = Math.min(BEST_QUALITY, this.parts.get(name) === "lazy" ? 9 : 11);
+      const isLazy = this.parts.get(name) === "lazy" || name.startsWith("shaders.");
+      const quality = Math.min(BEST_QUALITY, isLazy ? 9 : 11);
       this.add(`${name}.br`, await brotli(bytes, quality), "precompressed");
       if (SCRIPT.test(name)) this.add(`${name}.gz`, await gzip(bytes), "precompressed");
     });

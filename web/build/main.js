@@ -4,7 +4,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { Folder } from "./folder.js";
-import { addScripts, addTypes } from "./scripts.js";
+import { addScripts, addTypes, bundle, WEB } from "./scripts.js";
 
 const { values } = parseArgs({
   options: {
@@ -32,6 +32,9 @@ for (const part of (await readdir(options.kernels)).sort()) {
   if (part === "kernels") kernels = file;
   else programParts.push([part, file]);
 }
+// The worker imports this by its address, as it fetches a further file.
+const gpu = await bundle(join(WEB, "worker/gpu/index.js"), {});
+programParts.push(["gpu", dropIn.addHashed("gpu.js", gpu).file]);
 await addScripts(dropIn, runtime, kernels, { ...facts, parts: programParts });
 await dropIn.addCompressedCopies();
 dropIn.addManifest();

@@ -1,20 +1,13 @@
 // The soft parts of a picture: bloom, and maps of density. They are small images, which the
 // rasteriser makes for both painters. pyfield/render/blurs.py does the same sums.
 import { copyIn, rasteriser } from "./rasteriser.js";
-import { FADES } from "./shapes.js";
+import { BLOOM_CELL, BLOOM_GAIN, FADES, LONGEST_STRETCH, WIDENING } from "./shapes.js";
 
 /**
  * @import { Layer, Light, Marks } from "./painter.js"
  * @import { Batch } from "./rasteriser.js"
  */
 
-/** The side of bloom's finest cell, in CSS pixels. Each of the two coarser grids doubles it. */
-const BLOOM_CELL = 8;
-/** Each coarser grid's light, against that of the one before. */
-const WIDENING = [1.1, 1.1];
-const GAIN = { light: 0.55, ink: 0.08 };
-/** A stroke stands for this many steps of its trail at most. */
-const LONGEST_STRETCH = 30;
 /** The density that is in the middle of the table of colours. */
 const MIDDLE = 2;
 const RAMP_STOPS = 8;
@@ -69,7 +62,7 @@ export class Blurs {
     this.#widen(grid, WIDENING);
     const { columns: width, rows: height } = grid;
     const address = raster.allocate(4 * width * height);
-    const gain = bloom * (adds ? GAIN.light : GAIN.ink);
+    const gain = bloom * (adds ? BLOOM_GAIN.light : BLOOM_GAIN.ink);
     raster.showBloom(grid.address, width * height, address, gain, adds);
     raster.free(grid.address);
     return { address, width, height, box, adds: adds > 0 };

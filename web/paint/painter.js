@@ -27,7 +27,10 @@ import { Trails } from "./trails.js";
  * @property {import("./trails.js").Film} film
  * @property {(atlas: Atlas) => void} atlas
  * @property {(layers: Layer[], trails: Trails, marks: Marks[]) => void} paint in that order
+ * @property {(picture: OffscreenCanvas) => void} show in place of painting
  * @property {() => void} destroy
+ *
+ * @typedef {{ canvas: Canvas, view: import("./view.js").View, show: Surface["show"] }} Screen
  */
 
 /**
@@ -35,6 +38,8 @@ import { Trails } from "./trails.js";
  * order of `pyfield.render.sketch`, with columns as the addresses of float32 arrays in `memory`.
  */
 export class Painter {
+  /** @type {import("./webgpu.js").GpuPainter | undefined} paints instead, while the marks are on a GPU */
+  guest;
   /** @type {Light} */
   #light = {};
   /** @type {Layer[]} */
@@ -57,6 +62,8 @@ export class Painter {
     this.#trails = new Trails(canvas, view, surface.film);
     this.#blurs = new Blurs(view);
     this.name = surface.name;
+    /** @type {Screen} */
+    this.screen = { canvas, view, show: surface.show };
     /** Takes the field coordinates of the canvas's top left, and the field's size if not its own. */
     this.view = view.move.bind(view);
     /** Takes the rectangles of the field that keep at most a third of their ink, and none. */
@@ -65,7 +72,7 @@ export class Painter {
   }
 
   get hasTrails() {
-    return this.#trails.isLit;
+    return this.guest?.hasTrails ?? this.#trails.isLit;
   }
 
   get delayMs() {

@@ -69,6 +69,11 @@ export function createPixelSurface(canvas, view) {
       }
       raster.free(maskAt);
     },
+    show(picture) {
+      context.clearRect(0, 0, canvas.width, canvas.height);
+      context.drawImage(picture, 0, 0);
+      blank.clear();
+    },
     destroy() {
       band.free();
       atlas?.free();

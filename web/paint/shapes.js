@@ -12,6 +12,14 @@ export const FADES = 5;
 /** A pixel of a trail holds no more light than this, and is then opaque. */
 export const MOST_LIGHT = 3;
 
+/** The side of bloom's finest cell, in CSS pixels. Each of the two coarser grids doubles it. */
+export const BLOOM_CELL = 8;
+/** Each coarser grid's light, against that of the one before. */
+export const WIDENING = [1.1, 1.1];
+export const BLOOM_GAIN = { light: 0.55, ink: 0.08 };
+/** A stroke stands for this many steps of its trail at most. */
+export const LONGEST_STRETCH = 30;
+
 /**
  * Setting a size blanks the canvas, even the size that it has.
  * @param {import("./index.js").Canvas} canvas

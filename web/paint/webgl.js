@@ -105,6 +105,17 @@ export function createWebGLSurface(canvas, view, onLost) {
       timer.start();
       gl.flush();
     },
+    show(picture) {
+      gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+      gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+      gl.bindTexture(gl.TEXTURE_2D, texture);
+      gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, picture);
+      gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
+      gl.blendFunc(gl.ONE, gl.ZERO);
+      images.draw([0, 0, picture.width, picture.height]);
+      gl.flush();
+    },
     destroy() {
       // Browsers allow few contexts, and drop the oldest, so give this one back at once.
       isOver = true;

@@ -119,11 +119,14 @@ export class Canvases {
         this.#arrange(painter, placement);
         this.#blank.delete(painter);
         const { trail = 0, bloom = 0 } = picture.light;
-        painter.begin({ ...picture.light, trail: trail * share, bloom: share < 1 ? 0 : bloom });
+        painter.guest = picture.painterFor?.(painter, this.#atlas);
+        /** @type {any} */
+        const used = painter.guest ?? painter;
+        used.begin({ ...picture.light, trail: trail * share, bloom: share < 1 ? 0 : bloom });
         for (const [method, ...numbers] of picture.calls) {
-          Reflect.apply(painter[method], painter, [picture.memory, ...numbers]);
+          used[method](picture.memory, ...numbers);
         }
-        painter.end(isShown);
+        used.end(isShown);
       }
     }
     for (const painter of isShown ? unused : []) this.#clear(painter);

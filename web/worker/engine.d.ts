@@ -7,6 +7,8 @@ export type View = [background: number[] | null, thrown: boolean | null];
 
 export interface Picture {
   memory: { buffer: ArrayBuffer };
+  /** For marks that are on a GPU: what paints them for this painter's canvas. */
+  painterFor?: import("./gpu/index.js").Gpu["painterFor"];
   /** A painter's methods, each with its arguments after the memory. */
   calls: [
     method: "image" | "density" | "strokes" | "segments" | "points" | "sprites",

@@ -31,15 +31,20 @@ async function openLoader(file, parts, base) {
   /** @type {Record<string, Promise<void>>} */
   const loads = {};
   /** @param {string} part */
-  const load = async (part) => {
-    loads[part] ??= fetch(parts[part], { signal: AbortSignal.timeout(1000 * STALL_SECONDS) }).then(
-      async (response) => void program.add(await unpacked(await response.arrayBuffer())),
+  const read = (part) =>
+    fetch(parts[part], { signal: AbortSignal.timeout(1000 * STALL_SECONDS) }).then(
+      async (response) => unpacked(await response.arrayBuffer()),
     );
+  /** @type {import("./loader/engine.js").OpenGpu} */
+  const openGpu = async (port) => (await import(parts.gpu)).openGpu(port, () => read("shaders"));
+  /** @param {string} part */
+  const load = async (part) => {
+    loads[part] ??= read(part).then((file) => void program.add(file));
     await loads[part].finally(() => program.wanted.delete(part));
   };
   const { sources } = program;
   return {
-    open: ({ update, args }) => openEngine(program, load, update, args?.[0] ?? {}),
+    open: ({ update, args }) => openEngine(program, load, update, args?.[0] ?? {}, openGpu),
     baked: sources && { ...sources, url: sources.url && new URL(sources.url, base).href },
   };
 }

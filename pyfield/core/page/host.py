@@ -14,6 +14,7 @@ from ..options import Values, read_options
 from ..program import Program
 from ..simulation import Simulation
 from .elements import Elements
+from .engines import EngineChoice
 from .options import check_script_options, mistake_in, warning
 
 _MOST_STEPS_PER_CALL = 1_000_000
@@ -55,6 +56,7 @@ class Host:
         self.field: Simulation = open_field(size[0], size[1], values)
         self.field.body_limit += 1  # The pointer takes no place from an element.
         self.elements = Elements(self.field)
+        self.engine = EngineChoice(self.field)
         self.problems: list[tuple[int, str]] = []
         self._latest: dict[str, Any] = {"size": size}
         self._pointer: Any = None
@@ -222,7 +224,7 @@ class Host:
         elif method == "stats":
             bodies = len([body for body in field.world.bodies if body is not self._pointer])
             counts = {"particles": field.count, "bodies": bodies, "steps": field.steps}
-            return {**counts, "kernels": field.kernel_report()}
+            return {**counts, **self.engine.stats(), "kernels": field.kernel_report()}
         return None
 
     def step(self, job: Mapping[str, Any], between: Callable[[], None]) -> dict[str, float]:
@@ -271,7 +273,7 @@ class Host:
 
     def take_problems(self) -> list[tuple[int, str]]:
         problems = [(0, self._mistakes[name]) for name in self._untold if self._mistakes[name]]
-        problems += self.problems + self.elements.take_problems()
+        problems += self.problems + self.elements.take_problems() + self.engine.take_problems()
         self._untold, self.problems = [], []
         return problems
 

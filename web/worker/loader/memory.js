@@ -6,6 +6,8 @@ export class Memory {
   wasm = new WebAssembly.Memory({ initial: 8 });
   floats = new Float32Array(this.wasm.buffer);
   words = new Uint32Array(this.wasm.buffer);
+  /** @type {((array: Numbers, source?: object) => void) | undefined} for a GPU's copy of it */
+  onWrite;
   /** @type {Map<number, number[]>} free addresses, by their size */
   #free = new Map();
   // Address 0 means "none".
@@ -91,11 +93,13 @@ export class Numbers {
   assign(start, values) {
     const from = values instanceof Numbers ? values.view : values;
     this.memory[this.kind].set(from, this.address / 4 + start);
+    this.memory.onWrite?.(this.slice(start, start + from.length), values);
   }
 
   /** @param {number} value */
   fill(value) {
     this.view.fill(value);
+    this.memory.onWrite?.(this);
   }
 
   copy() {

@@ -67,6 +67,8 @@ export class WasmStore extends Store {
   __init__(program) {
     /** @type {Set<() => void>} */
     this.releases = new Set();
+    /** @type {import("../gpu/runner.js").Linker | undefined} while the columns are on a GPU */
+    this.gpu = undefined;
     super.__init__(program);
   }
 
@@ -87,7 +89,8 @@ export class WasmStore extends Store {
 
   /** @param {any[]} passes @param {boolean} _kernels @param {Runner} [earlier] */
   bind(passes, _kernels, earlier) {
-    return new Runner(this, passes, earlier);
+    if (this.gpu) return this.gpu.bind(passes, (some) => new Runner(this, some));
+    return new Runner(this, passes, earlier instanceof Runner ? earlier : undefined);
   }
 
   /** @param {string} name */

@@ -1,0 +1,148 @@
+// The actions of routines.py, for many threads. Each function that takes a `thread` and gives
+// nothing is one dispatch, and `engine/gpu.py` lists those of each action.
+
+fn start_counts(thread: u32) {
+  if (thread < 4) { put(RADIUS + thread, 0); }
+}
+
+fn added() -> u32 {
+  return select(0, u32(min(number(word(ARGUMENTS)), field(CAPACITY) - field(COUNT))), is_open());
+}
+
+fn append(thread: u32) {
+  let phase = u32(field(PHASE) * 16777216) << 8;
+  for (var i = thread; i < added(); i += stride()) {
+    let row = u32(field(COUNT)) + i;
+    for (var column = TABLE; bits(column) != 0; column += 3) { put(bits(column) + row, bits(column + 1)); }
+    let id = bits(word(FIELD) + CREATED) + i;
+    put(bits(TABLE) + row, id);
+    store(bits(TABLE + 3) + row, f32((phase + id * GOLDEN) >> 8) / 16777216);
+  }
+}
+
+fn count_appended(thread: u32) {
+  if (thread > 0 || !is_open()) { return; }
+  let amount = added();
+  put(word(FIELD) + CREATED, bits(word(FIELD) + CREATED) + amount);
+  store(word(FIELD) + FIRST_NEW, field(COUNT));
+  store(word(FIELD) + COUNT, field(COUNT) + f32(amount));
+}
+
+fn is_flagged(row: u32) -> bool { return bits(word(ARGUMENTS) + row) != 0; }
+
+// The last particles move into the gaps, so that no other has to move.
+fn count_dead(thread: u32) {
+  var dead = 0u;
+  for (var row = thread; row < end_row(); row += stride()) { dead += u32(is_flagged(row)); }
+  if (dead > 0) { atomicAdd(&memory[DEAD], dead); }
+}
+
+fn list_gaps(thread: u32) {
+  for (var row = thread; row < end_row() - bits(DEAD); row += stride()) {
+    if (is_flagged(row)) { put(word(GAPS) + atomicAdd(&memory[LISTED], 1), row); }
+  }
+}
+
+fn fill_gaps(thread: u32) {
+  for (var row = end_row() - bits(DEAD) + thread; row < end_row(); row += stride()) {
+    if (is_flagged(row)) { continue; }
+    let gap = bits(word(GAPS) + atomicAdd(&memory[FILLED], 1));
+    for (var column = TABLE; bits(column) != 0; column += 3) { put(bits(column) + gap, bits(bits(column) + row)); }
+  }
+}
+
+fn count_removed(thread: u32) {
+  if (thread > 0 || !is_open()) { return; }
+  store(word(FIELD) + COUNT, field(COUNT) - f32(bits(DEAD)));
+  put(word(WHEN), 0);
+}
+
+fn reset(thread: u32) {
+  for (var row = thread; row < end_row(); row += stride()) {
+    if (!is_flagged(row)) { continue; }
+    for (var column = TABLE; bits(column) != 0; column += 3) {
+      if (bits(column + 2) != 0) { put(bits(column) + row, bits(column + 1)); }
+    }
+  }
+}
+
+// To rank, each thread takes a stretch of rows, and has a count of its own for each key.
+fn stretch(thread: u32) -> vec2u {
+  return min(vec2u(thread, thread + 1) * (end_row() / STRETCHES + 1), vec2u(end_row()));
+}
+
+fn key_of(row: u32) -> u32 { return u32(clamp(i32(number(word(ARGUMENTS) + row)), 0, i32(RANK_KEYS) - 1)); }
+
+fn count_keys(thread: u32) {
+  if (!is_open()) { return; }
+  for (var key = 0u; key < RANK_KEYS; key++) { put(SPARE + key * STRETCHES + thread, 0); }
+  let rows = stretch(thread);
+  for (var row = rows.x; row < rows.y; row++) { atomicAdd(&memory[SPARE + key_of(row) * STRETCHES + thread], 1); }
+}
+
+fn total_keys(thread: u32) {
+  if (thread >= RANK_KEYS || !is_open()) { return; }
+  var total = 0u;
+  for (var i = 0u; i < STRETCHES; i++) { total += atomicExchange(&memory[SPARE + thread * STRETCHES + i], total); }
+  put(SPARE + RANK_KEYS * STRETCHES + thread, total);
+}
+
+fn rank(thread: u32) {
+  if (!is_open()) { return; }
+  var before = 0u;
+  for (var key = 1u; key < RANK_KEYS; key++) {
+    atomicAdd(&memory[SPARE + key * STRETCHES + thread], before);
+    before += bits(SPARE + RANK_KEYS * STRETCHES + key);
+  }
+  let rows = stretch(thread);
+  for (var row = rows.x; row < rows.y; row++) {
+    let key = key_of(row);
+    let place = atomicAdd(&memory[SPARE + key * STRETCHES + thread], 1) + 1;
+    store(word(ARGUMENTS) + row, select(0, f32(place), key > 0));
+  }
+}
+
+fn log_event(thread: u32) {
+  let logged = end_row();
+  if (thread > 0 || !is_open() || logged >= MOST_EVENTS) { return; }
+  let entry = word(ARGUMENTS) + EVENT_WORDS * logged;
+  store(entry, f32(word(ARGUMENTS + 1)));
+  for (var i = 1u; i < EVENT_WORDS; i++) { put(entry + i, bits(word(ARGUMENTS + 1 + i))); }
+  store(word(END_ROW), f32(logged + 1));
+}
+
+fn tick(thread: u32) {
+  if (thread > 0 || !is_open()) { return; }
+  let steps = bits(word(FIELD) + STEPS) + 1;
+  put(word(FIELD) + STEPS, steps);
+  store(word(FIELD) + STEP, f32(steps));
+  store(word(FIELD) + BEAT, f32(steps & 0xffffff));
+}
+
+// Floats above 0 are in the same order as their bits.
+fn find_radius(thread: u32) {
+  var radius = 0f;
+  for (var row = thread; row < end_row(); row += stride()) {
+    if (number(word(NEAR) + row) > radius) { radius = number(word(NEAR) + row); }
+  }
+  if (as_bits(radius) > bits(RADIUS)) { atomicMax(&memory[RADIUS], as_bits(radius)); }
+}
+
+fn empty_cells(thread: u32) {
+  let cells = lattice();
+  for (var i = thread; i < u32(cells.x * cells.y) && is_open(); i += stride()) { put(word(CELLS) + i, NONE); }
+}
+
+fn fill_cells(thread: u32) {
+  let cells = lattice();
+  for (var row = thread; row < end_row(); row += stride()) {
+    if (!(number(word(NEAR) + row) > 0)) { continue; }
+    let cell = cell_of(cells, row);
+    put(word(ORDER) + row, atomicExchange(&memory[word(CELLS) + u32(cell.y * cells.x + cell.x)], row));
+  }
+}
+
+// The arguments are where from, where to and how many.
+fn copy(thread: u32) {
+  for (var i = thread; i < word(ARGUMENTS + 2); i += stride()) { put(word(ARGUMENTS + 1) + i, bits(word(ARGUMENTS) + i)); }
+}

@@ -1,0 +1,272 @@
+"""Fields on the GPU, which here is Chromium's software adapter."""
+
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from pyfield.compiler.emitter import HEADER_BYTES, emit
+from pyfield.compiler.kernel import Kernel, Results
+from pyfield.compiler.noise import Random, noise
+from pyfield.compiler.wgsl import shader
+from pyfield.engine.gpu import CONSTANTS
+from pyfield.engine.linker import module_of
+from pyfield.testing.browsers import launch
+from tests.browser.conftest import page_opener
+from tests.browser.gpu_support import FLAGS
+from tests.compiler.kernel_checks import OPERATIONS, inputs
+from tests.compiler.random_laws import random_law
+from tests.host.test_loaders import SCENES, assert_alike, bodies, in_python, job, run, told
+from tests.hosting import ROOT, Host, program_files
+
+
+@pytest.fixture(scope="module")
+def open_on_gpu(pyfield_playwright, server):
+    with (
+        launch(pyfield_playwright, "chromium", FLAGS) as browser,
+        page_opener(browser, server) as opener,
+    ):
+        yield opener
+
+
+@pytest.fixture(scope="module")
+def double(open_on_gpu, server):
+    for file in program_files().iterdir():
+        server.add(f"program/{file.name}", file.read_bytes())
+    entry = Path(__file__).with_name("gpu_double.js")
+    command = [ROOT / "node_modules/.bin/esbuild", entry, "--bundle", "--format=esm"]
+    server.add("gpu_double.js", subprocess.run(command, capture_output=True, check=True).stdout)
+    page = open_on_gpu('<link rel="icon" href="data:,">').page
+    call = "async ([name, given]) => (await import('./gpu_double.js'))[name](given)"
+    return lambda name, given: page.evaluate(call, [name, given])
+
+
+def computed(source, functions):
+    a, b, k = source.column("a"), source.column("b"), source.number("u.k")
+    return Results({f"out{i}": function(a, b, k) for i, function in enumerate(functions)})
+
+
+def on_both(double, functions, a, b, k):
+    """What each function of two columns and a number gives in one shader, and in numpy."""
+    kernel = Kernel(computed, (tuple(functions),))
+    names, given = emit(kernel).names, {"a": a, "b": b, "u.k": [k]}
+    record = [0] * (HEADER_BYTES // 4) + [given.get(name, 0 * np.ones(len(a))) for name in names]
+    header = {"WHEN": [1], "FIRST_ROW": [0], "END_ROW": [len(a)], "GROUPS": 1}
+    for name, value in header.items():
+        record[CONSTANTS[name]] = value
+    bits = [np.float32(w).view(np.uint32).tolist() if np.ndim(w) else w for w in record]
+    after = double("runShader", [shader(kernel, "each", names), bits])[HEADER_BYTES // 4 :]
+    for i, function in enumerate(functions):
+        with np.errstate(all="ignore"):
+            expected = np.broadcast_to(function(a, b, np.float32(k)), a.shape).astype(np.float32)
+        yield np.uint32(after[names.index(f"out{i}")]).view(np.float32), expected
+
+
+def test_each_numpy_function_means_the_same_in_a_shader(double):
+    a, b = inputs(200, 0)
+    # The square of 1e-20 is too small for a GPU, and a remainder by it needs float64.
+    a, b = (column[(a != np.float32(1e-20)) & (b != np.float32(1e-20))] for column in (a, b))
+    functions = [eval(f"lambda a, b, k: {text}", {"np": np, "noise": noise}) for text in OPERATIONS]
+    results = dict(zip(OPERATIONS, on_both(double, functions, a, b, 1.5), strict=True))
+    close = {text: np.isclose(*both, 1e-4, 1e-4, True) for text, both in results.items()}
+    assert {text: [a[~ok], b[~ok]] for text, ok in close.items() if not ok.all()} == {}
+    assert (np.equal(*results["noise(a, k)"])).all()
+
+
+def test_random_laws_mean_the_same_in_a_shader(double):
+    def as_function(seed):
+        # WGSL promises a sine only near 0, so this compares the arguments of the last ones.
+        exec(random_law(seed).replace("np.sin(", "("), names := {})
+        law = names["law"]
+        return lambda a, b, k: sum(law(SimpleNamespace(dx=a, dy=b), SimpleNamespace(mode=k)))
+
+    functions = [
+        function
+        for function in map(as_function, range(120))
+        if not isinstance(module_of(Kernel(computed, ((function,),)), "each"), str)
+    ]
+    assert len(functions) > 40
+    a, b = Random(1).uniform(200, -100, 100).astype(np.float32).reshape(2, -1)
+    for found, expected in on_both(double, functions, a, b, 1):
+        np.testing.assert_allclose(found, expected, 1e-5, 1e-5)
+
+
+ON_THE_CPU = {
+    **dict.fromkeys(("force collide", "periodic"), 'the force "collide" cannot run on the GPU'),
+    **dict.fromkeys(("force link", "bare link"), 'the look "cloth" cannot be drawn on the GPU'),
+    "scenery network": 'the look "links" cannot be drawn on the GPU',
+    **{
+        f"look {name}": f'the look "{name}" cannot be drawn on the GPU'
+        for name in ("links", "metaballs", "heatmap", "streamlines", "vectors")
+    },
+    "colour by state": "on the GPU, color-by needs color-range",
+}
+MORE = {
+    "periodic pairs": run(
+        job(**bodies({"body": "cohesion", "range": "120"})),
+        edges="periodic",
+        formation="none",
+        steps=4,
+    ),
+    "deaths": run(job("burst", 200, 150, {"count": 300, "life": 12}), steps=11),
+    "there and back": run(
+        job(**bodies({"body": "swirl"}), steps=4),
+        job("set", {"engine": "cpu"}, steps=4),
+        job("set", {"engine": "gpu"}),
+    ),
+}
+ALL = {**SCENES, **MORE}
+
+
+def is_quick(name):
+    """Compiling shaders in software is slow, and these are compiled for other scenes too."""
+    is_repeat = name.startswith(("preset", "scenery", "formation", "bare", "crowd"))
+    return not is_repeat and name not in ("force morph", "mark")
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=() if is_quick(name) else pytest.mark.slow) for name in ALL]
+)
+def test_a_scene_runs_as_in_numpy(double, name):
+    jobs = [{key: value for key, value in one.items() if key != "draw"} for one in ALL[name]]
+    *answers, last = json.loads(double("doJobs", [*jobs, job("stats")]))
+    expected, stats = in_python(jobs), last["result"]
+    warnings = [text for _, text in told(answers, "problems") if "on the CPU" in text]
+    if name in ON_THE_CPU:
+        assert (stats["engine"], stats["engineReason"]) == ("cpu", ON_THE_CPU[name])
+        assert warnings == [f"the field runs on the CPU, because {ON_THE_CPU[name]}"]
+    else:
+        assert (stats["engine"], warnings) == ("gpu", [])
+    for report in (answer["report"] for answer in (*answers, *expected)):
+        report["problems"] = [p for p in report.get("problems", ()) if "on the CPU" not in p[1]]
+    assert_alike(answers, expected)
+
+
+def page_with(options, body='<h1 data-body="attract" style="margin: 80px">Words</h1>'):
+    tag = f'<script src="pyfield/pyfield.js" data-runtime="lazy" data-paused {options}></script>'
+    head = '<!doctype html><link rel="icon" href="data:,">'
+    return f'{head}<body style="background: #0b0d14; color: #eee">{tag}{body}'
+
+
+def reasons_in(tab):
+    return [text.partition("because ")[2].removesuffix(" JSHandle@node") for text in tab.warnings]
+
+
+SMALL = {"viewport": {"width": 320, "height": 240}}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        'data-count="400" data-painter="webgl2" data-bloom="1.5"',
+        'data-count="40" data-shape="star heart" data-size="9" data-depth="0.8"',
+    ],
+)
+def test_the_picture_is_the_cpus(open_on_gpu, options):
+    pictures = []
+    for engine in ("cpu", "gpu"):
+        tab = open_on_gpu(page_with(f'{options} data-engine="{engine}"'), **SMALL)
+        tab.step(12)
+        assert tab.stats()["engine"] == engine
+        pictures.append(np.array(Image.open(io.BytesIO(tab.screenshot())).convert("RGB"), float))
+        is_fetched = any("/gpu." in url or "/shaders." in url for url in tab.requests)
+        assert is_fetched == (engine == "gpu")
+        tab.close()
+    ink = abs(pictures[0] - [11, 13, 20]).sum()
+    assert abs(pictures[0] - pictures[1]).sum() < 0.1 * ink
+
+
+LOSE = """const { createCommandEncoder } = GPUDevice.prototype;
+GPUDevice.prototype.createCommandEncoder = function () {
+  this.destroy();
+  return createCommandEncoder.call(this);
+}; 0"""
+
+
+def test_a_large_count_needs_the_gpu_and_outlives_it(open_on_gpu):
+    tab = open_on_gpu(page_with('data-count="260000" data-render="none"', ""), **SMALL)
+
+    def running():
+        stats = tab.stats()
+        return stats["engine"], stats["particles"], stats["engineReason"]
+
+    assert running() == ("cpu", 200_000, "the GPU is simulated in software")
+    assert not any("/shaders." in url for url in tab.requests)
+    tab.set(engine="gpu")
+    tab.step(1)
+    assert running() == ("gpu", 260_000, 'engine is "gpu"')
+    tab.page.workers[0].evaluate(LOSE)
+    tab.step(1)
+    steps = tab.stats()["steps"]
+    tab.step(2)
+    assert running() == ("cpu", 200_000, "the GPU was lost")
+    assert tab.stats()["steps"] == steps + 2
+    assert reasons_in(tab) == [
+        "the GPU is simulated in software",
+        "the GPU was lost",
+    ]
+    tab.close()
+
+
+def test_with_no_gpu_the_field_says_so_once(open_page):
+    tab = open_page(page_with('data-engine="gpu" data-count="50"'))
+    tab.step(3)
+    stats = tab.stats()
+    assert (stats["engine"], stats["particles"], stats["steps"]) == ("cpu", 50, 3)
+    assert reasons_in(tab) == [stats["engineReason"]]
+
+
+@pytest.mark.slow
+def test_python_takes_the_particles_from_the_gpu(open_on_gpu):
+    tab = open_on_gpu(page_with('data-engine="gpu" data-count="50" data-render="none"'), **SMALL)
+    tab.step(5)
+    before = tab.snapshot()["x"]
+    tab.step(1)
+    assert tab.stats()["engine"] == "gpu"
+    found = tab.run_python("(field.particles.x - field.particles.vx / 0.95).tolist()")
+    assert np.median(abs(np.subtract(found, before))) < 0.1
+    assert tab.stats()["engineReason"] == "Python runs this field"
+    assert len(tab.warnings) == 1
+
+
+BAKED = """import numpy as np
+from pyfield import Table, force
+WIND = Table([0.125, 0.25])
+
+@force
+def breeze(p, body):
+    return WIND[p.x > 160], 0
+
+@force(kind="pair", params={"radius": 1000})
+def huddle(p, q, body):
+    return 1e-9 * q.ux, 0
+"""
+
+
+@pytest.mark.slow
+def test_a_baked_law_runs_on_the_gpu_until_its_crowd_is_too_dense(
+    open_on_gpu, dist, tmp_path, monkeypatch
+):
+    (tmp_path / "forces.py").write_text(BAKED)
+    monkeypatch.setenv("PYFIELD_DIST", str(dist))
+    command = [sys.executable, "-m", "pyfield", "bundle", "pyfield", "--bake", "forces.py"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    options = 'data-engine="gpu" data-count="50" data-formation="none" data-render="none"'
+    with Host(tmp_path) as host:
+        html = page_with(options, '<p data-body="breeze huddle" data-range="5000">Words</p>')
+        tab = open_on_gpu(url=host.add("baked.html", html), **SMALL)
+        before = tab.snapshot()
+        tab.step(1)
+        gain = np.divide(tab.snapshot()["vx"], 0.95) - before["vx"]
+        expected = np.where(np.array(before["x"]) > 160, 0.25, 0.125)
+        np.testing.assert_allclose(gain, expected, atol=1e-4)
+        assert tab.stats()["engine"] == "gpu"
+        tab.set(count=20_100)
+        tab.step(1)
+        assert "too many neighbours" in tab.stats()["engineReason"]
