@@ -210,7 +210,7 @@ def test_python_goes_on_from_the_workers_state():
         assert_alike(ours, theirs)
 
 
-WORDS = """0 1 -1 −2 0.5 .5 1. 1,5 1,000 1.000 007 90px 90PX 45deg 0.25turn 1e3 1e999 4000001 50% 10²
+WORDS = """0 1 -1 −2 0.5 .5 1. 1,5 1,000 1.000 007 90px 90PX 45deg 0.25turn 1e3 1e999 5e6 50% 10²
 １２ 20_000 1-3 1..3 [1,3] true off none auto yes #f80 #ff88 rgb(1,2,3) hsl(200,50%,40%) red rde
 star Star stra A ❄ 👩‍👩‍👧 🇫🇷 "a url(a.png) a.svg viridis magma_r trails Snow speed size follow
 bounce above burst repel repell 2s 500ms 30fps \ud800""".split()  # noqa: SIM905
@@ -220,7 +220,7 @@ texts = st.lists(st.sampled_from(WORDS), max_size=2).map(" ".join)
 def compare_readings(options, markups):
     jobs = [opening(count="0"), *(job(options=one) for one in options)]
     jobs += [job("set", one) for one in options] + [job(**bodies(one)) for one in markups]
-    jobs = [one for one in jobs if "4000001" in str(one) or "count" not in str(one["args"])]
+    jobs = [one for one in jobs if "5e6" in str(one) or "count" not in str(one["args"])]
     (worker,), python = in_worker([jobs]), in_python(jobs)
     for one, ours, theirs in zip(jobs, worker, python, strict=True):
         assert ours.get("error", {}).get("message") == theirs.get("error", {}).get("message"), one
