@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..compiler.graph import Value
+from ..compiler.kernel import is_tracing
 from ..markup.colors import OUT_OF_255
 
 SPEED_LIMIT = 12.0
@@ -80,6 +81,8 @@ def pack(red: Value, green: Value, blue: Value) -> Value:
 
 def warn_if_fractions(channels: Any) -> None:
     """Much software counts colours from 0 to 1. What is being traced has no value yet."""
+    if is_tracing():
+        return
     if isinstance(channels, np.ndarray) or all(
         isinstance(one, float | int | np.ndarray) for one in channels
     ):
