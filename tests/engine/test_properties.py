@@ -12,7 +12,9 @@ from pyfield.forces.presets import PRESETS
 from pyfield.render import LOOKS
 
 # Forces share an attribute, and one may refuse what another accepts. numpy must stay silent.
-pytestmark = pytest.mark.filterwarnings("error", "ignore:.*counts as 0", "ignore:.* is outside")
+pytestmark = pytest.mark.filterwarnings(
+    "error", "ignore:.*counts as 0", "ignore:.* is outside", "ignore:a picture has at most"
+)
 FORCES = {force["name"]: force for force in describe()["forces"]}
 
 
