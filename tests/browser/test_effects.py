@@ -50,7 +50,7 @@ def test_a_card_crumbles_from_one_side_and_comes_back(stage):
     assert not is_red(stage.pixels()).any()
     stage.js("await field.step(80); await until(() => ended)")
     assert state_of_card(stage) == ["visible", 0]
-    assert (stage.pixels() == before).all()
+    assert np.abs(stage.pixels() - before).max() <= 1  # WebKit rounds text in a layer differently.
     assert stage.tab.warnings == []
 
 

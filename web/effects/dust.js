@@ -12,6 +12,8 @@ const [MOST_GRAINS, FINEST_PX] = [18_000, 1.2];
 const LEAST_GRAINS = 600;
 const MOST_PIXELS = 250_000;
 const PATIENCE_MS = 1500;
+// Shadows and badges reach beyond an element's box.
+const OVERFLOW_PX = 60;
 const FADE_MS = 300;
 
 /** @type {(element: HTMLElement, isShown: boolean) => void} */
@@ -57,14 +59,24 @@ function grainsOf(picture, { width, height }, most) {
   return { cells: { columns, rows }, grains };
 }
 
-/** All that lies up to `edge` along a heading from a point. @type {(at: number[], edge: number, hx: number, hy: number) => string} */
-function halfPlane([x, y], edge, hx, hy) {
-  const far = 20_000;
-  const corners = [edge, edge, -far, -far].map((along, corner) => {
-    const across = corner % 3 ? far : -far;
-    return `${x + along * hx - across * hy}px ${y + along * hy + across * hx}px`;
+/**
+ * The part of a box that lies up to `edge` along a heading from a point. A larger polygon would do,
+ * but costs the browser a frame's time to composite.
+ * @type {(size: number[], at: number[], edge: number, hx: number, hy: number) => string}
+ */
+function partUpTo([width, height], [x, y], edge, hx, hy) {
+  const corners = [0, 1, 2, 3].map((corner) => {
+    const u = corner % 3 ? width + OVERFLOW_PX : -OVERFLOW_PX;
+    const v = corner > 1 ? height + OVERFLOW_PX : -OVERFLOW_PX;
+    return [u, v, (u - x) * hx + (v - y) * hy - edge];
   });
-  return `polygon(${corners})`;
+  const points = corners.flatMap(([u, v, beyond], corner) => {
+    const [nextU, nextV, nextBeyond] = corners[(corner + 1) % 4];
+    const share = beyond / (beyond - nextBeyond);
+    const crossing = `${u + share * (nextU - u)}px ${v + share * (nextV - v)}px`;
+    return [beyond <= 0 && `${u}px ${v}px`, beyond <= 0 !== nextBeyond <= 0 && crossing];
+  });
+  return `polygon(${points.filter(Boolean).join() || "0 0"})`;
 }
 
 export class Dust {
@@ -180,7 +192,8 @@ export class Dust {
           (left + across / 2) * box.width * zoom,
           (top + down / 2) * box.height * zoom,
         ];
-        const clipPath = halfPlane(middle, edge * zoom, hx, hy);
+        const size = [box.width * zoom, box.height * zoom];
+        const clipPath = partUpTo(size, middle, edge * zoom, hx, hy);
         cut.setKeyframes({ clipPath: [clipPath, clipPath] });
         shadow.currentTime = Math.min(5000 * (backward ? 1 - progress : progress), 1000);
         covers.pop()?.cancel();
