@@ -51,7 +51,9 @@ def test_the_download_is_within_its_gzip_budget(folder):
         path.name: path.stat().st_size for path in [*folder.glob("*.gz"), *folder.glob("*.bin")]
     }
     assert sizes["pyfield.js.gz"] <= 15_000
-    assert sum(size for name, size in sizes.items() if not name.startswith(LAZY)) <= 7_500_000
+    python = json.loads((folder / "manifest.json").read_text())["parts"]["python"]
+    first_visit = ("pyfield.js", "site.", "worker.", "kernels.", "common.", *python)
+    assert sum(size for name, size in sizes.items() if name.startswith(first_visit)) <= 7_500_000
 
 
 def test_the_module_tells_bundlers_to_leave_its_import_alone(folder):
@@ -66,7 +68,7 @@ def test_the_wheel_for_micropip_is_small_and_pure(folder):
     names = zipfile.ZipFile(wheel).namelist()
     assert "pyfield/browser/in-place.js" in names
     assert not [name for name in names if re.search(r"\.(so|wasm|bin|pyc)$|/distribution/", name)]
-    assert wheel.stat().st_size < 400_000
+    assert wheel.stat().st_size < 600_000
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,8 @@ LEFT_OUT = re.compile(
 )
 # All that these do is attach docstrings, which the other modules lose as well.
 EMPTIED = re.compile(r"/numpy/_core/_add_newdocs(_scalars)?\.py$")
+# Nobody reads or steps through these in a page, so they need no source.
+INTERNAL = re.compile(r"/pyfield/(core|compiler|markup|formulas|browser)/")
 # numpy loads LAPACK as it is imported. That is a quarter of its download, and few pages need it.
 LINALG = "/numpy/linalg/_linalg.py"
 EAGER_LAPACK = b"from numpy.linalg import _umath_linalg\n"
@@ -47,7 +49,7 @@ def precompile(archive: bytes, folder: str, keep_source: bool) -> dict[str, byte
                 content = before + LAZY_LAPACK + after
             if not name.endswith(".py"):
                 files[path] = content
-            elif keep_source:
+            elif keep_source and not INTERNAL.search(path):
                 files[path] = content
                 files[importlib.util.cache_from_source(path)] = bytecode(content, path, 0)
             else:
