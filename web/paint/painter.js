@@ -30,7 +30,8 @@ import { Trails } from "./trails.js";
  * @property {(picture: OffscreenCanvas) => void} show in place of painting
  * @property {() => void} destroy
  *
- * @typedef {{ canvas: Canvas, view: import("./view.js").View, show: Surface["show"] }} Screen
+ * @typedef {{ canvas: Canvas, view: import("./view.js").View, show: Surface["show"],
+ *   isOnGpu: boolean }} Screen
  */
 
 /**
@@ -63,7 +64,7 @@ export class Painter {
     this.#blurs = new Blurs(view);
     this.name = surface.name;
     /** @type {Screen} */
-    this.screen = { canvas, view, show: surface.show };
+    this.screen = { canvas, view, show: surface.show, isOnGpu: surface.name === "webgl2" };
     /** Takes the field coordinates of the canvas's top left, and the field's size if not its own. */
     this.view = view.move.bind(view);
     /** Takes the rectangles of the field that keep at most a third of their ink, and none. */

@@ -70,6 +70,7 @@ export function createPixelSurface(canvas, view) {
       raster.free(maskAt);
     },
     show(picture) {
+      if (!canvas.width) return;
       context.clearRect(0, 0, canvas.width, canvas.height);
       context.drawImage(picture, 0, 0);
       blank.clear();

@@ -16,6 +16,8 @@ import { MOST_CELLS } from "./webgpu-shaders.js";
 export const KINDS = ["strokes", "segments", "points", "sprites"];
 
 export class GpuPainter {
+  /** @type {Promise<void> | undefined} resolves when the latest picture is on the page's canvas */
+  shown;
   /** @type {Light} */
   #light = {};
   /** @type {Marks[]} */
@@ -108,7 +110,11 @@ export class GpuPainter {
     if (this.#waiting.length) this.#draws.submit(this.#waiting, memory, this.#cleared);
     for (const texture of this.#spent) texture.destroy();
     [this.#waiting, this.#cleared, this.#spent, this.#marks, this.#strokes] = [[], [], [], [], []];
-    if (isShown) this.#screen.show(this.#canvas);
+    if (!isShown) return;
+    const show = () => this.#screen.show(this.#canvas);
+    // A copy through main memory would hold up the thread until the GPU had finished.
+    if (this.#screen.isOnGpu && !this.#gpu.adapterInfo?.isFallbackAdapter) show();
+    else this.shown = this.#gpu.queue.onSubmittedWorkDone().then(show, () => {});
   }
 
   /** @type {(kind: Marks["kind"], count: number, columns: number[], covers: number, softness?: number) => void} */

@@ -39,6 +39,11 @@ export class Canvases {
     return Math.max(0, ...[...this.#painters.values()].map(({ delayMs }) => delayMs));
   }
 
+  /** The pictures that are still on their way from a GPU. */
+  get arriving() {
+    return [...this.#painters.values()].flatMap(({ guest }) => guest?.shown ?? []);
+  }
+
   get webGLContexts() {
     return [...this.#painters.values()].filter(({ name }) => name === "webgl2").length;
   }

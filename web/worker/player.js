@@ -176,6 +176,7 @@ export class Player {
       this.#paint(answer.bursting, answer.pictureOf, true);
       this.#showsRest = answer.quiet && !this.canvases.hasTrails;
       this.frames++;
+      for (const picture of this.canvases.arriving) await picture;
     }
     const reports = this.#reports(answer);
     // A still picture shows what the forces make, so new ones must settle too.
