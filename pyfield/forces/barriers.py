@@ -22,6 +22,10 @@ def _grown_half_sides(body: BodyView, skin: Value = _SKIN, least: Value = _LEAST
     return np.maximum(body.width / 2 + skin, least), np.maximum(body.height / 2 + skin, least)
 
 
+def _skin(p: ParticleView) -> Value:
+    return np.where(p.perch > 0, np.minimum(p.perch, _HIGHEST_PERCH), _SKIN)
+
+
 def _corner_radius(body: BodyView, off_x: Value, off_y: Value, skin: Value) -> Value:
     top_left, top_right, bottom_right, bottom_left = (
         np.where(radius > 0, radius + skin, 0) for radius in body.corner_radii
@@ -48,8 +52,7 @@ def _corner_radius(body: BodyView, off_x: Value, off_y: Value, skin: Value) -> V
 )
 def wall(p: ParticleView, body: BodyView) -> Effect:
     """Makes the element solid, rounded corners and all. Hard hits strike sparks."""
-    soft = p.perch > 0
-    skin = np.where(soft, np.minimum(p.perch, _HIGHEST_PERCH), _SKIN)
+    soft, skin = p.perch > 0, _skin(p)
     half_x, half_y = _grown_half_sides(body, skin, np.where(soft, p.speed / 2, _LEAST_HALF))
     off_x, off_y = p.x - body.x, p.y - body.y
     depth_x, depth_y = half_x - abs(off_x), half_y - abs(off_y)
@@ -100,13 +103,14 @@ def stop_at_wall(p: ParticleView, body: BodyView) -> tuple[Value, Pair, Pair]:
 
     The distance to a rounded box is convex, so Newton's method finds the first touch from outside.
     """
-    half_x, half_y = _grown_half_sides(body)
+    skin = _skin(p)
+    half_x, half_y = _grown_half_sides(body, skin, np.where(p.perch > 0, 0, _LEAST_HALF))
     step_x, step_y = p.x - p.last_x, p.y - p.last_y
     share: Value = 0.0
     for _ in range(_SEARCHES):
         x, y = p.last_x + share * step_x, p.last_y + share * step_y
         off_x, off_y = x - body.x, y - body.y
-        radius = _corner_radius(body, off_x, off_y, _SKIN)
+        radius = _corner_radius(body, off_x, off_y, skin)
         past_x, past_y = abs(off_x) - half_x + radius, abs(off_y) - half_y + radius
         out_x = np.where(past_x > past_y, np.maximum(past_x, 1e-3), np.maximum(past_x, 0))
         out_y = np.where(past_x > past_y, np.maximum(past_y, 0), np.maximum(past_y, 1e-3))

@@ -76,7 +76,7 @@ def test_a_bare_name_changes_the_picture(name, count):
     for field in fields:
         field.step(40)
     if fields[0].count != count:
-        assert fields[0].count > count + 50
+        assert fields[0].count >= count + 40  # one for each step
         return
     shown, plain = (field.particles for field in fields)
     changed = np.hypot(shown.x - plain.x, shown.y - plain.y) > 1
