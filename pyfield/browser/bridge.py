@@ -48,6 +48,8 @@ class Bridge:
     def __init__(self) -> None:
         wasm.enable()
         self.host = Host(_evaluate)
+        # The event loop holds its tasks only weakly.
+        self._running: set[asyncio.Future[Any]] = set()
 
     def close(self, field: int) -> None:
         self.host.close(field)
@@ -70,4 +72,7 @@ class Bridge:
         async def converted(running: Awaitable[Answer]) -> Any:
             return _for_js(await running)
 
-        return asyncio.ensure_future(converted(self.host.run(program, turn(), write)))
+        task = asyncio.ensure_future(converted(self.host.run(program, turn(), write)))
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        return task

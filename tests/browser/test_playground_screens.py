@@ -202,6 +202,7 @@ def test_there_is_a_card_for_everything_in_the_catalog_and_every_example(gallery
     laws = (ROOT / "web/playground/stage/laws").glob("*.py")
     names += [f"{law.stem} in Python" for law in laws] + ["characters shape"]
     names += [f"{name} option" for name in ("trail", "bloom", "depth")]
+    names += ["sequence", "spoiler", "assemble"]
     cards = gallery.page.locator("article").evaluate_all(
         "(cards) => Object.fromEntries(cards.map((card) => [card.ariaLabel, card.textContent]))"
     )
@@ -244,8 +245,9 @@ def test_while_paused_every_cards_still_picture_shows_its_force(gallery):
     page.get_by_role("searchbox").fill("")
     cards = page.evaluate(WITH_AND_WITHOUT)
     assert [name for name, one in cards.items() if one["steps"] != 150] == []
-    # It only dyes, which also shows that the comparison can fail.
-    assert [name for name, one in cards.items() if not one["changed"] > 0.05] == ["pigment"]
+    # One only dyes, and one ends at once under a pause. They show that the comparison can fail.
+    unchanged = [name for name, one in cards.items() if not one["changed"] > 0.05]
+    assert unchanged == ["pigment", "assemble"]
     for name, one in cards.items():
         if name.endswith("in Python"):
             assert {kernel["path"] for kernel in one["kernels"].values()} == {"kernel"}
