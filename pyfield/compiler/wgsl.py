@@ -80,12 +80,14 @@ def _each(
     if not (columns or sums or places):
         return ""
     roots = [*columns.values(), *sums.values(), *places.values(), *map(amounts.__getitem__, places)]
-    code = out.compute(roots, 0) + "".join(f"var s{i}=0f;" for i in range(len(sums)))
+    # Most passes of a step are skipped. A thread with no rows must still come to the sums.
+    code = "".join(f"var s{i}=0f;" for i in range(len(sums)))
+    code += "if(first_row()+thread.x<end){" + out.compute(roots, 0)
     code += "for(var row=first_row()+thread.x;row<end;row+=stride()){if(is_spared(row)){continue;}"
     code += out.compute(roots, 1)
     code += "".join(f"put({out.at(n)}+row,{out.bits(v)});" for n, v in columns.items())
     code += "".join(f"s{i}+={out.float(node)};" for i, node in enumerate(sums.values()))
-    code += out.deposits(places, amounts) + "}"
+    code += out.deposits(places, amounts) + "}}"
     code += "".join(f"keep_sum({i},s{i},thread.x);" for i in range(len(sums)))
     return _entry("run", "let end=end_row();" + code)
 
@@ -94,7 +96,7 @@ def _pairs(out: _Writer, sums: Mapping[str, Expression], least: str) -> str:
     roots = list(sums.values())
     if any(n.op == "variable" and n.value in [OTHER + s for s in sums] for n in in_order(roots)):
         raise NotTraceable("it changes what it reads of neighbours")
-    code = out.compute(roots, 0) + "let cells=lattice();"
+    code = "if(thread.x>=end){return;}" + out.compute(roots, 0) + "let cells=lattice();"
     code += "for(var row=thread.x;row<end;row+=stride()){if(!seeks(row)){continue;}"
     code += out.compute(roots, 1)
     for i, name in enumerate(sums):
