@@ -69,8 +69,20 @@ def shaders_of(passes: Iterable[Pass]) -> dict[str, str]:
         module = module_of(kernel, mode)
         if not isinstance(module, str) and (key := key_of(module.code)) not in found:
             with suppress(NotTraceable):
-                found[key] = shader(kernel, mode, module.names)
+                found[key] = _packed(shader(kernel, mode, module.names))
     return found
+
+
+def _packed(source: str) -> str:
+    """Half the size in gzip: "?" declares a value, and "$2" is the one two before the latest."""
+    latest = 0
+
+    def relative(found: re.Match[str]) -> str:
+        nonlocal latest
+        latest = int(found[1] or latest)
+        return "?" if found[1] else f"${latest - int(found[2])}"
+
+    return re.sub(r"let v(\d+)=|\bv(\d+)", relative, source)
 
 
 def library() -> dict[str, Any]:

@@ -28,6 +28,8 @@ function listedFiles(folder) {
 function addCompressedCopies(contents) {
   const manifest = JSON.parse(String(contents.get(MANIFEST)));
   const originals = [...contents];
+  // A folder without Python is kept small, and its further files are gzipped already.
+  const hasPython = manifest.parts.python.length > 0;
   for (const [name, bytes] of originals) {
     const params = {
       [zlib.constants.BROTLI_PARAM_LGWIN]: 24,
@@ -37,7 +39,7 @@ function addCompressedCopies(contents) {
     if (/\.m?js$/.test(name)) {
       contents.set(`${name}.gz`, zlib.gzipSync(bytes, { level: 9 }));
       contents.set(`${name}.br`, zlib.brotliCompressSync(bytes, { params }));
-    } else if (name.endsWith(".bin")) {
+    } else if (name.endsWith(".bin") && (hasPython || name.startsWith("kernels."))) {
       contents.set(`${name}.br`, zlib.brotliCompressSync(zlib.gunzipSync(bytes), { params }));
     }
   }

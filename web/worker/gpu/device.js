@@ -27,6 +27,14 @@ export function keyOf(module) {
   return /** @type {string} */ (keys.get(module));
 }
 
+/** Undoes `_packed` in Python. @param {string} source */
+function unpacked(source) {
+  let latest = -1;
+  return source.replace(/\?|\$(\d+)/g, (_, back) =>
+    back ? `v${latest - back}` : `let v${++latest}=`,
+  );
+}
+
 export class Device {
   /** Why it can no longer be used, or "". */
   failure = "";
@@ -76,7 +84,7 @@ export class Device {
     let found = this.#kernels.get(source);
     if (!found) {
       const { atomic, plain, common } = this.library;
-      const code = (source.includes("deposit(") ? atomic : plain) + common + source;
+      const code = (source.includes("deposit(") ? atomic : plain) + common + unpacked(source);
       const module = this.gpu.createShaderModule({ code });
       /** @param {string} name */
       const entry = (name) =>
