@@ -29,7 +29,7 @@ function addCompressedCopies(contents) {
   const manifest = JSON.parse(String(contents.get(MANIFEST)));
   const originals = [...contents];
   // A folder without Python is kept small, and its further files are gzipped already.
-  const hasPython = manifest.parts.python.length > 0;
+  const hasPython = manifest.parts.python?.length !== 0;
   for (const [name, bytes] of originals) {
     const params = {
       [zlib.constants.BROTLI_PARAM_LGWIN]: 24,
