@@ -81,11 +81,8 @@ def pack(red: Value, green: Value, blue: Value) -> Value:
 
 def warn_if_fractions(channels: Any) -> None:
     """Much software counts colours from 0 to 1. What is being traced has no value yet."""
-    if is_tracing():
-        return
-    if isinstance(channels, np.ndarray) or all(
-        isinstance(one, float | int | np.ndarray) for one in channels
-    ):
+    kinds = (float, int) if is_tracing() else (float, int, np.float32, np.float64, np.ndarray)
+    if type(channels) is np.ndarray or all(type(one) in kinds for one in channels):
         rows = [channels] if isinstance(channels, np.ndarray) else channels
         if 0 < max(np.fmax.reduce(np.ravel(row), initial=0) for row in rows) <= 1:
             warnings.warn(f"these colours are nearly black; {OUT_OF_255}", stacklevel=2)
