@@ -4,7 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from pyfield import catalog
 from pyfield.engine.machine import compiler
+from pyfield.laws.declarations import registry
+from pyfield.render.looks import LOOKS, OTHER_LOOKS
 from tests.hosting import build
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
@@ -37,3 +40,14 @@ def each_path(request, monkeypatch):
     """Fields have kernels by default. This runs a test without wasmtime too."""
     monkeypatch.setattr(compiler, "uses_wasmtime", request.param == "kernels")
     return request.param
+
+
+@pytest.fixture(autouse=True)
+def _forget_declarations():
+    catalog()
+    tables = registry.declarations, registry.first, registry.columns, LOOKS, OTHER_LOOKS
+    known = [(names, dict(names)) for names in tables]
+    yield
+    for names, before in known:
+        names.clear()
+        names.update(before)

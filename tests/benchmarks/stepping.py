@@ -11,7 +11,9 @@ PAGE = '<script src="pyfield/pyfield.js" data-count="0" data-paused></script>'
 OURS = """
 import json, time
 scene = json.loads({!r})
-timed = pyfield.Field(scene["width"], scene["height"], scene["count"], kernels=scene["kernels"])
+# As in a page, where the painter keeps the trails, no steps are kept for a saved picture.
+sizes = scene["width"], scene["height"], scene["count"]
+timed = pyfield.Field(*sizes, kernels=scene["kernels"], trail=0)
 for body in scene["bodies"]:
     rect = (body["x"] - 50, body["y"] - 20, 100, 40)
     timed.add_body(body["forces"], rect, strength=body["strength"])

@@ -81,7 +81,8 @@ export class Folder {
       const isLazy = this.parts.get(name) === "lazy" || name.startsWith("shaders.");
       const quality = Math.min(BEST_QUALITY, isLazy ? 9 : 11);
       this.add(`${name}.br`, await brotli(bytes, quality), "precompressed");
-      if (SCRIPT.test(name)) this.add(`${name}.gz`, await gzip(bytes), "precompressed");
+      const pack = quality === 11 && this.parts.get(name) === "core" ? gzipHard : gzip;
+      if (SCRIPT.test(name)) this.add(`${name}.gz`, await pack(bytes), "precompressed");
     });
     await Promise.all(jobs);
   }
