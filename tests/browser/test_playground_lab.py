@@ -144,8 +144,10 @@ def test_typed_spring_is_plotted_and_exported(lab):
 
 
 def test_mistake_is_shown_at_its_box_and_the_last_good_formula_stays(lab):
-    lab.press("Add force", "Add force")
-    soon(lab.box("Force 2 x")).to_be_focused()
+    # A new row takes the focus, and with it any key that is pressed too soon.
+    for row in (1, 2):
+        lab.press("Add force")
+        soon(lab.box(f"Force {row} x")).to_be_focused()
     lab.type({"Force 2 z": "3"})
     lab.type({"Force 2 z": "3 + sinn(t)", "Mass": "1,000"})
     soon(lab.box("Force 2 z")).to_have_accessible_description(
@@ -277,7 +279,9 @@ def test_refused_constant_acts_on_nothing_and_waits_for_those_that_it_uses(lab):
 
 def test_late_mover_reports_its_own_time_of_flight(lab):
     lab.run(1)
-    lab.press("Add event", "Add mover")
+    for name in ("Add event", "Add mover"):
+        lab.press(name)
+        lab.settle()
     lab.type({"Condition 1": "z >= 10"})
     lab.run(1.1)
     soon(lab.page.locator(".news")).to_contain_text("at 1.0000 s after its launch")

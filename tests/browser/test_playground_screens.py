@@ -236,6 +236,7 @@ def test_only_cards_on_screen_run_and_they_share_one_worker(gallery):
     assert len([worker for worker in page.workers if "worker." in worker.url]) == 1
 
 
+@pytest.mark.slow
 def test_while_paused_every_cards_still_picture_shows_its_force(gallery):
     page = gallery.page
     page.get_by_role("button", name="Pause the motion").click()
