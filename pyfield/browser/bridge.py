@@ -41,7 +41,10 @@ def _download(path: str) -> bytes | None:
         request.send()
     except JsException:
         return None
-    return bytes(request.response.to_bytes()) if request.status in (200, 206) else None
+    if request.status not in (200, 206):
+        return None
+    content, kind = bytes(request.response.to_bytes()), request.getResponseHeader("content-type")
+    return None if siblings.is_fallback(path, kind or "", content) else content
 
 
 class Bridge:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
@@ -37,7 +38,7 @@ class SiblingImporter:
         stem = name.replace(".", "/")
         for file, is_package in ((f"{stem}.py", False), (f"{stem}/__init__.py", True)):
             source = self._download(file)
-            if source is not None and not _is_a_page(source):
+            if source is not None:
                 spec = ModuleSpec(
                     name,
                     self,  # type: ignore[arg-type]  # importlib.abc is slow to import
@@ -58,10 +59,10 @@ class SiblingImporter:
         exec(self._guard(compile(source, file, "exec", dont_inherit=True)), vars(module))
 
 
-def _is_a_page(content: bytes) -> bool:
-    """The host of a single-page app answers with HTML for a missing file."""
-    start = content[:64].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
-    return start.startswith((b"<!doctype html", b"<html", b"<head", b"<!--"))
+def is_fallback(name: str, content_type: str, content: bytes) -> bool:
+    """Whether a host sent its own page for a missing file, by the rule of web/runtime/source.js."""
+    is_html = "html" in content_type and re.match(rb"[^!-~]*<", content) is not None
+    return is_html and not name.lower().endswith(("htm", "html"))
 
 
 def _fetching(function: Callable[..., Any], download: Download) -> Callable[..., Any]:
@@ -74,7 +75,7 @@ def _fetching(function: Callable[..., Any], download: Download) -> Callable[...,
         except FileNotFoundError as error:
             name = os.path.relpath(os.fsdecode(error.filename or "."))
             content = download(name) if name[0] != "." and _has_user_on_stack() else None
-            if content is None or (_is_a_page(content) and ".htm" not in name):
+            if content is None:
                 raise
         os.makedirs(os.path.dirname(name) or ".", exist_ok=True)  # noqa: PTH103, PTH120
         with io.FileIO(name, "w") as file:
@@ -102,6 +103,10 @@ def _is_asked_by_user() -> bool:
 
 
 def enable(download: Download, guard: Guard) -> None:
+    """`open` and `os.stat` are replaced, as it is libraries that call them for the user.
+
+    An audit hook would not do: `np.loadtxt` first asks whether the file exists, which has no event.
+    """
     if not any(isinstance(finder, SiblingImporter) for finder in sys.meta_path):
         sys.meta_path.append(SiblingImporter(download, guard))
         builtins.open = io.open = _fetching(io.open, download)

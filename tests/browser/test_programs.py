@@ -34,7 +34,10 @@ FILES = {
     "shapes/ring.py": "from . import RADIUS\nNAME = 'größe'\n",
     "faulty.py": "x = 1\nx / 0\n",
     "wind.json": "[3]",
+    "card.html": "<!doctype html><p>Mine",
+    "logo.svg": "<!-- drawn by hand --><svg/>",
 }
+HTML = {"Content-Type": "text/html; charset=utf-8"}
 
 
 def page(file):
@@ -62,6 +65,29 @@ def test_a_file_imports_and_fetches_what_is_beside_it(tab):
     assert tab.stats()["kernels"]["gust"]["path"] == "kernel"
     assert "No module named 'absent'" in run(tab, "import absent", "{}")
     assert "division by zero (line 2 of faulty.py)" in run(tab, "import faulty", "{}")
+
+
+@pytest.mark.parametrize("start", ["<!DOCTYPE html>", "<div id=app>", "\ufeff\r\n<script>"])
+def test_the_page_that_a_host_sends_for_a_missing_file_is_not_that_file(tab, server, start):
+    for name in ("gone.py", "gone/__init__.py", "gone.csv", "gone.svg"):
+        server.add(f"app/{name}", start, HTML)
+    assert "No module named 'gone'" in run(tab, "import gone", "{}")
+    for name in ("gone.csv", "gone.svg"):
+        assert "FileNotFoundError" in run(tab, f"open('{name}')", "{}")
+
+
+def test_real_markup_is_read_and_so_is_a_file_that_is_only_labelled_as_html(tab, server):
+    for name in ("card.html", "logo.svg"):
+        assert tab.run_python(f"open('{name}').read()") == FILES[name]
+    server.add("app/labelled.py", "# <b>\nN = 4", HTML)
+    assert tab.run_python("import labelled\nlabelled.N") == 4
+
+
+def test_a_host_s_page_in_place_of_the_file_is_a_warning(open_page, server):
+    server.add("gone.py", "<div id=app>", HTML)
+    tab = open_page(page("gone.py").replace("data-paused", 'data-paused data-runtime="lazy"'))
+    tab.stats()
+    assert 'data-python="gone.py" failed: the server answered with an HTML page' in tab.warnings[0]
 
 
 def test_a_file_is_no_script_but_run_python_is(tab):

@@ -1,6 +1,6 @@
 // The user's own Python: the tag's `data-python` module, and the programs of `runPython`.
 
-import { bytesAsText } from "../runtime/source.js";
+import { readSource } from "../runtime/source.js";
 
 /**
  * @import { Module, Outcome, Reply, Request, Update } from "../page/protocol.js"
@@ -157,10 +157,7 @@ export class Programs {
     const served = baked.files.map(async ([name, text], index) => {
       if (!index && this.#isBaked(module)) return module.source;
       const address = index ? new URL(encodeURI(name), url) : url;
-      const response = await fetch(address, { signal, cache: "no-cache" });
-      // The host of a single-page app answers with HTML for a missing file.
-      const isMissing = !response.ok || response.headers.get("content-type")?.includes("html");
-      return isMissing ? text : bytesAsText(response);
+      return (await readSource(await fetch(address, { signal, cache: "no-cache" }), name)) ?? text;
     });
     const texts = await Promise.all(served.map((text, i) => text.catch(() => baked.files[i][1])));
     const changed = baked.files.find(([, text], index) => !sameText(text, texts[index]));

@@ -1,6 +1,6 @@
 // The one session of a page: started on first use, and again when it dies or is stopped.
 
-import { bytesAsText } from "../../runtime/source.js";
+import { readSource } from "../../runtime/source.js";
 import { Link } from "./link.js";
 
 /**
@@ -15,11 +15,9 @@ const RECOVERIES_COUNT_FOR_MS = 120_000;
 /** @param {string} path @param {string} base */
 async function fetchSource(path, base) {
   const response = await fetch(new URL(path, base), { signal: AbortSignal.timeout(20_000) });
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  const source = await bytesAsText(response);
-  // No Python starts so. The host of a single-page app answers like this for a missing file.
-  if (/^[\xef\xbb\xbf\s]*</.test(source)) throw new Error("the server answered with an HTML page");
-  return { path, source, url: response.url };
+  const source = await readSource(response, path);
+  if (source !== undefined) return { path, source, url: response.url };
+  throw new Error(`the server answered ${response.ok ? "with an HTML page" : response.status}`);
 }
 
 export class Runtime {
