@@ -103,7 +103,7 @@ ON_THE_CPU = {
     "scenery network": 'the look "links" cannot be drawn on the GPU',
     **{
         f"look {name}": f'the look "{name}" cannot be drawn on the GPU'
-        for name in ("links", "metaballs", "heatmap", "streamlines", "vectors")
+        for name in ("links", "streamlines", "vectors")
     },
     "colour by state": "on the GPU, color-by needs color-range",
 }

@@ -1,16 +1,13 @@
 // The soft parts of a picture: bloom, and maps of density. They are small images, which the
 // rasteriser makes for both painters. pyfield/render/blurs.py does the same sums.
+import { bloomGrid, densityColors, densityGrid, MIDDLE } from "./grids.js";
 import { copyIn, rasteriser } from "./rasteriser.js";
-import { BLOOM_CELL, BLOOM_GAIN, FADES, LONGEST_STRETCH, WIDENING } from "./shapes.js";
+import { BLOOM_GAIN, FADES, LONGEST_STRETCH, WIDENING } from "./shapes.js";
 
 /**
  * @import { Layer, Light, Marks } from "./painter.js"
  * @import { Batch } from "./rasteriser.js"
  */
-
-/** The density that is in the middle of the table of colours. */
-const MIDDLE = 2;
-const RAMP_STOPS = 8;
 
 class Grid {
   /** @param {number} columns @param {number} rows */
@@ -51,7 +48,7 @@ export class Blurs {
   /** @type {(marks: Marks[], strokes: Batch[], light: Light) => Layer} */
   bloom(marks, strokes, { bloom, adds, trail }) {
     const raster = this.#raster;
-    const { grid, place, box } = this.#grid(BLOOM_CELL, 4, 2);
+    const { grid, place, box } = this.#grid(bloomGrid(this.#view));
     for (const { kind, batch, covers } of marks) {
       const add = kind === "segments" ? raster.addLines : raster.addSpots;
       if (!covers) add(...place, ...batch.copied, 1, adds);
@@ -71,7 +68,7 @@ export class Blurs {
   /** @type {(batch: Batch, settings: number[], light: Light) => Layer} */
   density(batch, [spread, low, high], light) {
     const raster = this.#raster;
-    const { grid, place, box } = this.#grid(Math.max(spread, 4), 1, 4);
+    const { grid, place, box } = this.#grid(densityGrid(this.#view, spread));
     raster.addSpots(...place, ...batch.copied, 1, 1);
     grid.blur();
     grid.blur();
@@ -89,25 +86,10 @@ export class Blurs {
     this.#raster.free(layer.address);
   }
 
-  /**
-   * One that covers the view and a margin. Its cells lie alike on every canvas of a field.
-   * @param {number} side of a cell
-   * @param {number} cells its corner and its size are multiples of this many
-   * @param {number} margin in those multiples
-   */
-  #grid(side, cells, margin) {
-    const { left, top, width, height, scale } = this.#view;
-    const unit = side * cells;
-    const [x, y] = [left, top].map((edge) => unit * (Math.floor(edge / unit) - margin));
-    const [columns, rows] = [left + width - x, top + height - y].map(
-      (length) => cells * (Math.ceil(length / unit) + margin),
-    );
+  /** @param {import("./grids.js").Layout} layout */
+  #grid({ x, y, side, columns, rows, box }) {
     const grid = new Grid(columns, rows);
-    return {
-      grid,
-      place: [grid.address, columns, rows, x + side / 2, y + side / 2, side],
-      box: [x - left, y - top, columns * side, rows * side].map((length) => length * scale),
-    };
+    return { grid, place: [grid.address, columns, rows, x + side / 2, y + side / 2, side], box };
   }
 
   /** Adds ever wider blurs of a grid to it. @param {Grid} grid @param {number[]} gains */
@@ -120,24 +102,4 @@ export class Blurs {
     this.#raster.enlarge(half.address, grid.address, half.columns, half.rows);
     this.#raster.free(half.address);
   }
-}
-
-/** Premultiplied RGBA for each of 256 levels. @param {number} low @param {number} high @param {Light} light */
-function densityColors(low, high, light) {
-  const table = new Uint8ClampedArray(4 * 256);
-  /** @param {number} value */
-  const share = (value) => Math.min(Math.max(value, 0), 1);
-  for (let index = 0; index < 256; index++) {
-    const level = (index + 0.5) / 256;
-    const inside = share(((MIDDLE * level) / (1 - level) - low) / (high - low));
-    const alpha = inside * (2 - inside) * (0.4 + 0.55 * level);
-    const place = share(2.5 * level - 1.25) * (RAMP_STOPS - 1.001);
-    const stop = Math.floor(place);
-    for (let channel = 0; channel < 3; channel++) {
-      const [a, b] = [stop, stop + 1].map((at) => (light[`ramp${at}`] >> (8 * channel)) & 255);
-      table[4 * index + channel] = alpha * (a + (b - a) * (place - stop));
-    }
-    table[4 * index + 3] = 255 * alpha;
-  }
-  return table;
 }

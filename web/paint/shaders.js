@@ -1,7 +1,7 @@
 // Each shape is a quad with one instance per element. The fades are the pixel painter's. No
 // varying is flat, which is a slow path on Apple's GPUs.
 import { LEAST_ALPHA, LEAST_FEATHER, MOST_LIGHT } from "./shapes.js";
-import { TOP_LEVEL } from "./textures.js";
+import { MOST_CELLS, TOP_LEVEL } from "./textures.js";
 
 // `surface` is width, height, device pixels per CSS pixel.
 const VERTEX = `#version 300 es
@@ -73,9 +73,6 @@ in float rim;
 in vec4 ink;
 void main() { pixel = ink * clamp(rim - abs(across), 0.0, 1.0); }`,
 ];
-
-/** The most shapes in an atlas, as in pyfield.markup.shapes, and the dot. */
-export const MOST_CELLS = 65;
 
 // `extra` is the number of cells, and which to leave out: 1 for tinted ones, 0 for others.
 // `cells` is the extent, and whether it is tinted.

@@ -7,6 +7,9 @@
  * @typedef {(Cell | null)[]} Atlas a shape without a cell is painted as a dot
  */
 
+/** The most shapes in an atlas, as in pyfield.markup.shapes, and the dot. */
+export const MOST_CELLS = 65;
+
 /** Level n is 2ⁿ texels across. */
 export const TOP_LEVEL = 8;
 export const TEXTURE_SIDE = 2 ** TOP_LEVEL;

@@ -2,7 +2,7 @@
 import { Program } from "./program.js";
 import { rasteriser } from "./rasteriser.js";
 import * as shaders from "./shaders.js";
-import { cellsOf, TEXTURE_SIDE, TOP_LEVEL } from "./textures.js";
+import { cellsOf, MOST_CELLS, TEXTURE_SIDE, TOP_LEVEL } from "./textures.js";
 import { Film } from "./webgl-film.js";
 
 /**
@@ -169,7 +169,7 @@ function createSprites(gl, program) {
   return {
     /** @param {import("./textures.js").Atlas} atlas */
     load(atlas) {
-      const cells = cellsOf(atlas.slice(0, shaders.MOST_CELLS - 1));
+      const cells = cellsOf(atlas.slice(0, MOST_CELLS - 1));
       const side = TEXTURE_SIDE;
       cellCount = cells.length;
       gl.deleteTexture(texture);

@@ -1,28 +1,13 @@
 // The shaders of shaders.js and the sums of blurs.js, for marks that are already on the GPU.
-import { LEAST_ALPHA, LEAST_FEATHER, MOST_LIGHT } from "./shapes.js";
+import { MIDDLE } from "./grids.js";
+import { LEAST_ALPHA, MOST_LIGHT } from "./shapes.js";
+import { COMMON, FEW, READ_SUMS } from "./webgpu-sums.js";
 
-/** The most shapes in an atlas, as in pyfield.markup.shapes, and the dot. */
-export const MOST_CELLS = 65;
-
-const COMMON = `
-struct Draw {
-  surface: vec4f, // width, height, pixels per CSS pixel
-  origin: vec4f,
-  extra: vec4f,
-  columns: array<vec4u, 2>,
-  cells: array<vec4f, ${MOST_CELLS}>, // the extent, and whether it is tinted
-}
-@group(0) @binding(0) var<uniform> draw: Draw;
-@group(0) @binding(1) var<storage> memory: array<f32>;
-@group(0) @binding(2) var smoothly: sampler;
-@group(0) @binding(3) var image: texture_2d<f32>;
-@group(0) @binding(4) var atlas: texture_2d_array<f32>;
+const BINDINGS = `${COMMON}${READ_SUMS}
+@group(0) @binding(4) var smoothly: sampler;
+@group(0) @binding(5) var image: texture_2d<f32>;
+@group(0) @binding(6) var atlas: texture_2d_array<f32>;
 struct Out { @builtin(position) at: vec4f, @location(0) spot: vec4f, @location(1) ink: vec4f }
-var<private> row: u32;
-fn column(i: u32) -> f32 { return memory[draw.columns[i >> 2][i & 3] + row]; }
-fn point(i: u32) -> vec2f { return (vec2f(column(i), column(i + 1)) - draw.origin.xy) * draw.surface.z; }
-fn rgb(code: f32) -> vec3f { return unpack4x8unorm(u32(code)).rgb; }
-fn light(code: f32, adds: f32) -> vec4f { return vec4f(select(1 - rgb(code), rgb(code), adds > 0), 1); }
 fn place(pixel: vec2f, shows: bool) -> vec4f {
   return select(vec4f(2, 2, 2, 1), vec4f((pixel / draw.surface.xy * 2 - 1) * vec2f(1, -1), 0, 1), shows);
 }
@@ -32,10 +17,11 @@ fn shown(light: vec4f, kept: f32, adds: f32) -> vec4f {
 }`;
 
 /** @param {string} vertex @param {string} fragment */
-const shader = (vertex, fragment) => `${COMMON}
+const shader = (vertex, fragment) => `${BINDINGS}
 @vertex fn vertex(@builtin(vertex_index) vertex_index: u32) -> Out {
   // Two triangles for each mark. Instances as small as a quad leave much of a GPU idle.
   row = vertex_index / 6;
+  if (draw.largest > 0 && rest.count <= ${FEW}) { row = rest.rows[row]; }
   let index = vertex_index % 3 + vertex_index % 6 / 3;
   let corner = vec2f(f32(index & 1), f32(index >> 1));
   let side = corner * 2 - 1;
@@ -48,23 +34,22 @@ const LINE = "return in.ink * saturate(in.spot.y - abs(in.spot.x));";
 const WHOLE = "return Out(place(corner * draw.surface.xy, true), corner.xyxy, vec4f());";
 /** `extra` is the box to cover. */
 const BOX = "return Out(place(extra.xy + corner * extra.zw, true), corner.xyxy, vec4f());";
-/** Shares its light among the four nearest cells. */
-const SPLAT = `let shows = amount > 0 && amount < 1e3;
-  return Out(place(middle + side, shows), side.xyxy, light(color, extra.y) * amount);`;
-const TENT = "let share = 1 - abs(in.spot.xy); return in.ink * share.x * share.y;";
 
 export const SHADERS = {
   // `extra` is the softness.
   points: shader(
-    `let size = column(2) * draw.surface.z;
-    let feather = max(${LEAST_FEATHER}, extra.x * size);
-    let outer = size + feather;
-    let inner = max(0, size - feather);
-    let fade = vec2f(outer * outer, 1 / (outer * outer - inner * inner));
-    return Out(place(point(0) + side * outer, column(4) > ${LEAST_ALPHA}), vec4f(side * outer, fade),
+    `let fade = fadeOf(extra.x);
+    let offset = side * sqrt(fade.x);
+    return Out(place(point(0) + offset, column(4) > ${LEAST_ALPHA} && !isSmallPoint()), vec4f(offset, fade),
       vec4f(rgb(column(3)), 1) * min(column(4), 1));`,
-    `let cover = saturate((in.spot.z - dot(in.spot.xy, in.spot.xy)) * in.spot.w);
-    return in.ink * cover * cover;`,
+    "return in.ink * cover(in.spot.xy, in.spot.zw);",
+  ),
+  // `extra` is whether they are light.
+  summedPoints: shader(
+    WHOLE,
+    `let depth = summed(vec2i(in.at.xy));
+    let pixel = 1 - exp(-depth);
+    return select(vec4f(1 - depth.rgb / max(depth.a, 1e-9), 1) * pixel.a, pixel, extra.x > 0);`,
   ),
   segments: shader(
     `let run = point(2) - point(0);
@@ -97,11 +82,13 @@ export const SHADERS = {
     let thickness = min(column(4) * draw.surface.z, 64);
     let rim = max(thickness, 1) / 2 + 0.5;
     let spot = point(0) + run * mix(extra.x, extra.y, corner.x) + vec2f(-run.y, run.x) / whole * side.y * rim;
-    let shows = column(6) > 0.002 && thickness > 0 && whole > 0.002 && whole < 2048;
+    let shows = column(6) > 0.002 && thickness > 0 && whole > 0.002 && whole < 2048 && !isSmallStroke();
     let ink = light(column(5), extra.w) * min(column(6), 1) * min(thickness, 1) * extra.z;
     return Out(place(spot, shows), vec4f(side.y * rim, rim, 0, 0), ink);`,
     LINE,
   ),
+  // `extra` is the gain.
+  summed: shader(WHOLE, "return min(summed(vec2i(in.at.xy)) * extra.x, vec4f(1e4));"),
   // `extra` is where each pixel comes from, and the share that is kept.
   movedFilm: shader(
     WHOLE,
@@ -115,24 +102,13 @@ export const SHADERS = {
     `let laid = textureLoad(image, vec2i(in.at.xy), 0) / ${MOST_LIGHT};
     return shown(min(laid, vec4f(1)), extra.x, extra.y);`,
   ),
+  blank: shader(WHOLE, "return vec4f();"),
   image: shader(BOX, "return textureSample(image, smoothly, in.spot.xy);"),
-  // For bloom, a pixel is a cell. `extra` is how far a line is stretched, and whether it is light.
-  spots: shader(
-    `let middle = point(0);
-    let color = column(3);
-    let radius = column(2) * draw.surface.z;
-    let amount = min(column(4), 1) * radius * radius * ${Math.PI};
-    ${SPLAT}`,
-    TENT,
-  ),
-  lines: shader(
-    `let run = point(0) - point(2);
-    let own = length(run);
-    let middle = point(2) + run * max(min(extra.x, 4 / own), 1) / 2;
-    let color = column(5);
-    let amount = min(column(6), 1) * max(min(own * extra.x, 12), own) * column(4) * draw.surface.z;
-    ${SPLAT}`,
-    TENT,
+  // `extra` is the box to cover. The atlas is the table of colours.
+  shownDensity: shader(
+    BOX,
+    `let density = textureSample(image, smoothly, in.spot.xy).a;
+    return textureSample(atlas, smoothly, vec2f(density / (density + ${MIDDLE}), 0.5), 0);`,
   ),
   // `extra` is the gain, and how far apart it reads. Half a cell gives a blur of 1, 2, 1.
   blur: shader(

@@ -1,19 +1,23 @@
 // Paints marks that are on the GPU, as painter.js does those in memory. A canvas keeps its kind of
 // context for life, so this paints on one of its own, and the page's canvas shows the result.
-import { BLOOM_CELL, BLOOM_GAIN, FADES, LONGEST_STRETCH, WIDENING } from "./shapes.js";
-import { cellsOf, TEXTURE_SIDE, TOP_LEVEL } from "./textures.js";
+import { bloomGrid, densityColors, densityGrid } from "./grids.js";
+import { BLOOM_GAIN, FADES, LONGEST_STRETCH, WIDENING } from "./shapes.js";
 import { Trails } from "./trails.js";
+import { fill, loadAtlas } from "./webgpu-atlas.js";
 import { Draws } from "./webgpu-draws.js";
-import { MOST_CELLS } from "./webgpu-shaders.js";
+import { FEW, LARGEST, PIXEL_BYTES } from "./webgpu-sums.js";
 
 /**
  * @import { Light, Screen } from "./painter.js"
  * @import { Atlas } from "./textures.js"
- * @import { Columns, Draw } from "./webgpu-draws.js"
+ * @import { Columns, Draw, Sum, Sums } from "./webgpu-draws.js"
  * @typedef {{ kind: "segments" | "points" | "sprites", marks: Columns, covers: number, softness: number }} Marks
  */
 
-export const KINDS = ["strokes", "segments", "points", "sprites"];
+export const KINDS = ["density", "strokes", "segments", "points", "sprites"];
+
+/** A density is counted in finer units than light is. */
+const DENSITY_GAIN = 256;
 
 export class GpuPainter {
   /** @type {Promise<void> | undefined} resolves when the latest picture is on the page's canvas */
@@ -24,13 +28,15 @@ export class GpuPainter {
   #marks = [];
   /** @type {Columns[]} */
   #strokes = [];
-  /** @type {Draw[]} */
+  /** @type {{ marks: Columns, settings: number[] }[]} */
+  #densities = [];
+  /** @type {(Draw | Sum)[]} */
   #waiting = [];
-  /** @type {GPUTexture[]} */
-  #cleared = [];
   /** @type {Map<string, GPUTexture>} */
   #textures = new Map();
-  /** @type {GPUTexture[]} to destroy when the frame has gone to the GPU */
+  /** @type {GPUBuffer | undefined} */
+  #sumsBuffer;
+  /** @type {(GPUTexture | GPUBuffer)[]} to destroy when the frame has gone to the GPU */
   #spent = [];
   /** @type {GPUTexture | undefined} the trails' light */
   #film;
@@ -38,7 +44,7 @@ export class GpuPainter {
   #memory;
   /** @type {Atlas | undefined} */
   #atlas;
-  /** @type {Draw["atlas"]} */
+  /** @type {ReturnType<typeof loadAtlas> | undefined} */
   #loadedAtlas;
   /** @type {ImageData | undefined} */
   #loadedMask;
@@ -81,6 +87,11 @@ export class GpuPainter {
     this.#trails.advance(light);
   }
 
+  /** @param {unknown} _memory @param {number} count @param {number[]} fields */
+  density(_memory, count, ...[x, y, radius, alpha, ...settings]) {
+    this.#densities.push({ marks: { count, columns: [x, y, radius, x, alpha] }, settings });
+  }
+
   /** @param {unknown} _memory @param {number} count @param {number[]} columns */
   strokes(_memory, count, ...columns) {
     if (!this.#light.trail) return;
@@ -107,9 +118,10 @@ export class GpuPainter {
   end(isShown = true) {
     if (isShown) this.#compose();
     const memory = /** @type {GPUBuffer} */ (this.#memory);
-    if (this.#waiting.length) this.#draws.submit(this.#waiting, memory, this.#cleared);
-    for (const texture of this.#spent) texture.destroy();
-    [this.#waiting, this.#cleared, this.#spent, this.#marks, this.#strokes] = [[], [], [], [], []];
+    if (this.#waiting.length) this.#draws.submit(this.#waiting, memory);
+    for (const spent of this.#spent) spent.destroy();
+    [this.#waiting, this.#spent] = [[], []];
+    [this.#marks, this.#strokes, this.#densities] = [[], [], []];
     if (!isShown) return;
     const show = () => this.#screen.show(this.#canvas);
     // A copy through main memory would hold up the thread until the GPU had finished.
@@ -127,39 +139,54 @@ export class GpuPainter {
     const { width, height } = canvas;
     if (this.#canvas.width !== width || this.#canvas.height !== height)
       Object.assign(this.#canvas, { width, height });
-    const [target, draws, trails] = [
-      this.#context.getCurrentTexture(),
-      this.#waiting,
+    const [target, draws] = [this.#context.getCurrentTexture(), this.#waiting];
+    const [place, trails, { adds }] = [
+      [view.left, view.top, view.scale],
       this.#trails,
+      this.#light,
     ];
-    const place = [view.left, view.top, view.scale];
+    // Every other pass comes first, as a tiled GPU pays for each return to the canvas.
+    const layers = this.#densities.map((one, index) => this.#densityMap(one, index, target));
+    if (this.#light.bloom > 0) layers.push(this.#bloom(target));
+    const sums = this.#sumPoints(place);
     // A canvas's texture starts clear, and there must be a draw for it to be shown.
-    draws.push({ shader: "image", blend: "ink", target });
-    if (this.#light.bloom > 0) this.#bloom(target);
+    draws.push({ shader: "image", blend: "ink", target }, ...layers);
     if (trails.isLit) {
       const extra = [trails.kept, +trails.adds];
       draws.push({ shader: "shownFilm", blend: "sum", target, image: this.#film, extra });
     }
-    for (const { kind: shader, marks, covers, softness } of this.#marks) {
-      const blend = !covers && this.#light.adds > 0 ? "light" : "ink";
-      if (shader !== "sprites") {
-        draws.push({ shader, blend, target, marks, place, extra: [softness] });
-        continue;
-      }
-      this.#loadedAtlas ??= this.#loadAtlas();
-      const atlas = this.#loadedAtlas;
-      const [draw, cells] = [{ shader, target, marks, place, atlas }, atlas.cells.length / 4];
-      draws.push({ ...draw, blend, extra: [cells, blend === "light" ? 0 : -1] });
-      // Emoji and images are ink, also among light.
-      if (blend === "light" && this.#atlas?.some((cell) => cell && !cell.tinted))
-        draws.push({ ...draw, blend: "ink", extra: [cells, 1] });
+    const lastSummed = this.#marks.filter(({ marks }) => marks.largest).at(-1);
+    for (const one of this.#marks) {
+      const { kind: shader, marks, covers, softness } = one;
+      const blend = !covers && adds > 0 ? "light" : "ink";
+      if (shader === "sprites") this.#drawSprites({ shader, blend, target, marks, place });
+      else draws.push({ shader, blend, target, marks, place, extra: [softness] });
+      // Small ones lie over large ones, which would hide them.
+      if (one === lastSummed)
+        draws.push({ shader: "summedPoints", blend, target, sums, extra: [adds] });
     }
     const { mask, maskBox: extra } = view;
     if (!mask) return;
     const image = this.#texture("mask", mask.width, mask.height, "rgba8unorm");
-    if (mask !== this.#loadedMask) this.#fill({ texture: image }, mask.data, mask.width);
+    if (mask !== this.#loadedMask) fill(this.#gpu, { texture: image }, mask.data, mask.width);
     this.#loadedMask = mask;
     draws.push({ shader: "image", blend: "erase", target, image, extra });
+  }
+
+  /** @param {Draw} draw */
+  #drawSprites(draw) {
+    this.#loadedAtlas ??= loadAtlas(this.#gpu, this.#atlas ?? []);
+    const [atlas, isLight] = [this.#loadedAtlas, draw.blend === "light"];
+    const cells = atlas.cells.length / 4;
+    this.#waiting.push({ ...draw, atlas, extra: [cells, isLight ? 0 : -1] });
+    // Emoji and images are ink, also among light.
+    if (isLight && this.#atlas?.some((cell) => cell && !cell.tinted))
+      this.#waiting.push({
+        ...draw,
+        atlas,
+        blend: /** @type {const} */ ("ink"),
+        extra: [cells, 1],
+      });
   }
 
   /** @param {Columns} marks */
@@ -167,18 +194,51 @@ export class GpuPainter {
     const [{ canvas, view }, { left, top, from, to, kept, adds }] = [this.#screen, this.#trails];
     if (!this.#film) {
       this.#film = this.#texture("film", canvas.width, canvas.height);
-      this.#cleared.push(this.#film);
+      this.#waiting.push({ shader: "blank", blend: "replace", target: this.#film });
     }
     const place = [left / view.scale, top / view.scale, view.scale];
     const extra = [from, to, 1 / kept, +adds];
-    this.#waiting.push({
-      shader: "strokes",
-      blend: "sum",
-      target: this.#film,
-      marks,
-      place,
-      extra,
-    });
+    const [target, draws] = [this.#film, this.#waiting];
+    if (marks.count > FEW) {
+      const sums = this.#sums(canvas);
+      marks.largest = LARGEST / view.scale;
+      draws.push({ shader: "strokes", marks, sums, place, extra });
+      draws.push({ shader: "summed", blend: "sum", target, sums, extra: [1] });
+    }
+    draws.push({ shader: "strokes", blend: "sum", target, marks, place, extra });
+  }
+
+  /** The small ones of every crowd of points. @param {number[]} place */
+  #sumPoints(place) {
+    const { canvas, view } = this.#screen;
+    /** @type {Sums | undefined} */
+    let sums;
+    for (const { kind: shader, marks, covers, softness } of this.#marks) {
+      if (shader !== "points" || covers || marks.count <= FEW) continue;
+      sums ??= this.#sums(canvas);
+      marks.largest = LARGEST / view.scale / (1 + Math.max(softness, 0));
+      this.#waiting.push({ shader, marks, sums, place, extra: [softness, this.#light.adds] });
+    }
+    return sums;
+  }
+
+  /** @type {(mark: { marks: Columns, settings: number[] }, index: number, target: GPUTexture) => Draw} */
+  #densityMap({ marks, settings: [spread, low, high] }, index, target) {
+    const { x, y, side, columns, rows, box } = densityGrid(this.#screen.view, spread);
+    const [a, b] = ["a", "b"].map((name) =>
+      this.#texture(`density ${index}${name}`, columns, rows),
+    );
+    const sums = this.#sums(a);
+    this.#waiting.push(
+      { shader: "spots", marks, sums, place: [x, y, 1 / side], extra: [DENSITY_GAIN] },
+      { shader: "summed", blend: "replace", target: a, sums, extra: [1 / DENSITY_GAIN] },
+    );
+    this.#blur(a, b);
+    this.#blur(b, a);
+    const texture = this.#texture(`colours ${index}`, 256, 1, "rgba8unorm");
+    fill(this.#gpu, { texture }, densityColors(low, high, this.#light), 256);
+    const atlas = { texture };
+    return { shader: "shownDensity", blend: "ink", target, image: a, atlas, extra: box };
   }
 
   /** @param {number[]} extra */
@@ -189,67 +249,49 @@ export class GpuPainter {
     this.#waiting.push({ shader: "movedFilm", blend: "replace", target: this.#film, image, extra });
   }
 
-  /** Its cells lie alike on every canvas of a field. @param {GPUTexture} target */
+  /** @param {GPUTexture} target @returns {Draw} */
   #bloom(target) {
-    const { left, top, width, height, scale } = this.#screen.view;
-    const [{ bloom, adds, trail }, draws, unit] = [this.#light, this.#waiting, 4 * BLOOM_CELL];
-    const [x, y] = [left, top].map((edge) => unit * (Math.floor(edge / unit) - 2));
-    const [columns, rows] = [width, height].map((length) => 4 * (Math.ceil(length / unit) + 5));
+    const { x, y, side, columns, rows, box } = bloomGrid(this.#screen.view);
+    const [{ bloom, adds, trail }, draws] = [this.#light, this.#waiting];
     const [a, b, c, d, e, f] = [1, 1, 2, 2, 4, 4].map((share, i) =>
       this.#texture(`bloom ${i}`, columns / share, rows / share),
     );
-    this.#cleared.push(a);
-    /** @type {(shader: "spots" | "lines", marks: Columns, stretch: number) => void} */
-    const splat = (shader, marks, stretch) => {
-      const place = [x, y, 1 / BLOOM_CELL];
-      draws.push({ shader, blend: "sum", target: a, marks, place, extra: [stretch, adds] });
-    };
-    for (const { kind, marks, covers } of this.#marks)
-      if (!covers) splat(kind === "segments" ? "lines" : "spots", marks, 1);
+    const grid = { sums: this.#sums(a), place: [x, y, 1 / side] };
+    for (const { kind, marks, covers } of this.#marks) {
+      const shader = kind === "segments" ? "lines" : "spots";
+      if (!covers) draws.push({ ...grid, shader, marks, extra: [1, adds] });
+    }
+    const stretch = Math.min(trail / FADES, LONGEST_STRETCH);
     for (const marks of this.#strokes)
-      splat("lines", marks, Math.min(trail / FADES, LONGEST_STRETCH));
-    /** @type {(image: GPUTexture, target: GPUTexture, gain: number, apart: number, blend?: "sum") => void} */
-    const read = (image, target, gain, apart, blend) =>
-      void draws.push({
-        shader: "blur",
-        blend: blend ?? "replace",
-        target,
-        image,
-        extra: [gain, apart],
-      });
-    read(a, b, 1, 0.5);
-    read(b, c, WIDENING[0], 0);
-    read(c, d, 1, 0.5);
-    read(d, e, WIDENING[1], 0);
-    read(e, f, 1, 0.5);
-    read(f, e, 1, 0.5);
-    read(e, d, 1, 0, "sum");
-    read(d, b, 1, 0, "sum");
+      draws.push({ ...grid, shader: "lines", marks, extra: [stretch, adds] });
+    draws.push({ ...grid, shader: "summed", blend: "replace", target: a, extra: [1] });
+    this.#blur(a, b);
+    this.#blur(b, c, [WIDENING[0], 0]);
+    this.#blur(c, d);
+    this.#blur(d, e, [WIDENING[1], 0]);
+    this.#blur(e, f);
+    this.#blur(f, e);
+    this.#blur(e, d, [1, 0], "sum");
+    this.#blur(d, b, [1, 0], "sum");
     const extra = [bloom * (adds ? BLOOM_GAIN.light : BLOOM_GAIN.ink), adds];
     draws.push({ shader: "shownBloom", blend: "replace", target: a, image: b, extra });
-    const box = [x - left, y - top, columns * BLOOM_CELL, rows * BLOOM_CELL];
-    const stretched = box.map((length) => length * scale);
-    draws.push({ shader: "image", blend: "ink", target, image: a, extra: stretched });
+    return { shader: "image", blend: "ink", target, image: a, extra: box };
   }
 
-  #loadAtlas() {
-    const cells = cellsOf(this.#atlas?.slice(0, MOST_CELLS - 1) ?? []);
-    const size = [TEXTURE_SIDE, TEXTURE_SIDE, cells.length];
-    const texture = this.#draws.texture(size, "rgba8unorm", TOP_LEVEL + 1);
-    cells.forEach(({ image: { data } }, z) => {
-      let bytes = data.map((byte, at) => (~at & 3 ? (byte * data[at | 3]) / 255 : byte));
-      for (let mipLevel = 0; mipLevel <= TOP_LEVEL; mipLevel++) {
-        this.#fill({ texture, mipLevel, origin: { z } }, bytes, TEXTURE_SIDE >> mipLevel);
-        bytes = halved(bytes, TEXTURE_SIDE >> mipLevel);
-      }
-    });
-    return { texture, cells: cells.flatMap(({ extent, tinted }) => [...extent, +tinted, 0]) };
+  /** @type {(image: GPUTexture, target: GPUTexture, extra?: number[], blend?: Draw["blend"]) => void} */
+  #blur(image, target, extra = [1, 0.5], blend = "replace") {
+    this.#waiting.push({ shader: "blur", blend, target, image, extra });
   }
 
-  /** @type {(to: GPUTexelCopyTextureInfo, bytes: Uint8ClampedArray<ArrayBuffer>, width: number) => void} */
-  #fill(to, bytes, width) {
-    const size = [width, bytes.length / (4 * width)];
-    this.#gpu.queue.writeTexture(to, bytes, { bytesPerRow: 4 * width }, size);
+  /** Empty ones. One buffer serves each in turn. @param {{ width: number, height: number }} size @returns {Sums} */
+  #sums({ width, height }) {
+    const size = PIXEL_BYTES * width * height;
+    if (!this.#sumsBuffer || this.#sumsBuffer.size < size) {
+      if (this.#sumsBuffer) this.#spent.push(this.#sumsBuffer);
+      const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST;
+      this.#sumsBuffer = this.#gpu.createBuffer({ size, usage });
+    }
+    return { buffer: this.#sumsBuffer, width, height };
   }
 
   /** @type {(name: string, width: number, height: number, format?: GPUTextureFormat) => GPUTexture} */
@@ -261,13 +303,4 @@ export class GpuPainter {
     this.#textures.set(name, texture);
     return texture;
   }
-}
-
-/** The mean of each four pixels. @param {Uint8ClampedArray} bytes @param {number} side */
-function halved(bytes, side) {
-  return Uint8ClampedArray.from({ length: 4 * (side >> 1) ** 2 }, (_, to) => {
-    const [x, y] = [(to >> 2) % (side / 2), Math.floor(to / (2 * side))];
-    const at = 8 * (y * side + x) + (to & 3);
-    return (bytes[at] + bytes[at + 4] + bytes[at + 4 * side] + bytes[at + 4 * side + 4]) / 4;
-  });
 }

@@ -1,0 +1,89 @@
+"""A whole frame on the GPU, beside three.js's compute particles."""
+
+import os
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+from pyfield.testing.browsers import CHROMIUM_FLAGS, find_browser
+from tests.benchmarks.report import median_of, ratio
+from tests.benchmarks.stepping import HEIGHT, WIDTH, opened
+from tests.browser.gpu_support import FLAGS
+
+COUNTS, ROUNDS = (100_000, 1_000_000), 3
+IS_REAL = bool(os.environ.get("PYFIELD_REAL_GPU"))
+# On hardware one frame is too short to time.
+FRAMES = 30 if IS_REAL else 1
+# A dot's soft edge reaches this far beyond its radius, and three's sprite is as wide as both.
+RADIUS, FEATHER = 0.4, 0.7
+DARK = '<body style="margin: 0; background: #0b0d14; color: #eee; overflow: hidden">'
+OURS = """<script src="pyfield/pyfield.js" data-runtime="lazy" data-paused data-engine="gpu"
+data-adaptive="false" data-count="{count}" {options}></script>
+<p data-body="attract" data-range="2000" style="margin: 440px 700px">Pull</p><script>
+  window.frame = pyfield.ready.then(async (field) => {{
+    await field.step(1);
+    const {{ engine, engineReason }} = await field.stats();
+    if (engine !== "gpu") throw new Error(engineReason);
+    return () => field.step(1);
+  }});
+</script>"""
+THREE = """<script type="importmap">{{ "imports": {{
+  "three/webgpu": "/node_modules/three/build/three.webgpu.js",
+  "three/tsl": "/node_modules/three/build/three.tsl.js"
+}} }}</script><script>
+  window.frame = import("/tests/benchmarks/three-particles.js").then(({{ open }}) => open({scene}));
+</script>"""
+THREES = ("sprites", "quads", "points")
+PICTURES = {
+    "plain dots": f'data-formation="none" data-size="{RADIUS}" data-opacity="0.3"',
+    "the default picture": "",
+    "with trails": 'data-trail="1"',
+}
+TIME = """async (frames) => {
+  const [next, start] = [await frame, performance.now()];
+  for (let left = frames; left--; ) await next();
+  return (performance.now() - start) / frames;
+}"""
+ADAPTER = """async () => {
+  const { info } = await navigator.gpu.requestAdapter();
+  return `${info.vendor} ${info.architecture}`;
+}"""
+
+
+@contextmanager
+def gpu_browser(browser):
+    """With PYFIELD_REAL_GPU=1 it opens a window, which is where Chromium offers the hardware."""
+    how = {"headless": not IS_REAL, "args": [*CHROMIUM_FLAGS, *FLAGS[: 2 if IS_REAL else None]]}
+    path = find_browser(SimpleNamespace(chromium=browser.browser_type), "chromium")
+    with browser.browser_type.launch(executable_path=path, **how) as own:
+        yield own
+
+
+def pages(count):
+    for kind in THREES:
+        scene = {"count": count, "width": WIDTH, "height": HEIGHT, "radius": RADIUS + FEATHER}
+        yield f"three.js, {kind}", THREE.format(scene={**scene, "kind": kind})
+    for name, options in PICTURES.items():
+        yield name, OURS.format(count=count, options=options)
+
+
+def frame_times(browser, url, html):
+    """The first round, which compiles shaders, is left out."""
+    with opened(browser, url, DARK + html) as page:
+        times = [page.evaluate(TIME, FRAMES) for _ in range(ROUNDS + 1)]
+        return page.evaluate(ADAPTER), times[1:]
+
+
+def run(browser, url):
+    rows, ours = [], []
+    with gpu_browser(browser) as own:
+        for count in COUNTS:
+            times = {}
+            for name, html in pages(count):
+                adapter, times[name] = frame_times(own, url, html)
+                rows.append(median_of(f"{count:,} on {adapter}: {name}", times[name]))
+            sprites, *others = (times[f"three.js, {kind}"] for kind in THREES)
+            rows += [ratio(f"{it}, against sprites", times[it], sprites, most=1) for it in PICTURES]
+            for kind, theirs in zip(THREES[1:], others, strict=True):
+                rows.append(ratio(f"plain dots, against {kind}", times["plain dots"], theirs))
+            ours.append(times["the default picture"])
+    return [*rows, ratio("ten times the particles", *reversed(ours), most=12)]
