@@ -35,7 +35,6 @@ except ModuleNotFoundError:
 
 DESKTOP_ONLY = [
     "pyfield/__main__.py",
-    "pyfield/compiler/wgsl.py",
     "pyfield/distribution",
     "pyfield/engine/gpu.py",
     "pyfield/engine/shaders",
@@ -136,7 +135,8 @@ def write_generated() -> None:
 
     python = sys.executable, "-m"
     write("web/paint/raster/compiled.js", ["web/paint/raster"], "node", "web/build/raster.js")
-    write("web/worker/loader/core.js", TRANSLATED, *python, "web.build.translate")
+    write("web/worker/loader/core.js", TRANSLATED, *python, "web.build.translate", "core")
+    write("web/worker/loader/gpu-core.js", TRANSLATED, *python, "web.build.translate", "gpu")
     write("web/options.d.ts", ["pyfield"], *python, "web.build.option_types")
 
 

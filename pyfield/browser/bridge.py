@@ -57,6 +57,12 @@ class Bridge:
     def close(self, field: int) -> None:
         self.host.close(field)
 
+    def use_gpu(self, field: int, port: Any, screens: Any) -> None:
+        self.host.fields[field].use_gpu(port, screens, _for_js)
+
+    def refuse_gpu(self, field: int, reason: str) -> None:
+        self.host.fields[field].engine.obstacle = reason
+
     def work(self, text: str, silent: bool, arrays: Any = None) -> Any:
         return _for_js(self.host.work(text, silent, arrays.to_py() if arrays else None))
 

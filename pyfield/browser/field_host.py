@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from ..core.page.host import Host
 from ..field import Field
 from ..field.program import PROGRAM
+from ..limits import MAX_PARTICLES_ON_GPU
 from ..render.sketch import Light, Picture, Strokes
 from . import garbage
 from .paint import pack
@@ -28,34 +29,58 @@ class FieldHost(Host):
         self.namespace: dict[str, Any] = {}
         self.mechanics: Mechanics | None = None
         self._has_own_particles = False
+        # What paints its pictures while it is on the GPU.
+        self.screens: Any = None
         super().__init__(PROGRAM, Field.of_a_page, update, options)
         self.most_between = _MOST_BETWEEN
 
     def do(self, job: Mapping[str, Any]) -> dict[str, object]:
-        field, bodies = self.field, len(self.elements.by_id)
+        try:
+            return self._do(job)
+        finally:
+            # A user's program may step the field before the next job, and must see all of that.
+            if self.engine.gpu:
+                self.engine.gpu.is_frame = False
+
+    def _do(self, job: Mapping[str, Any]) -> dict[str, object]:
+        bodies = len(self.elements.by_id)
         answer: dict[str, object] = {"result": self.begin(job)}
         garbage.discard(bodies=max(bodies - len(self.elements.by_id), 0))
         if job.get("method") in ("adopt", "motion"):
             answer["result"] = getattr(self, job["method"])(*job["args"])
         draw, between = job.get("draw", {}), []
-        answer |= self.step(job, lambda: between.append(self._strokes(draw["views"])))
+
+        def whole(background: Any, thrown: bool | None) -> Picture:
+            return self.field.picture(draw["blend"], background and tuple(background), thrown)
+
+        answer |= self.step(job, lambda: between.append(self._paint(draw, self._strokes, False)))
         if draw and not (draw["unlessQuiet"] and self.is_quiet):
-            answer["between"] = between
-            answer["pictures"] = [
-                pack(field.draw(draw["blend"], background and tuple(background), thrown))
-                for background, thrown in draw["views"][field.thrown > 0]
-            ]
+            answer |= {"between": between, "pictures": self._paint(draw, whole, True)["pictures"]}
         return answer
 
-    def _strokes(self, views: Any) -> dict[str, object]:
-        artist, pictures = self.field.artist, []
-        for background, thrown in views[self.field.thrown > 0]:
-            with np.errstate(all="ignore"):
-                marks = artist.draw_strokes(background or self.field.values["background"], thrown)
-            strokes = [Strokes(*mark.values) for mark in marks]
-            picture = Picture(None, [], [], strokes=strokes, light=Light(**artist.light()))
-            pictures.append(pack(picture))
-        return {"bursting": self.field.thrown > 0, "pictures": pictures}
+    def _paint(
+        self, draw: Mapping[str, Any], picture_of: Callable[..., Picture], is_shown: bool
+    ) -> dict[str, object]:
+        """A picture for each view, unless the GPU has painted them."""
+        is_bursting, gpu = self.field.thrown > 0, self.field.world.store.gpu
+        if gpu:
+            gpu.paint(self.screens, picture_of, is_shown)
+        views = [] if gpu else draw["views"][is_bursting]
+        return {"bursting": is_bursting, "pictures": [pack(picture_of(*view)) for view in views]}
+
+    def _strokes(self, background: Any, thrown: bool | None) -> Picture:
+        artist = self.field.artist
+        with np.errstate(all="ignore"):
+            marks = artist.draw_strokes(background or self.field.values["background"], thrown)
+        strokes = [Strokes(*mark.values) for mark in marks]
+        return Picture(None, [], [], strokes=strokes, light=Light(**artist.light()))
+
+    def use_gpu(self, port: Any, screens: Any, to_js: Callable[[object], Any]) -> None:
+        from .gpu import PythonGpu  # Most fields never meet a GPU.
+
+        self.engine.gpu = self.engine.gpu or PythonGpu(self.field, self.engine, port, to_js)
+        self.screens = screens
+        self.engine.choose()
 
     def adopt(
         self, markup: Mapping[str, Any], state: dict[str, Any] | None, arrays: Mapping[str, Any]
@@ -66,12 +91,16 @@ class FieldHost(Host):
             return
         if state is None:
             self.field.world.runner  # noqa: B018
-            self.field.draw()
+            self.field.picture()
             return
         bits = {name: np.asarray(array).view(np.uint32) for name, array in arrays.items()}
         # The worker has every optional column, and kernels here are faster without the unused ones.
         state["arrays"] = {name: array for name, array in bits.items() if _is_used(name, array)}
+        # The worker may have had it on the GPU, where Python's own laws cannot go.
+        store = self.field.world.store
+        most, store.most_particles = store.most_particles, MAX_PARTICLES_ON_GPU
         self.field.take_state(state)
+        self.field.set_limit(most)
 
     def motion(self, method: str, arguments: list[Any]) -> object:
         return self._need_mechanics().call(method, arguments)

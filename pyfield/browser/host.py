@@ -22,6 +22,8 @@ class Host:
     def close(self, number: int) -> None:
         if closed := self.fields.pop(number, None):
             closed.namespace.pop("field", None)
+            if closed.engine.gpu:
+                closed.engine.gpu.close()
             bodies, particles = len(closed.field.bodies), closed.field.count
             del closed
             garbage.discard(bodies=bodies, particles=particles)
@@ -38,6 +40,8 @@ class Host:
                 job["args"].append(arrays)
             answer = self._attempt(job, silent)
         host = self.fields.get(number)
+        if host and host.engine.wants_gpu:
+            answer["wantsGpu"] = host.field.values["engine"]
         return answer if silent or not host else {"steps": 0, "stepMs": 0} | answer | host.news()
 
     def _attempt(self, job: Mapping[str, Any], silent: bool) -> Answer:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,22 +13,28 @@ from ..render.sketch import kind_of
 from ..render.sketch import parts as parts_of
 
 
-def pack(picture: Picture) -> dict[str, Any]:
-    """Each call is a painter's method and its arguments, with columns as offsets in `bytes`."""
-    parts, calls, size = [np.empty(0, np.uint8)], [], 0
-
-    def offsets(columns: Iterable[NDArray[Any]]) -> Iterable[int]:
-        nonlocal size
-        for column in columns:
-            parts.append(column.reshape(-1).view(np.uint8))
-            yield size
-            size += column.nbytes
-
+def calls_of(picture: Picture, locate: Callable[[NDArray[Any]], object]) -> list[list[object]]:
+    """Each is a painter's method and its arguments, with what `locate` gives for each array."""
+    calls: list[list[object]] = []
     if picture.image is not None:
         height, width, _ = picture.image.shape
-        calls.append(["image", *offsets([picture.image]), width, height])
+        calls.append(["image", locate(picture.image), width, height])
     for mark in picture.marks():
         columns, settings = parts_of(mark)
         if count := len(columns[0]):
-            calls.append([kind_of(mark), count, *offsets(columns), *settings])
+            calls.append([kind_of(mark), count, *map(locate, columns), *settings])
+    return calls
+
+
+def pack(picture: Picture) -> dict[str, Any]:
+    """The calls have columns as offsets in `bytes`."""
+    parts, size = [np.empty(0, np.uint8)], 0
+
+    def offset(column: NDArray[Any]) -> int:
+        nonlocal size
+        parts.append(column.reshape(-1).view(np.uint8))
+        size += column.nbytes
+        return size - column.nbytes
+
+    calls = calls_of(picture, offset)
     return {"bytes": np.concatenate(parts), "calls": calls, "light": picture.light._asdict()}

@@ -123,7 +123,7 @@ def _split(x: Value) -> tuple[Value, Value]:
     )
 
 
-def _as_logarithm(x: Value, result: Value) -> Value:
+def as_logarithm(x: Value, result: Value) -> Value:
     """`result` for a positive, finite x, and what every logarithm gives for the rest."""
     special = np.where(x == 0, -_INF, np.where(x < 0, _NAN, x))
     return np.where((x > 0) & (x < _INF), result, special)
@@ -133,7 +133,7 @@ def _log(x: Symbol) -> Value:
     mantissa, exponent = _split(x)
     s = (mantissa - 1) / (mantissa + 1)
     series = s * _series(s * s, [2 / (2 * k + 1) for k in range(4)])
-    return _as_logarithm(x, exponent * _LN2 + series)
+    return as_logarithm(x, exponent * _LN2 + series)
 
 
 def _wide_log2(mantissa: Symbol, exponent: Symbol) -> Symbol:
@@ -146,7 +146,7 @@ def _log_to_base(x: Symbol, base: float) -> Value:
     def logarithm(*parts: Symbol) -> Symbol:
         return _wide("div", _wide_log2(*parts), math.log2(base))
 
-    return _as_logarithm(x, _in_float64(logarithm, *_split(x)))
+    return as_logarithm(x, _in_float64(logarithm, *_split(x)))
 
 
 def _rounded_power(x: Value, y: Value, root: float = 1.0) -> Value:
@@ -164,7 +164,7 @@ def _rounded_power(x: Value, y: Value, root: float = 1.0) -> Value:
         return _wide_series(fraction, [_LN2**k / math.factorial(k) for k in range(10)])
 
     mantissa, exponent = _split(x)
-    args = mantissa, _as_logarithm(x, exponent), y
+    args = mantissa, as_logarithm(x, exponent), y
     return _doubled(_in_float64(rest, *args), _in_float64(whole, *args))
 
 

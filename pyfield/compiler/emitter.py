@@ -27,9 +27,10 @@ import numpy as np
 from . import assembler as asm
 from . import symbols
 from .assembler import SIMD, access, get, lane, put, word_at
+from .elementary import EXPANSIONS
 from .graph import Expression, NotTraceable, Value, in_order, variable
 from .kernel import INDEX, OTHER, RUNNING, Kernel
-from .lowering import lower
+from .lowering import Expansions, lower
 from .table import Table
 
 HEADER_BYTES, VECTOR_BYTES, ADDRESS_BYTES = 96, 16, 4
@@ -71,11 +72,13 @@ class Symbols:
 
 
 def emit(kernel: Kernel, mode: str = "each") -> Module:
-    inputs, least, groups = lowered(kernel)
+    inputs, least, groups = lowered(kernel, EXPANSIONS)
     return _Emitter(mode, inputs, least, *groups).module()
 
 
-def lowered(kernel: Kernel) -> tuple[set[Expression], str, list[dict[str, Expression]]]:
+def lowered(
+    kernel: Kernel, expansions: Expansions
+) -> tuple[set[Expression], str, list[dict[str, Expression]]]:
     """The columns that it reads, `Results.least`, and its columns, numbers, sums and deposits."""
     source = Symbols()
     results = symbols.trace(kernel.__call__, source)
@@ -83,7 +86,8 @@ def lowered(kernel: Kernel) -> tuple[set[Expression], str, list[dict[str, Expres
     deposits = {f"{name} {i}": parts for i, (name, *parts) in enumerate(results.deposits)}
     places, amounts = ({n: parts[i] for n, parts in deposits.items()} for i in (0, 1))
     groups = (results.columns, results.numbers, results.sums, places, amounts)
-    nodes = iter(lower([symbols.node_of(value) for group in groups for value in group.values()]))
+    roots = [symbols.node_of(value) for group in groups for value in group.values()]
+    nodes = iter(lower(roots, expansions))
     return source.columns, results.least, [{n: next(nodes) for n in group} for group in groups]
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from .assembler import SIMD
-from .elementary import EXPANSIONS
-from .graph import Expression, NotTraceable, apply, constant, in_order
+from .graph import Expression, NotTraceable, Value, apply, constant, in_order
 from .symbols import from_node, node_of
 
 _ARITHMETIC = {
@@ -43,15 +42,18 @@ _LEAVES = ("variable", "constant", "integer", "wide")
 _MASK = "mask"
 _ZERO, _ONE = constant(0), constant(1)
 
+# By name, each function that has no instruction, written with those that have one.
+Expansions = Mapping[str, Callable[..., Value]]
 
-def lower(roots: Sequence[Expression]) -> list[Expression]:
+
+def lower(roots: Sequence[Expression], expansions: Expansions) -> list[Expression]:
     """The same values as float32 vectors, from instructions, gathers and leaves only."""
     lowered: dict[Expression, Expression] = {}
 
     def visit(node: Expression) -> Expression:
         if node not in lowered:
-            if node.op in EXPANSIONS:
-                expanded = EXPANSIONS[node.op](*map(from_node, node.args))
+            if node.op in expansions:
+                expanded = expansions[node.op](*map(from_node, node.args))
                 lowered[node] = visit(node_of(expanded))
             else:
                 lowered[node] = _instruction(node, [visit(arg) for arg in node.args])
@@ -77,7 +79,7 @@ def _instruction(node: Expression, args: list[Expression]) -> Expression:
     numbers = [_number(arg) for arg in args]
     if op == "positive":
         return numbers[0]
-    if op == "gather":
+    if op == "gather" or op.startswith("gpu."):
         return apply(op, *numbers, value=node.value)
     if op in _COMPARISONS:
         return apply(_COMPARISONS[op], *numbers, value=_MASK)

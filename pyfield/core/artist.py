@@ -65,8 +65,8 @@ class Artist:
 
     @property
     def looks(self) -> list[Look]:
-        """Those that the options ask for."""
-        return self._looks(self._values, False)
+        """Those that the options and the forces ask for."""
+        return [*self._looks(self._values, False), *self._constant_looks()]
 
     def take(self, values: Values) -> None:
         self._values, self._palettes = values, {}
@@ -208,7 +208,7 @@ class Artist:
         if len(self._copies.get(name, ())) <= len(value):
             self._copies[name] = self._store.allocate(2 * len(value) + 4)
         copy = self._copies[name][: len(value)]
-        copy[:] = value
+        self._store.copy(value, copy)
         return copy
 
     def _as_then(self, then: Fading) -> list[Mark]:
@@ -231,9 +231,9 @@ class Artist:
         if by != "none" or values["colormap"]:
             terms.append("mapped")
         if by not in self._program.options["color_by"].choices:
-            store["_level"][:] = store[by]
+            store.copy(store.located(by), store.located("_level"))
             if not values["color_range"] and store.count:
-                low, high = store.extremes(by)
+                low, high = store.gpu.extremes(by) if store.gpu else store.extremes_on_cpu(by)
                 self.style["color_range_low"] = low
                 self.style["color_range_high"] = max(high, low + 1e-6)
         self.appearance = Variant(terms=tuple(terms))

@@ -86,13 +86,6 @@ class Groups:
         self._count()
         return body
 
-    def make_like(self, other: Groups) -> None:
-        """Start another field's groups afresh in this one."""
-        for name, (kind, values) in other.opened.items():
-            buffers = self.open(name, kind, values).applied[0].buffers
-            for key, array in other._world.groups[name].applied[0].buffers.arrays.items():
-                buffers.column(key)[: int(values["cap"])] = array[: int(values["cap"])]
-
     def move(self, name: str, rect: Any, numbers: Mapping[str, float]) -> None:
         if name in self.opened:
             self._world.groups[name].move(rect)

@@ -183,7 +183,9 @@ class Simulation:
     def _fit(self, width: float, height: float) -> None:
         self.world.numbers.update({"new_width": width, "new_height": height})
         self.world.run("aim")
-        self._store.reserve(self.count + self.world.numbers["missing"])
+        # Growing is slow on a GPU, and must not wait for the first burst.
+        needed = self.count + self.world.numbers["missing"]
+        self._store.reserve(needed + _ROOM_FOR_BURSTS * (needed > MAX_PARTICLES))
         self.world.run("fit")
 
     def shift(self, dx: float, dy: float) -> None:

@@ -19,28 +19,30 @@ lean_x lean_y towed_x towed_y quiet""".split()  # noqa: SIM905
 
 def state_of(world: World) -> dict[str, Any]:
     """Numbers and arrays are bits. Arrays are named "block/array"."""
+    world.catch_up()
     store, blocks = world.store, _blocks(world)
     store.resume_order()
     arrays = {f"field/{name}": store.bits(store[name]).copy() for name in store.kept}
     for name, block in blocks.items():
         for entry, array in block.arrays.items():
             if block is not store.field and entry[0] != "_":
-                arrays[f"{name}/{entry}"] = store.bits(array).copy()
+                arrays[f"{name}/{entry}"] = store.bits(store.fetch(array)).copy()
     return {"numbers": {name: block.state() for name, block in blocks.items()}, "arrays": arrays}
 
 
 def restore(world: World, state: Mapping[str, Any]) -> None:
+    world.catch_up()
     store, blocks = world.store, _blocks(world)
     store.resume_order()
     store.reserve(len(state["arrays"]["field/id"]))
     for name, array in store.kept.items():
-        array.fill(store.declared(name).initial)
+        store.fetch(array).fill(store.declared(name).initial)
     for name, block in blocks.items():
         block.restore(state["numbers"].get(name, {}))
     for path, bits in state["arrays"].items():
         name, _, entry = path.rpartition("/")
         if name in blocks and (name != "field" or entry in store.program.columns):
-            array = store.find(entry, {"": blocks[name]})
+            array = store.fetch(store.find(entry, {"": blocks[name]}))
             length = min(len(bits), len(array))
             store.bits(array)[:length] = bits[:length]
     for body in world.all_bodies:

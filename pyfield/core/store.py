@@ -65,7 +65,11 @@ class Block:
             self.array[self.index[entry]] = value
 
     def column(self, name: str) -> Array:
-        """The whole array, which is made when it is first used."""
+        """The whole array, to read or write."""
+        return self.store.fetch(self.located(name))
+
+    def located(self, name: str) -> Array:
+        """The same for its address alone. It is made when it is first used."""
         if name not in self.arrays:
             # A neighbour search has up to four cells for each row.
             rows = int(self["capacity"]) * (4 if name == "_cells" else 1)
@@ -96,6 +100,8 @@ class Store:
         self.version = 0
         # A GPU raises it.
         self.most_particles = MAX_PARTICLES
+        # A `pyfield.core.gpu.Gpu`, while the arrays are there.
+        self.gpu: Any = None
         self.blocks = {name: Block(self, name, first) for name, first in program.blocks.items()}
         # Its arrays are the particles' columns.
         self.field = self.blocks["field"]
@@ -105,7 +111,7 @@ class Store:
         # For the driver: each kept column's address, first value and whether it is renewed.
         self.table = self.allocate(3 * (MOST_COLUMNS + 1))
         for name in ("id", "seed", "x", "y"):
-            self.column(name)
+            self.located(name)
 
     # What a loader adds.
 
@@ -120,15 +126,14 @@ class Store:
     def address(self, array: Array) -> int:
         raise NotImplementedError
 
-    def bind(self, passes: Sequence[Pass], kernels: bool, earlier: Any = None) -> Runner:
-        """Turn names into addresses. `earlier` is a runner whose work may be used again."""
+    def bind_on_cpu(self, passes: Sequence[Pass], kernels: bool, earlier: Any = None) -> Runner:
         raise NotImplementedError
 
     def in_order(self, name: str) -> Array:
         """A copy of a column's live part, in order of creation."""
         raise NotImplementedError
 
-    def extremes(self, name: str) -> tuple[float, float]:
+    def extremes_on_cpu(self, name: str) -> tuple[float, float]:
         """The least and the greatest of a column's live part."""
         raise NotImplementedError
 
@@ -139,6 +144,24 @@ class Store:
         """Whether running it on probes does no harm."""
         return True
 
+    def bind(self, passes: Sequence[Pass], kernels: bool, earlier: Any = None) -> Runner:
+        """Turn names into addresses. `earlier` is a runner whose work may be used again."""
+        on_gpu: Runner | None = self.gpu and self.gpu.bind(passes, kernels)
+        return on_gpu or self.bind_on_cpu(passes, kernels, earlier)
+
+    def fetch(self, array: Array) -> Array:
+        """Bring an array from the GPU. What is written to it before the next step goes back."""
+        if self.gpu:
+            self.gpu.fetch(array)
+        return array
+
+    def copy(self, source: Array, target: Array) -> None:
+        """Into the start of `target`, wherever the two are."""
+        if self.gpu:
+            self.gpu.copy(source, target)
+        else:
+            target[: len(source)] = source
+
     @property
     def count(self) -> int:
         return int(self.field.array.item(0))
@@ -148,35 +171,44 @@ class Store:
         return self.program.columns.get(name) or Column(scratch=True)
 
     def column(self, name: str) -> Array:
-        """The whole array. Its address holds until `version` changes."""
+        """The whole array, to read or write."""
+        return self.fetch(self.located(name))
+
+    def located(self, name: str) -> Array:
+        """The same for its address alone, which holds until `version` changes."""
         if name not in self.field.arrays and not self.declared(name).scratch:
             counted = [known for known in [*self.kept, name] if self.declared(known).counted]
             if len(counted) > MAX_STATE_COLUMNS:
                 raise LimitError(f"particles have at most {MAX_STATE_COLUMNS} kinds of state")
-            self.kept[name] = self.field.column(name)
+            self.kept[name] = self.field.located(name)
             self.list_columns()
-        return self.field.column(name)
+        return self.field.located(name)
 
     def __getitem__(self, name: str) -> Array:
         """The live part of a column."""
         return self.column(name)[: self.count]
 
     def find(self, name: str, roles: Mapping[str, Block]) -> Array:
-        """What a name in a pass stands for: an array, or a block from that number on."""
+        """What a name in a pass stands for: an array, or a block from that number on.
+
+        An array may be out of date until it is fetched.
+        """
         is_number = "." in name
         role, _, entry = name.rpartition("." if is_number else "/")
         block = roles.get(role) or self.blocks[role or "field"]
         if is_number:
             return block.array[block.index[entry] :]
-        return self.column(entry) if block is self.field else block.column(entry)
+        return self.located(entry) if block is self.field else block.located(entry)
 
     def reserve(self, count: float) -> None:
         capacity = int(self.field["capacity"])
         if min(count, self.most_particles) > capacity:
             self.field.set_capacity(int(min(max(count, capacity * 3 // 2), self.most_particles)))
             for name, old in self.kept.items():
-                self.kept[name] = self.field.column(name)
-                self.kept[name][: len(old)] = old
+                self.kept[name] = self.field.located(name)
+                self.copy(old, self.kept[name])
+                if self.gpu:
+                    self.gpu.outgrow(old)
             self.list_columns()
 
     def list_columns(self) -> None:

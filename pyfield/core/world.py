@@ -94,7 +94,7 @@ class World:
         self.give_key(one)
         # These may take particles past the edges in their first step, which must know of that.
         if force.kind == "source" or force.boxed:
-            self.store.column("unbounded")
+            self.store.located("unbounded")
         if force.needs_python:
             self.unrunnable.add(force.name)
         return one
@@ -141,6 +141,7 @@ class World:
     def planner(self) -> Planner:
         if self._planner and self._is_planned and self._has == self._optional_columns():
             return self._planner
+        self.catch_up()
         numbers, before = self.numbers, self._planner
         self._has = self._optional_columns()
         formation = next(iter(self.program.formations.values()))
@@ -188,10 +189,17 @@ class World:
 
     def dismiss(self, applied: Iterable[AppliedForce]) -> None:
         """Their body was removed, hidden or moved far away. It may come back."""
+        self.catch_up()
         for one in applied:
             if found := self.program.passes("leave", Variant(has_held=True), one.force):
                 self.run_passes(assigned(found, roles(one)))
                 self._collect_events([one])
+
+    def catch_up(self) -> None:
+        """Take what a GPU has counted and logged since it was last asked."""
+        if self.store.gpu and self._planner:
+            self.store.gpu.settle()
+            self._collect_events(self._planner.passes_of)
 
     def report(self, problem: Problem) -> None:
         self.problems = [*self.problems[1 - _BACKLOG :], problem]

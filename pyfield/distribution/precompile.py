@@ -102,6 +102,8 @@ class Precompiler:
         head["elsewhere"] = elsewhere
         if sources:
             own = [self._jobs_of(o) for o in self._ids if o not in self._stock and o not in reasons]
+            # With mass, the stock shaders are of no more use than the stock kernels.
+            own = [jobs[CORE]] if self._general.has_mass else own
             head["program"]["$"]["shaders"] = {"$": _shaders(own)}
         files = {name: _file(found, head if name == CORE else {}) for name, found in jobs.items()}
         self._jobs = list(jobs.values())

@@ -7,49 +7,60 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..compiler.graph import NotTraceable
-from ..compiler.wgsl import RECORD_WORDS, shader
+from ..compiler.emitter import HEADER_BYTES
+from ..compiler.wgsl import MOST_SUMS, OPERATIONS
 from ..core.program import Pass
 from ..core.world import EVENT_WORDS, MOST_EVENTS
 from . import routines
-from .linker import module_of
+from .linker import layout_of, shader_of
 
 _AS_IN_THE_DRIVER = """WHEN BOUNDS FIRST_ROW END_ROW ONLY ARGUMENTS NEAR_X NEAR_Y NEAR SEEKS ORDER
-CELLS EXTRA COUNT FIRST_NEW CAPACITY STEPS CREATED PHASE STEP BEAT WIDTH HEIGHT PERIODIC"""
+CELLS EXTRA COUNT FIRST_NEW CAPACITY STEPS CREATED PHASE STEP BEAT SORTED WIDTH HEIGHT PERIODIC"""
 CONSTANTS = {
     **{name: getattr(routines, name) // 4 for name in _AS_IN_THE_DRIVER.split()},
     # Words of a record's header that the driver uses otherwise, or not at all.
     **{"GROUPS": 1, "FIELD": 4, "GAPS": 8, "ZERO": 21, "XS": 22, "YS": 23},
-    # The buffer: a flag and four counters, the table of columns, blocks, spare room, and arrays.
-    **{"TOO_DENSE": 1, "RADIUS": 2, "DEAD": 3, "LISTED": 4, "FILLED": 5, "TABLE": 16},
-    **{"BLOCKS": 1024, "SPARE": 2**21, "ARRAYS": 2**21 + 2**19},
-    **{"THREADS": 128, "MOST_GROUPS": 1024, "STRETCHES": 1024, "RECORD_WORDS": RECORD_WORDS},
+    **{"HEADER": HEADER_BYTES // 4, "MOST_SUMS": MOST_SUMS},
+    # The buffer: spare room, a flag and counters, the table of columns, blocks, and then arrays.
+    **{"SPARE": 0, "TOO_DENSE": 2**19, "TABLE": 2**19 + 16, "BLOCKS": 2**19 + 1024},
+    **{name: 2**19 + 1 + at for at, name in enumerate(("RADIUS", "DEAD", "LISTED", "FILLED"))},
+    **{"HIGHEST": 2**19 + 5, "LOWEST": 2**19 + 6},
+    **{"THREADS": 128, "MOST_GROUPS": 1024, "STRETCHES": 1024},
     # The most neighbours that one particle looks at in a pass, and that all of them do.
     **{"MOST_MET": 20_000, "MOST_PAIRS": 1_000_000_000},
     **{"GOLDEN": routines.GOLDEN, "RANK_KEYS": routines.RANK_KEYS},
     **{"EVENT_WORDS": EVENT_WORDS, "MOST_EVENTS": MOST_EVENTS},
 }
-# The dispatches of each action, with their workgroups. 0 is enough for the rows.
-_ALL, _RANKING = 0, CONSTANTS["STRETCHES"] // CONSTANTS["THREADS"]
-_START = {"start_counts": 1}
-_DISPATCHES = {
-    "each": {},
-    "once": {},
-    "pairs": {**_START, "find_radius": _ALL, "empty_cells": _ALL, "fill_cells": _ALL},
-    "append": {"append": _ALL, "count_appended": 1},
-    "remove": {**_START, "count_dead": _ALL, "list_gaps": _ALL, "fill_gaps": _ALL}
-    | {"count_removed": 1},
-    "reset": {"reset": _ALL},
-    "rank": dict.fromkeys(("count_keys", "total_keys", "rank"), _RANKING),
-    "event": {"log_event": 1},
-    "tick": {"tick": 1},
-    "copy": {"copy": _ALL},
+# A routine has one thread, enough workgroups for the rows, or so many workgroups.
+_ONE, _ALL, _RANKING = -1, 0, CONSTANTS["STRETCHES"] // CONSTANTS["THREADS"]
+
+
+def _action(routines: dict[str, int], numbers: str = "", words: str = "", **more: str) -> Any:
+    """`numbers` are those of the field that it changes, and `words` the others, by their place in
+    the header. `columns` says whether it "fills" the particles' columns or "moves" them."""
+    places = [[CONSTANTS[name] for name in names.split()] for names in (numbers, words)]
+    return {"routines": routines, "numbers": places[0], "words": places[1], **more}
+
+
+_START = {"start_counts": _ONE}
+_REMOVE = {"count_dead": _ALL, "list_gaps": _ALL, "fill_gaps": _ALL, "count_removed": _ONE}
+_SEARCH = {"find_radius": _ALL, "empty_cells": _ALL, "fill_cells": _ALL}
+_APPEND = {"append": _ALL, "count_appended": _ONE}
+_ACTIONS = {
+    "each": _action({}),
+    "once": _action({}),
+    "pairs": _action({**_START, **_SEARCH}, words="ORDER CELLS"),
+    "append": _action(_APPEND, "COUNT FIRST_NEW CREATED", columns="fills"),
+    "remove": _action({**_START, **_REMOVE}, "COUNT SORTED", "WHEN GAPS", columns="moves"),
+    "reset": _action({"reset": _ALL}, columns="fills"),
+    "rank": _action(dict.fromkeys(("count_keys", "total_keys", "rank"), _RANKING), "", "ARGUMENTS"),
+    "event": _action({"log_event": _ONE}, words="END_ROW"),
+    "tick": _action({"tick": _ONE}, "STEPS STEP BEAT"),
     # Sorting lets the CPU skip blocks of particles. A GPU tests each by itself.
-    "sort": {},
+    "sort": _action({}),
 }
 
 
@@ -63,26 +74,13 @@ def key_of(code: bytes) -> str:
 
 def shaders_of(passes: Iterable[Pass]) -> dict[str, str]:
     """A kernel that a GPU cannot run has none."""
-    found = {}
-    kernels = ((one.kernel, one.action.replace("once", "each")) for one in passes if one.kernel)
-    for kernel, mode in dict.fromkeys(kernels):
-        module = module_of(kernel, mode)
-        if not isinstance(module, str) and (key := key_of(module.code)) not in found:
-            with suppress(NotTraceable):
-                found[key] = _packed(shader(kernel, mode, module.names))
-    return found
-
-
-def _packed(source: str) -> str:
-    """Half the size in gzip: "?" declares a value, and "$2" is the one two before the latest."""
-    latest = 0
-
-    def relative(found: re.Match[str]) -> str:
-        nonlocal latest
-        latest = int(found[1] or latest)
-        return "?" if found[1] else f"${latest - int(found[2])}"
-
-    return re.sub(r"let v(\d+)=|\bv(\d+)", relative, source)
+    found: dict[str, str | None] = {}
+    for one in passes:
+        layout = layout_of(one)
+        module = None if isinstance(layout, str) else layout.module
+        if module and (key := key_of(module.code)) not in found:
+            found[key] = shader_of(one)
+    return {key: text for key, text in found.items() if text is not None}
 
 
 def library() -> dict[str, Any]:
@@ -90,7 +88,4 @@ def library() -> dict[str, Any]:
     files = sorted(Path(__file__).with_name("shaders").glob("*.wgsl"))
     texts = {file.stem: re.sub(r"//.*", "", file.read_text("utf-8")) for file in files}
     texts["common"] += "".join(f"const {name} = {value}u;" for name, value in CONSTANTS.items())
-    for name in dict.fromkeys(name for names in _DISPATCHES.values() for name in names):
-        head = f"@compute @workgroup_size(THREADS) fn do_{name}"
-        texts["routines"] += f"{head}(@builtin(global_invocation_id) t: vec3u) {{ {name}(t.x); }}"
-    return {**texts, "constants": CONSTANTS, "dispatches": _DISPATCHES}
+    return {**texts, "constants": CONSTANTS, "actions": _ACTIONS, "operations": OPERATIONS}

@@ -95,12 +95,17 @@ def shift(source: Source) -> Results:
         within, _ = wrapped(slid, source.number(side), _margin(source))
         new = np.where(source.column("unbounded") > 0, carried, within)
         columns |= {axis: new, f"last_{axis}": source.column(f"last_{axis}") + (new - old)}
+    return Results(columns)
+
+
+def add_shift(source: Source) -> Results:
+    """Apart from `shift`, so that the painter has the totals without waiting for a GPU."""
     totals = {
         f"field.shifted_{axis}": source.number(f"field.shifted_{axis}")
         + source.number(f"field.shift_{axis}")
         for axis in "xy"
     }
-    return Results(columns, totals)
+    return Results(numbers=totals)
 
 
 def _margin(source: Source) -> Value:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..compiler.emitter import HEADER_BYTES, Module, Name, emit
+from ..compiler.graph import NotTraceable
 from ..compiler.kernel import Kernel
 from ..core.program import Pass
 from .plan import ACTIONS
@@ -31,9 +32,28 @@ def module_of(kernel: Kernel, mode: str) -> Module | str:
         return str(error)
 
 
+@lru_cache(maxsize=512)
+def _shader(kernel: Kernel, mode: str) -> str | None:
+    from ..compiler.wgsl import shader  # Most fields never meet a GPU.
+
+    module = module_of(kernel, mode)
+    try:
+        return None if isinstance(module, str) else shader(kernel, mode, module.names)
+    except NotTraceable:
+        return None
+
+
+def shader_of(one: Pass) -> str | None:
+    """None if a GPU cannot run its kernel."""
+    return _shader(one.kernel, _mode_of(one)) if one.kernel else ""
+
+
+def _mode_of(one: Pass) -> str:
+    return "each" if one.action == "once" else one.action
+
+
 def layout_of(one: Pass) -> Layout | str:
-    mode = "each" if one.action == "once" else one.action
-    module = module_of(one.kernel, mode) if one.kernel else None
+    module = module_of(one.kernel, _mode_of(one)) if one.kernel else None
     if isinstance(module, str):
         return module
     arguments = one.arguments

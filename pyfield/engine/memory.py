@@ -16,7 +16,7 @@ from .machine import Machine, compiler
 class Memory(Store):
     def __init__(self, program: Program) -> None:
         self.engine_order: NDArray[np.intp] | None = None
-        self._by_id: tuple[object, NDArray[np.intp]] | None = None
+        self._by_id: tuple[object, NDArray[np.intp] | None] | None = None
         self._native: Any = None
         self._why_not_native = ""
         if compiler.uses_wasmtime and not find_spec("wasmtime"):
@@ -60,7 +60,7 @@ class Memory(Store):
         order = self.by_id()
         return np.array(self[name] if order is None else self[name][order])
 
-    def extremes(self, name: str) -> tuple[float, float]:
+    def extremes_on_cpu(self, name: str) -> tuple[float, float]:
         return float(np.nanmin(self[name])), float(np.nanmax(self[name]))
 
     @property
@@ -68,7 +68,7 @@ class Memory(Store):
         return self.bits(self["id"])
 
     def reorder(self, order: NDArray[np.intp]) -> None:
-        for array in self.kept.values():
+        for array in map(self.fetch, self.kept.values()):
             array[: len(order)] = array.take(order, mode="clip")
 
     def by_id(self) -> NDArray[np.intp] | None:
@@ -77,7 +77,8 @@ class Memory(Store):
             return None
         state = self.field["sorted"], self.count, self.field.bits[self.field.index["created"]]
         if self._by_id is None or self._by_id[0] != state:
-            self._by_id = state, np.argsort(self.ids)
+            ids = self.ids
+            self._by_id = state, None if (ids[:-1] < ids[1:]).all() else np.argsort(ids)
         return self._by_id[1]
 
     def show_in_order(self) -> None:

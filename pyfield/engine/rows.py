@@ -25,7 +25,9 @@ class Names(dict[str, NDArray[Any]]):
         found: NDArray[Any] = self.store.find(name, self.roles)
         if "." in name:
             self[name] = found
-        return found
+            return found
+        fetched: NDArray[Any] = self.store.fetch(found)
+        return fetched
 
     def count(self, rows: str = "") -> int:
         return int(self[f"{rows}.count"][0])

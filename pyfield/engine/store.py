@@ -13,7 +13,8 @@ from .runner import Runner
 
 
 class NumpyStore(Memory):
-    def bind(self, passes: Sequence[Pass], kernels: bool, earlier: Any = None) -> Runner:
+    def bind_on_cpu(self, passes: Sequence[Pass], kernels: bool, earlier: Any = None) -> Runner:
+        earlier = earlier if isinstance(earlier, Runner) else None
         return Runner(self, passes, kernels=kernels, earlier=earlier)
 
     def can_repeat(self, one: Pass) -> bool:

@@ -24,11 +24,12 @@ from ..engine.store import NumpyStore
 from ..errors import Problem, PyfieldError, warn_of_assignment
 from ..laws.columns import AMBIENT, EMITTED
 from ..laws.grids import Grid
-from ..limits import MAX_PARTICLES, check_limit
+from ..limits import check_limit
 from ..markup.colors import Color
 from ..markup.values import quote, read_whole
 from ..render import Picture, Sketch
 from ..render.artist import Artist
+from ..render.sketch import parts
 from . import grids
 from .body import Body, read_rect
 from .options import OPTIONS, Options
@@ -189,7 +190,7 @@ class Field(Simulation):
         optional = {"vx": vx, "vy": vy, "color": color, "life": life, **columns}
         given = {name: value for name, value in optional.items() if value is not None}
         count, values = read_columns({"x": x, "y": y, **given})
-        check_limit(self.count + count, MAX_PARTICLES, "particles")
+        check_limit(self.count + count, self._store.most_particles, "particles")
         store, numbers, new = self._store, self.world.numbers, slice(self.count, self.count + count)
         store.reserve(new.stop)
         numbers["missing"] = count
@@ -276,6 +277,16 @@ class Field(Simulation):
 
         Colours suit `background`. `thrown` is True for bursts alone, and False for all else.
         """
+        picture = self.picture(blend, background, thrown)
+        for mark in picture.marks() if self._store.gpu else ():
+            for column in parts(mark)[0]:
+                self._store.fetch(column)
+        return picture
+
+    def picture(
+        self, blend: float = 1.0, background: Color | None = None, thrown: bool | None = None
+    ) -> Picture:
+        """As `draw`, but marks that are on a GPU stay there."""
         self.follow_declarations()
         layers = [layer.draw for layer in self.layers]
         picture = self.artist.picture(

@@ -10,7 +10,7 @@ from ..core.options import option_numbers
 from ..core.program import Column, Force, Look, Option, Pass, Variant
 from ..engine import passes, population
 from ..engine.ambience import AMBIENCE
-from ..engine.integrator import EDGES, move, shift
+from ..engine.integrator import EDGES, add_shift, move, shift
 from ..engine.layout import FIELD_NUMBERS
 from ..engine.plan import each, once
 from ..forces.feedback import VARIABLES
@@ -39,7 +39,7 @@ _JOBS: dict[str, Sequence[Pass]] = {
     "thin out": population.THIN_OUT,
     "clear thrown": population.CLEAR_THROWN,
     "remove expired": population.REMOVE_EXPIRED,
-    "shift": [each(shift)],
+    "shift": [once(add_shift), each(shift)],
     **pictures.JOBS,
 }
 FIELD_JOBS = (*_JOBS, *EDGES, "open", "appearance")

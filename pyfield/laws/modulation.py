@@ -90,7 +90,8 @@ def _meets_conditions(source: Source) -> Value:
     meets = source.lookup("box.affects0", whole_index(p.species, MAX_SPECIES)) > 0
     for name, holds in CONDITIONS.items():
         meets = meets & (holds(p) | (source.number(f"box.{name}") == 0))
-    return meets
+    # This lets a GPU leave the tests out for a body with no conditions.
+    return meets | (source.number("box.conditional") == 0)
 
 
 class _AtTheBody:

@@ -58,6 +58,8 @@ class Artist(artist.Artist):
         return self.history.strokes(step, Kernel(appearance, (self.appearance.terms,)))
 
     def copy(self, value: Any, name: str) -> Any:
+        if self._memory.gpu:
+            return super().copy(value, name)
         return value.copy() if isinstance(value, np.ndarray) else value
 
     def marks_of(self, look: Any) -> list[artist.Mark]:

@@ -52,16 +52,16 @@ def computed(source, functions):
     return Results({f"out{i}": function(a, b, k) for i, function in enumerate(functions)})
 
 
-def on_both(double, functions, a, b, k):
+def on_both(double, functions, a, b, k, job="once"):
     """What each function of two columns and a number gives in one shader, and in numpy."""
     kernel = Kernel(computed, (tuple(functions),))
     names, given = emit(kernel).names, {"a": a, "b": b, "u.k": [k]}
     record = [0] * (HEADER_BYTES // 4) + [given.get(name, 0 * np.ones(len(a))) for name in names]
-    header = {"WHEN": [1], "FIRST_ROW": [0], "END_ROW": [len(a)], "GROUPS": 1}
+    header = {"WHEN": [1], "FIRST_ROW": [0], "END_ROW": [len(a)]}
     for name, value in header.items():
         record[CONSTANTS[name]] = value
     bits = [np.float32(w).view(np.uint32).tolist() if np.ndim(w) else w for w in record]
-    after = double("runShader", [shader(kernel, "each", names), bits])[HEADER_BYTES // 4 :]
+    after = double("runShader", [shader(kernel, "each", names), bits, job])[HEADER_BYTES // 4 :]
     for i, function in enumerate(functions):
         with np.errstate(all="ignore"):
             expected = np.broadcast_to(function(a, b, np.float32(k)), a.shape).astype(np.float32)
@@ -105,7 +105,6 @@ ON_THE_CPU = {
         f"look {name}": f'the look "{name}" cannot be drawn on the GPU'
         for name in ("links", "streamlines", "vectors")
     },
-    "colour by state": "on the GPU, color-by needs color-range",
 }
 MORE = {
     "periodic pairs": run(

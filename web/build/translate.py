@@ -4,7 +4,7 @@ It follows what the entry points refer to. Functions and classes become their li
 global becomes the data that it holds now. Python's operators and built-ins keep their meaning
 through web/worker/loader/builtins.js. Anything else is refused, with its file and line.
 
-    python -m web.build.translate OUT
+    python -m web.build.translate core|gpu OUT
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from pyfield.core.gpu import Gpu
 from pyfield.core.page.host import Host
 from pyfield.core.program import Column, Option, Pass, Variant
 from pyfield.core.simulation import Simulation
@@ -29,7 +30,11 @@ from pyfield.core.store import Store
 from pyfield.errors import PyfieldError
 from pyfield.markup.params import Param
 
-ENTRY_POINTS = (Host, Simulation, Store, PyfieldError, Column, Option, Param, Pass, Variant)
+ENTRY_POINTS = {
+    "core": (Host, Simulation, Store, PyfieldError, Column, Option, Param, Pass, Variant),
+    # Only a field on the GPU fetches this.
+    "gpu": (Gpu,),
+}
 _PACKAGES = ("pyfield.core", "pyfield.markup", "pyfield.errors", "pyfield.limits")
 _BUILTINS = (Path(__file__).parents[1] / "worker/loader/builtins.js").read_text("utf-8")
 _HEAD = """// @ts-nocheck
@@ -418,4 +423,4 @@ def _assigned_in(function: ast.AST) -> set[str]:
 
 
 if __name__ == "__main__":
-    Path(sys.argv[1]).write_text(Module().text(ENTRY_POINTS), "utf-8")
+    Path(sys.argv[2]).write_text(Module().text(ENTRY_POINTS[sys.argv[1]]), "utf-8")

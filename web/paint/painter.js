@@ -27,11 +27,12 @@ import { Trails } from "./trails.js";
  * @property {import("./trails.js").Film} film
  * @property {(atlas: Atlas) => void} atlas
  * @property {(layers: Layer[], trails: Trails, marks: Marks[]) => void} paint in that order
- * @property {(picture: OffscreenCanvas) => void} show in place of painting
+ * @property {(picture: OffscreenCanvas | ImageBitmap) => void} show in place of painting
  * @property {() => void} destroy
  *
  * @typedef {{ canvas: Canvas, view: import("./view.js").View, show: Surface["show"],
  *   isOnGpu: boolean }} Screen
+ * @typedef {{ hasTrails: boolean, shown?: Promise<void> }} Guest it has a painter's methods too
  */
 
 /**
@@ -39,7 +40,7 @@ import { Trails } from "./trails.js";
  * order of `pyfield.render.sketch`, with columns as the addresses of float32 arrays in `memory`.
  */
 export class Painter {
-  /** @type {import("./webgpu.js").GpuPainter | undefined} paints instead, while the marks are on a GPU */
+  /** @type {Guest | undefined} paints instead, while the marks are on a GPU */
   guest;
   /** @type {Light} */
   #light = {};

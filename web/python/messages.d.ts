@@ -1,6 +1,7 @@
 // The messages between the worker that plays the fields and Python.
 
 import type { Program, Reply } from "../page/protocol.js";
+import type { Layout } from "../worker/canvases.js";
 import type { Answer, Picture } from "../worker/engine.js";
 
 export interface Run extends Partial<Program> {
@@ -21,6 +22,9 @@ export interface ToPython {
   id: number;
   /** The JSON of jobs for one field, which Python reads without a single proxy. */
   text?: string;
+  field?: number;
+  /** What has changed about its canvases, if it wants the GPU. */
+  layout?: Partial<Layout>;
   /** The field is still played by the kernels, so Python keeps its news for later. */
   silent?: boolean;
   /** The bits of a state's arrays, for the job that adopts it. */
@@ -39,6 +43,10 @@ export interface Answered {
   answer?: Partial<Answer> & {
     /** For each view of the job. */
     pictures?: ({ bytes: Uint8Array<ArrayBuffer> } & Omit<Picture, "memory">)[];
+    /** In place of those, from a GPU: a picture for each canvas, by its id. */
+    painted?: { pictures: Map<number, ImageBitmap>; hasTrails: boolean };
+    /** The option `engine`, if the field should be on the GPU. */
+    wantsGpu?: string;
     /** A program has done something that a paused field should show. */
     changed?: boolean;
   };

@@ -3,6 +3,7 @@
 
 import { holdDuring } from "../runtime/watchdog.js";
 import { Line } from "../worker/line.js";
+import { Gpus } from "./gpus.js";
 import { resolveUrlsAgainst } from "./relative-urls.js";
 
 /**
@@ -13,6 +14,8 @@ import { resolveUrlsAgainst } from "./relative-urls.js";
  * @property {(run: Run, prepared: Promise<void>, starting: () => void, write: Write)
  *   => Promise<Answered["answer"]>} run
  * @property {(field: number) => void} close
+ * @property {(field: number, port: object, screens: object) => void} use_gpu
+ * @property {(field: number, reason: string) => void} refuse_gpu
  *
  * @typedef {(text: string, stream: "stdout" | "stderr") => void} Write
  */
@@ -21,10 +24,11 @@ import { resolveUrlsAgainst } from "./relative-urls.js";
  * @param {Bridge} bridge
  * @param {(source: string) => Promise<void>} prepareFor fetches what a user's Python imports
  * @param {(message: FromPython, transfer?: Transferable[]) => void} send
+ * @param {import("./gpus.js").Means} [means] none on the page's own thread, which a GPU would hold up
  * @returns {(message: ToPython) => void}
  */
-export function serve(bridge, prepareFor, send) {
-  const line = new Line();
+export function serve(bridge, prepareFor, send, means) {
+  const [line, gpus] = [new Line(), new Gpus(bridge, means)];
   /** @type {Map<number, () => void>} */
   const releases = new Map();
 
@@ -40,10 +44,11 @@ export function serve(bridge, prepareFor, send) {
   function reply(id, answer) {
     releases.get(id)?.();
     releases.delete(id);
-    send(
-      { type: "answer", id, answer },
-      answer?.pictures?.map(({ bytes }) => bytes.buffer),
-    );
+    const buffers = answer?.pictures?.map(({ bytes }) => bytes.buffer) ?? [];
+    send({ type: "answer", id, answer }, [
+      ...buffers,
+      ...(answer?.painted?.pictures.values() ?? []),
+    ]);
   }
 
   /** Resolves when it has run up to its end or its first `await`. @param {number} id @param {Run} run */
@@ -62,10 +67,20 @@ export function serve(bridge, prepareFor, send) {
   }
 
   /** @param {ToPython} message */
-  async function handle({ id, text, silent = false, arrays, prepare, run, close }) {
-    if (text) reply(id, bridge.work(text, silent, arrays));
+  async function handle({
+    id,
+    text,
+    field = 0,
+    layout,
+    silent = false,
+    arrays,
+    prepare,
+    run,
+    close,
+  }) {
+    if (text) reply(id, await gpus.around(field, layout, () => bridge.work(text, silent, arrays)));
     else if (run) await start(id, run);
-    else if (close) reply(id, void bridge.close(close));
+    else if (close) reply(id, void gpus.close(close));
     // A failure shows when the program asks for the same files.
     else
       prepareFor(prepare ?? "")

@@ -145,5 +145,5 @@ export async function bootRuntime({ base, onProgress, onFatal }) {
   Reflect.get(pyodide, "_api").on_fatal = onFatal;
   extensions.length = 0; // They had to be held until now.
   downloader.store.startWriting(base, [...assets, ...runtime.lazyPacks]);
-  return { bridge, prepareFor };
+  return { bridge, prepareFor, memory: Reflect.get(pyodide, "_module").memory };
 }

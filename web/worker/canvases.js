@@ -1,10 +1,10 @@
 // The canvases that one field is painted on. The page says where each is and what it shows.
 
-import { createPainter } from "../paint/index.js";
-
 /**
- * @import { Canvas, Placement } from "../page/protocol.js"
- * @typedef {ReturnType<typeof createPainter>} Painter
+ * @import { Placement } from "../page/protocol.js"
+ * @import { Painter } from "../paint/painter.js"
+ * @import { Atlas } from "../paint/textures.js"
+ * @typedef {{ placements: Placement[], size: number[], atlas?: Atlas, share: number }} Layout
  * @typedef {import("./engine.js").View} View
  */
 
@@ -21,8 +21,13 @@ export class Canvases {
   /** @type {WeakSet<Painter>} */
   #blank = new WeakSet();
   #size = [1, 1, 1];
-  /** @type {import("../paint/textures.js").Atlas | undefined} */
+  /** @type {Atlas | undefined} */
   #atlas;
+
+  /** What other canvases need to show the same. */
+  get layout() {
+    return { placements: this.#placements, size: this.#size, atlas: this.#atlas };
+  }
 
   /** The main canvas's kind of painter. */
   get name() {
@@ -48,23 +53,19 @@ export class Canvases {
     return [...this.#painters.values()].filter(({ name }) => name === "webgl2").length;
   }
 
-  /**
-   * @param {number} id
-   * @param {Canvas} canvas
-   * @param {string} prefer
-   * @param {() => void} onLost
-   */
-  add(id, canvas, prefer, onLost) {
-    const painter = createPainter(canvas, {
-      prefer,
-      onLost: () => this.#painters.get(id) === painter && onLost(),
-    });
+  /** @param {number} id @param {Painter} painter */
+  has(id, painter) {
+    return this.#painters.get(id) === painter;
+  }
+
+  /** @param {number} id @param {Painter} painter */
+  add(id, painter) {
     this.#painters.set(id, painter);
     this.#blank.add(painter);
     if (this.#atlas) painter.atlas(this.#atlas);
   }
 
-  /** @param {import("../paint/textures.js").Atlas} atlas */
+  /** @param {Atlas} atlas */
   setAtlas(atlas) {
     this.#atlas = atlas;
     for (const painter of this.#painters.values()) painter.atlas(atlas);
@@ -124,7 +125,7 @@ export class Canvases {
         this.#arrange(painter, placement);
         this.#blank.delete(painter);
         const { trail = 0, bloom = 0 } = picture.light;
-        painter.guest = picture.painterFor?.(painter, this.#atlas);
+        painter.guest = picture.painterFor?.(painter, this.#atlas, placement.id);
         /** @type {any} */
         const used = painter.guest ?? painter;
         used.begin({ ...picture.light, trail: trail * share, bloom: share < 1 ? 0 : bloom });

@@ -1,6 +1,9 @@
 // What a field's player asks of its engine, which is the precompiled kernels or Python.
 
 import type { Failure, Report, Settings, Update } from "../page/protocol.js";
+import type { Guest, Painter } from "../paint/painter.js";
+import type { Atlas } from "../paint/textures.js";
+import type { Layout } from "./canvases.js";
 
 /** The background to draw for, if not the field's; and true for bursts alone, false for the rest. */
 export type View = [background: number[] | null, thrown: boolean | null];
@@ -8,7 +11,7 @@ export type View = [background: number[] | null, thrown: boolean | null];
 export interface Picture {
   memory: { buffer: ArrayBuffer };
   /** For marks that are on a GPU: what paints them for this painter's canvas. */
-  painterFor?: import("./gpu/index.js").Gpu["painterFor"];
+  painterFor?: (painter: Painter, atlas: Atlas | undefined, id: number) => Guest;
   /** A painter's methods, each with its arguments after the memory. */
   calls: [
     method: "image" | "density" | "strokes" | "segments" | "points" | "sprites",
@@ -30,6 +33,8 @@ export interface Job {
   budgetMs?: number;
   /** Takes the strokes of a step that comes before the picture, for the trails. */
   between?: (bursting: boolean, pictureOf: NonNullable<Answer["pictureOf"]>) => void;
+  /** Where the canvases are, for Python to paint on its own GPU. */
+  layout?: () => Layout;
   draw?: {
     blend: number;
     /** The views that the canvases show without bursts in flight, and with them. */
@@ -45,6 +50,8 @@ export interface Answer {
   /** The steps taken, and how long they took. */
   steps: number;
   stepMs: number;
+  /** How long it waited for a GPU to finish the job before. */
+  waitedMs?: number;
   /** The picture would stay as it is, however long the field ran. */
   quiet: boolean;
   bursting: boolean;

@@ -94,7 +94,6 @@ export class Handover {
     await this.#programs.runModule();
     await this.open();
     if (this.#python.failure) return;
-    await this.#engine?.leaveGpu();
     // Python compiles its plan while the engine here still runs.
     if (this.#engine) await this.#adopt(this.#engine, null);
     await this.#engine?.idle;

@@ -36,7 +36,8 @@ async function openLoader(file, parts, base) {
       async (response) => unpacked(await response.arrayBuffer()),
     );
   /** @type {import("./loader/engine.js").OpenGpu} */
-  const openGpu = async (port) => (await import(parts.gpu)).openGpu(port, () => read("shaders"));
+  const openGpu = async (host) =>
+    (await import(parts.gpu)).WorkerGpu.open(host, program, parts.shaders);
   /** @param {string} part */
   const load = async (part) => {
     loads[part] ??= read(part).then((file) => void program.add(file));

@@ -166,18 +166,23 @@ export class Player {
     if (job.update.now !== undefined) this.#note(job.update);
     /** @type {Job["between"]} */
     const between = (bursting, pictureOf) => this.#paint(bursting, pictureOf, false);
-    const answer = await this.#run({ ...job, density: this.#quality.density, between });
+    const layout = () => ({ ...this.#resized().layout, share: this.#quality.light });
+    const answer = await this.#run({ ...job, density: this.#quality.density, between, layout });
     if (!answer.settings) return { error: answer.error, reports: [] };
     this.#settings = answer.settings;
     if (!answer.settings.adaptive && this.#quality.level) this.#quality = new Quality();
-    this.#stepMs.add(answer.stepMs, answer.steps);
+    // A GPU takes its steps after the engine has answered.
+    let waitedMs = answer.waitedMs ?? 0;
     this.#showsRest &&= answer.quiet;
     if (answer.pictureOf) {
       this.#paint(answer.bursting, answer.pictureOf, true);
       this.#showsRest = answer.quiet && !this.canvases.hasTrails;
       this.frames++;
+      const painted = performance.now();
       for (const picture of this.canvases.arriving) await picture;
+      waitedMs += performance.now() - painted;
     }
+    this.#stepMs.add(answer.stepMs + waitedMs, answer.steps);
     const reports = this.#reports(answer);
     // A still picture shows what the forces make, so new ones must settle too.
     const isOutdated = this.#settled && answer.laws !== this.#laws && !job.budgetMs;
@@ -188,10 +193,14 @@ export class Player {
 
   /** @param {boolean} bursting @param {NonNullable<Answer["pictureOf"]>} pictureOf @param {boolean} isShown */
   #paint(bursting, pictureOf, isShown) {
+    this.#resized().paint(bursting, pictureOf, this.#quality.light, isShown);
+  }
+
+  #resized() {
     const size = /** @type {const} */ ([this.#size[0], this.#size[1], this.#pixelRatio]);
     if (this.#paintedSize !== String(size)) this.canvases.resize(...size);
     this.#paintedSize = String(size);
-    this.canvases.paint(bursting, pictureOf, this.#quality.light, isShown);
+    return this.canvases;
   }
 
   /** What the page has not been told yet. @param {Answer} answer @returns {Report[]} */

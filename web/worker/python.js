@@ -13,6 +13,26 @@ import { SILENCE, Watchdog } from "../runtime/watchdog.js";
 export const READINGS = ["stats", "snapshot"];
 const [STALLED_MS, SLOW_MS] = [2000, 5000];
 
+/**
+ * Python has painted on a GPU of its own, and the canvases only show the result.
+ * @param {{ pictures: Map<number, ImageBitmap>, hasTrails: boolean }} painted
+ * @returns {import("./engine.js").Picture}
+ */
+const showing = ({ pictures, hasTrails }) => ({
+  memory: new Uint8Array(),
+  calls: [],
+  light: {},
+  painterFor: ({ screen }, _, id) => ({
+    hasTrails,
+    begin() {},
+    end() {
+      const picture = pictures.get(id);
+      if (picture) screen.show(picture);
+      picture?.close();
+    },
+  }),
+});
+
 export class Python {
   /** @type {"absent" | "loading" | "ready"} */
   state = "absent";
@@ -24,6 +44,8 @@ export class Python {
   /** @type {Map<number, (reply: any) => void>} */
   #pending = new Map();
   #messages = 0;
+  /** @type {Map<number, Record<string, unknown>>} as last sent, for each field that wants the GPU */
+  #layouts = new Map();
   /** @type {Set<number>} the messages that may rightly take long */
   #long = new Set();
   #watchdog = new Watchdog({
@@ -90,8 +112,12 @@ export class Python {
    */
   async do(jobs, more) {
     const isLong = jobs.some(({ method }) => method && !READINGS.includes(method));
-    const { answer } = await this.ask({ text: JSON.stringify(jobs), ...more }, isLong);
-    const { draw, between } = jobs[jobs.length - 1];
+    const { draw, between, update, layout } = jobs[jobs.length - 1];
+    const { field } = update;
+    const message = { text: JSON.stringify(jobs), field, layout: this.#changesIn(field, layout) };
+    const { answer } = await this.ask({ ...message, ...more }, isLong);
+    if (answer.wantsGpu && !this.#layouts.has(field)) this.#layouts.set(field, {});
+    if (answer.painted) return { ...answer, pictureOf: () => showing(answer.painted) };
     /** @type {(drawn: any) => NonNullable<Answer["pictureOf"]>} */
     const reader = (drawn) => (view) => {
       const views = draw?.views[Number(drawn.bursting)].map(String) ?? [];
@@ -100,6 +126,21 @@ export class Python {
     };
     for (const drawn of answer.between ?? []) between?.(drawn.bursting, reader(drawn));
     return { ...answer, pictureOf: answer.pictures && reader(answer) };
+  }
+
+  /** @param {number} field */
+  close(field) {
+    this.#layouts.delete(field);
+    this.ask({ close: field });
+  }
+
+  /** @param {number} field @param {Job["layout"]} layout */
+  #changesIn(field, layout) {
+    const sent = this.#layouts.get(field);
+    if (!sent || !layout) return undefined;
+    const now = layout();
+    this.#layouts.set(field, now);
+    return Object.fromEntries(Object.entries(now).filter(([key, part]) => sent[key] !== part));
   }
 
   /** @param {Partial<ToPython>} message @returns {Promise<any>} */

@@ -1,6 +1,7 @@
 // Joins the page's messages to its fields. It runs in the worker, or in the page beside somebody
 // else's Pyodide.
 
+import { createPainter } from "../paint/index.js";
 import { holdDuring } from "../runtime/watchdog.js";
 import { Coasting } from "./coasting.js";
 import { Handover } from "./handover.js";
@@ -183,7 +184,7 @@ export class Session {
     this.#coast({ field: id });
     player?.canvases.destroy();
     engine?.close();
-    if (this.python.state === "ready") this.python.ask({ close: id });
+    if (this.python.state === "ready") this.python.close(id);
   }
 
   /** @param {Request & { type: "canvas" }} request */
@@ -194,7 +195,11 @@ export class Session {
       (sum, { player }) => sum + player.canvases.webGLContexts,
       0,
     );
-    const onLost = () => this.#send({ type: "lost", field });
-    canvases?.add(id, canvas, onGpu < MOST_WEBGL_CONTEXTS ? prefer : "canvas2d", onLost);
+    if (!canvases) return;
+    const painter = createPainter(canvas, {
+      prefer: onGpu < MOST_WEBGL_CONTEXTS ? prefer : "canvas2d",
+      onLost: () => canvases.has(id, painter) && this.#send({ type: "lost", field }),
+    });
+    canvases.add(id, painter);
   }
 }

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ...limits import MAX_PARTICLES, MAX_PARTICLES_ON_GPU
+from typing import Any
+
+from ...limits import MAX_PARTICLES
 from ..simulation import Simulation
 
 _GPU_ABOVE = 100_000
@@ -12,8 +14,10 @@ class EngineChoice:
     def __init__(self, field: Simulation) -> None:
         self._field = field
         self.on_gpu = False
-        # What keeps a field that wants the GPU off it. The worker's loader knows better.
-        self.obstacle = "Python runs this field"
+        # A `pyfield.core.gpu.Gpu`, which the loader opens when the field first wants one.
+        self.gpu: Any = None
+        # What keeps a field that wants the GPU off it.
+        self.obstacle = ""
         self._told: list[str] = []
 
     @property
@@ -21,10 +25,10 @@ class EngineChoice:
         choice = self._field.values["engine"]
         return bool(choice == "gpu" or (choice == "auto" and self._field.asked_count > _GPU_ABOVE))
 
-    def move(self, on_gpu: bool) -> None:
-        """The columns must be in the CPU's memory, as particles may come or go."""
-        self.on_gpu = on_gpu
-        self._field.set_limit(MAX_PARTICLES_ON_GPU if on_gpu else MAX_PARTICLES)
+    def choose(self) -> None:
+        """Move the field if it is on the wrong side."""
+        if self.gpu:
+            self.gpu.choose()
 
     def stats(self) -> dict[str, str]:
         return {"engine": "gpu" if self.on_gpu else "cpu", "engineReason": self._reason()}

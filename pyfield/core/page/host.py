@@ -196,6 +196,7 @@ class Host:
     def begin(self, job: Mapping[str, Any]) -> object:
         """Take the update of a job, which web/worker/engine.d.ts describes, and make its call."""
         field, method, args = self.field, job.get("method"), job.get("args", ())
+        self.engine.choose()
         self.receive(job["update"])
         if abs(field.density - job.get("density", field.density)) > 1e-6:
             field.density = job["density"]
@@ -229,6 +230,9 @@ class Host:
 
     def step(self, job: Mapping[str, Any], between: Callable[[], None]) -> dict[str, float]:
         """`between` is called after the steps whose strokes the picture needs, bar the last."""
+        self.engine.choose()
+        if self.engine.gpu:
+            self.engine.gpu.is_frame = "now" in job["update"]
         self.field.groups.settle()
         steps, budget = job.get("steps", 0), job.get("budgetMs")
         if job.get("method") == "step":

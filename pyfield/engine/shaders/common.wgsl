@@ -1,6 +1,9 @@
-// What every shader calls. Addresses count words. `bits` and `put` come from atomic.wgsl or plain.wgsl.
+// What every shader calls. Addresses count words. `bits` and `put` come from atomic.wgsl or plain.wgsl,
+// and RECORD_VECTORS from the loader.
 
-@group(1) @binding(0) var<uniform> record: array<vec4u, RECORD_WORDS / 4>;
+@group(1) @binding(0) var<uniform> record: array<vec4u, RECORD_VECTORS>;
+// The record of the next dispatch, which takes the values that are the same for all its rows.
+@group(1) @binding(1) var<storage, read_write> prepared: array<u32>;
 var<workgroup> shares: array<f32, THREADS>;
 
 const NONE = ~0u;
@@ -15,6 +18,7 @@ fn field(entry: u32) -> f32 { return number(word(FIELD) + entry); }
 // WGSL has no literal for infinity or NaN, and a compiler may assume that there is neither.
 fn opaque(value: u32) -> f32 { return as_float(value | word(ZERO)); }
 fn is_nan(value: f32) -> bool { return (as_bits(value) & 0x7fffffff) > 0x7f800000; }
+fn copysign(size: f32, sign: f32) -> f32 { return as_float((as_bits(size) & 0x7fffffff) | (as_bits(sign) & 0x80000000)); }
 fn least(a: f32, b: f32) -> f32 { return select(a, b, (b < a) | is_nan(b)); }
 fn greatest(a: f32, b: f32) -> f32 { return select(a, b, (b > a) | is_nan(b)); }
 
@@ -25,20 +29,11 @@ fn quotient(a: f32, b: f32) -> f32 {
   return (whole + f32(rest >= abs(b)) - f32(rest < 0)) * select(1f, -1f, (a < 0) != (b < 0));
 }
 
-fn is_open() -> bool { return (bits(word(WHEN)) << 1) != 0; }
-fn first_row() -> u32 { return u32(number(word(FIRST_ROW))); }
+// A record may hold the headers of several passes. This one starts at `at`.
+fn is_open_at(at: u32) -> bool { return (bits(word(at + WHEN)) << 1) != 0; }
+fn is_open() -> bool { return is_open_at(0); }
 fn end_row() -> u32 { return select(0, u32(number(word(END_ROW))), is_open()); }
 fn stride() -> u32 { return word(GROUPS) * THREADS; }
-
-// Whether the pass would change nothing in this row.
-fn is_spared(row: u32) -> bool {
-  if (word(ONLY) != 0 && (bits(word(ONLY) + row) << 1) == 0) { return true; }
-  let box = word(BOUNDS);
-  if (box == 0 || word(END_ROW) != word(FIELD) + COUNT) { return false; }
-  let x = number(word(XS) + row);
-  let y = number(word(YS) + row);
-  return (x < number(box)) | (y < number(box + 1)) | (x > number(box + 2)) | (y > number(box + 3));
-}
 
 // Only the first thread of the workgroup gets the total.
 fn group_sum(share: f32, thread: u32) -> f32 {

@@ -1,17 +1,18 @@
-// The actions of routines.py, for many threads. Each function that takes a `thread` and gives
-// nothing is one dispatch, and `engine/gpu.py` lists those of each action.
+// The actions of routines.py. `engine/gpu.py` lists the functions of each. One that takes a `thread`
+// is a dispatch. One that takes `at` runs in a single thread, with its header there in the record.
 
-fn start_counts(thread: u32) {
-  if (thread < 4) { put(RADIUS + thread, 0); }
+fn start_counts(at: u32) {
+  for (var i = RADIUS; i <= FILLED; i++) { put(i, 0); }
 }
 
-fn added() -> u32 {
-  return select(0, u32(min(number(word(ARGUMENTS)), field(CAPACITY) - field(COUNT))), is_open());
+fn added(at: u32) -> u32 {
+  let room = field(CAPACITY) - field(COUNT);
+  return select(0, u32(min(number(word(at + ARGUMENTS)), room)), is_open_at(at));
 }
 
 fn append(thread: u32) {
   let phase = u32(field(PHASE) * 16777216) << 8;
-  for (var i = thread; i < added(); i += stride()) {
+  for (var i = thread; i < added(0); i += stride()) {
     let row = u32(field(COUNT)) + i;
     for (var column = TABLE; bits(column) != 0; column += 3) { put(bits(column) + row, bits(column + 1)); }
     let id = bits(word(FIELD) + CREATED) + i;
@@ -20,9 +21,9 @@ fn append(thread: u32) {
   }
 }
 
-fn count_appended(thread: u32) {
-  if (thread > 0 || !is_open()) { return; }
-  let amount = added();
+fn count_appended(at: u32) {
+  if (!is_open_at(at)) { return; }
+  let amount = added(at);
   put(word(FIELD) + CREATED, bits(word(FIELD) + CREATED) + amount);
   store(word(FIELD) + FIRST_NEW, field(COUNT));
   store(word(FIELD) + COUNT, field(COUNT) + f32(amount));
@@ -51,10 +52,11 @@ fn fill_gaps(thread: u32) {
   }
 }
 
-fn count_removed(thread: u32) {
-  if (thread > 0 || !is_open()) { return; }
+fn count_removed(at: u32) {
+  if (!is_open_at(at)) { return; }
   store(word(FIELD) + COUNT, field(COUNT) - f32(bits(DEAD)));
-  put(word(WHEN), 0);
+  store(word(FIELD) + SORTED, field(SORTED) + 1);
+  put(word(at + WHEN), 0);
 }
 
 fn reset(thread: u32) {
@@ -102,17 +104,16 @@ fn rank(thread: u32) {
   }
 }
 
-fn log_event(thread: u32) {
-  let logged = end_row();
-  if (thread > 0 || !is_open() || logged >= MOST_EVENTS) { return; }
-  let entry = word(ARGUMENTS) + EVENT_WORDS * logged;
-  store(entry, f32(word(ARGUMENTS + 1)));
-  for (var i = 1u; i < EVENT_WORDS; i++) { put(entry + i, bits(word(ARGUMENTS + 1 + i))); }
-  store(word(END_ROW), f32(logged + 1));
+fn log_event(at: u32) {
+  let logged = u32(number(word(at + END_ROW)));
+  if (!is_open_at(at) || logged >= MOST_EVENTS) { return; }
+  let entry = word(at + ARGUMENTS) + EVENT_WORDS * logged;
+  store(entry, f32(word(at + ARGUMENTS + 1)));
+  for (var i = 1u; i < EVENT_WORDS; i++) { put(entry + i, bits(word(at + ARGUMENTS + 1 + i))); }
+  store(word(at + END_ROW), f32(logged + 1));
 }
 
-fn tick(thread: u32) {
-  if (thread > 0 || !is_open()) { return; }
+fn tick(at: u32) {
   let steps = bits(word(FIELD) + STEPS) + 1;
   put(word(FIELD) + STEPS, steps);
   store(word(FIELD) + STEP, f32(steps));
@@ -145,4 +146,17 @@ fn fill_cells(thread: u32) {
 // The arguments are where from, where to and how many.
 fn copy(thread: u32) {
   for (var i = thread; i < word(ARGUMENTS + 2); i += stride()) { put(word(ARGUMENTS + 1) + i, bits(word(ARGUMENTS) + i)); }
+}
+
+// The arguments are a column and its length. Both ends are kept as maxima of integers, which are in
+// the order of the floats and in its reverse.
+fn find_extremes(thread: u32) {
+  var found = vec2u(0);
+  for (var row = thread; row < word(ARGUMENTS + 1); row += stride()) {
+    let value = bits(word(ARGUMENTS) + row);
+    let ordered = select(value | 0x80000000, ~value, value >= 0x80000000);
+    if ((value & 0x7fffffff) < 0x7f800000) { found = max(found, vec2u(ordered, ~ordered)); }
+  }
+  if (found.x > bits(HIGHEST)) { atomicMax(&memory[HIGHEST], found.x); }
+  if (found.y > bits(LOWEST)) { atomicMax(&memory[LOWEST], found.y); }
 }

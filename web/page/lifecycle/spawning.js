@@ -46,7 +46,7 @@ export function inWorker(locate, isLazy) {
         return worker.postMessage({ type: "python", failure: message });
       }
       python ??= pageLoaded()
-        .then(() => (isOver ? undefined : spawnPython(base, worker)))
+        .then(() => (isOver ? undefined : spawnPython(base, urls, worker)))
         .catch(({ message }) => void worker.postMessage({ type: "python", failure: message }));
     };
 
@@ -87,11 +87,11 @@ export function inWorker(locate, isLazy) {
   };
 }
 
-/** @param {string} base @param {Worker} player the worker that it answers */
-async function spawnPython(base, player) {
+/** @param {string} base @param {object} parts @param {Worker} player the worker that it answers */
+async function spawnPython(base, parts, player) {
   const python = await spawnWorker(base, pythonScript);
   const { port1, port2 } = new MessageChannel();
-  python.postMessage({ base, renamed: renamedFiles(), port: port1 }, [port1]);
+  python.postMessage({ base, renamed: renamedFiles(), parts, port: port1 }, [port1]);
   player.postMessage({ type: "python", port: port2 }, [port2]);
   return python;
 }

@@ -1,49 +1,42 @@
-// The GPU that a worker's fields share, and the shaders that pyfield/engine/gpu.py writes.
+// The GPU that a worker's fields share, and the pipelines that have been compiled on it.
 
 /**
- * @typedef {object} Library
+ * @typedef {object} Action
+ * @property {Record<string, number>} routines
+ * @property {number[]} numbers
+ * @property {number[]} words
+ * @property {"fills" | "moves"} [columns]
+ *
+ * @typedef {object} Library what pyfield/engine/gpu.py writes
  * @property {Record<string, number>} constants
- * @property {Record<string, Record<string, number>>} dispatches those of each action
+ * @property {Record<string, Action>} actions
+ * @property {Record<string, string>} operations
  * @property {Record<string, string>} kernels
  * @property {string} common
  * @property {string} plain
  * @property {string} atomic
  * @property {string} routines
- * @typedef {{ run?: GPUComputePipeline, finish?: GPUComputePipeline }} Pipelines
+ *
+ * @typedef {{ module: GPUShaderModule, pipeline?: GPUComputePipeline, isAsked?: boolean }} Compiled
  */
 
-/** The GPU cannot go on. The message says why. */
-export class GpuError extends Error {}
+const MOST_PIPELINES = 512;
+export const LOST = "the GPU was lost";
 
-/** @type {WeakMap<Uint8Array, string>} */
-const keys = new WeakMap();
-
-/** As `key_of` in Python. @param {Uint8Array} module */
-export function keyOf(module) {
-  if (!keys.has(module)) {
-    const hash = module.reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5);
-    keys.set(module, `${hash >>> 0} ${module.length}`);
-  }
-  return /** @type {string} */ (keys.get(module));
-}
-
-/** Undoes `_packed` in Python. @param {string} source */
-function unpacked(source) {
-  let latest = -1;
-  return source.replace(/\?|\$(\d+)/g, (_, back) =>
-    back ? `v${latest - back}` : `let v${++latest}=`,
-  );
-}
+/** @param {GPUAdapterInfo} info */
+export const isSoftware = ({ isFallbackAdapter, architecture, description }) =>
+  isFallbackAdapter ||
+  /swiftshader|llvmpipe|software|basic render/i.test(architecture + description);
 
 export class Device {
   /** Why it can no longer be used, or "". */
   failure = "";
-  /** @type {Map<string, Pipelines>} */
-  #kernels = new Map();
-  /** @type {Map<string, GPUComputePipeline>} */
-  #routines = new Map();
-  #routineModule;
+  /** @type {Map<string, Compiled>} the latest used is last */
+  #compiled = new Map();
+  #layouts;
   #layout;
+  #nothing;
+  #needsAtomics;
 
   /** @param {GPUAdapter} adapter @param {Library} library */
   static async open(adapter, library) {
@@ -56,55 +49,95 @@ export class Device {
   constructor(gpu, library) {
     this.gpu = gpu;
     this.library = library;
+    this.isSoftware = isSoftware(gpu.adapterInfo);
     const { maxBufferSize, maxStorageBufferBindingSize } = gpu.limits;
     this.mostWords = Math.floor(Math.min(maxBufferSize, maxStorageBufferBindingSize, 2 ** 32) / 4);
-    gpu.lost.then(() => (this.failure ||= "the GPU was lost"));
-    gpu.onuncapturederror = ({ error }) => {
-      this.failure ||= `the GPU refused its work (${error.message.split("\n")[0]})`;
-    };
-    /** @param {GPUBufferBindingType} type */
-    const holding = (type) =>
+    gpu.lost.then(() => (this.failure ||= LOST));
+    gpu.onuncapturederror = ({ error }) => this.#refuse(error);
+    /** @param {GPUBufferBindingType[]} types */
+    const holding = (...types) =>
       gpu.createBindGroupLayout({
-        entries: [{ binding: 0, visibility: GPUShaderStage.COMPUTE, buffer: { type } }],
+        entries: types.map((type, binding) => ({
+          binding,
+          visibility: GPUShaderStage.COMPUTE,
+          buffer: { type },
+        })),
       });
-    this.layouts = [holding("storage"), holding("uniform")];
-    this.#layout = gpu.createPipelineLayout({ bindGroupLayouts: this.layouts });
-    const code = library.atomic + library.common + library.routines;
-    this.#routineModule = gpu.createShaderModule({ code });
+    this.#layouts = [holding("storage"), holding("uniform", "storage")];
+    this.#layout = gpu.createPipelineLayout({ bindGroupLayouts: this.#layouts });
+    this.#nothing = gpu.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE });
+    const names = [...library.routines.matchAll(/fn (\w+)\((?:thread|at):/g)].map(
+      ([, name]) => name,
+    );
+    this.#needsAtomics = new RegExp(`\\b(deposit|${names.join("|")})\\(`);
   }
 
-  /** @param {number} group 0 for the memory, 1 for a record @param {GPUBuffer} buffer */
-  bind(group, buffer) {
-    const entries = [{ binding: 0, resource: { buffer } }];
-    return this.gpu.createBindGroup({ layout: this.layouts[group], entries });
+  /** @param {GPUBuffer} memory */
+  bindMemory(memory) {
+    return this.#bind(0, [memory]);
   }
 
-  /** @param {string} source a kernel's shader */
-  kernel(source) {
-    let found = this.#kernels.get(source);
-    if (!found) {
-      const { atomic, plain, common } = this.library;
-      const code = (source.includes("deposit(") ? atomic : plain) + common + unpacked(source);
-      const module = this.gpu.createShaderModule({ code });
-      /** @param {string} name */
-      const entry = (name) =>
-        source.includes(`fn ${name}(`) ? this.#pipeline(module, name) : undefined;
-      found = { run: entry("run"), finish: entry("finish") };
-      this.#kernels.set(source, found);
-    }
+  /** @param {GPUBuffer} record @param {GPUBuffer} [prepared] the next dispatch's */
+  bindRecord(record, prepared = this.#nothing) {
+    return this.#bind(1, [record, prepared]);
+  }
+
+  /** The GPU does no other work until it has compiled this. @param {string} code */
+  pipeline(code) {
+    const found = this.#find(code);
+    found.pipeline ??= this.gpu.createComputePipeline(this.#described(found));
+    return found.pipeline;
+  }
+
+  /** Whether it is compiled. If not, that starts in the background. @param {string} code */
+  has(code) {
+    const found = this.#find(code);
+    if (!found.pipeline && !found.isAsked)
+      this.gpu.createComputePipelineAsync(this.#described(found)).then(
+        (pipeline) => (found.pipeline ??= pipeline),
+        (error) => this.#refuse(error),
+      );
+    found.isAsked = true;
+    return Boolean(found.pipeline);
+  }
+
+  /** @param {(encoder: GPUCommandEncoder) => void} encode */
+  submit(encode) {
+    const encoder = this.gpu.createCommandEncoder();
+    encode(encoder);
+    this.gpu.queue.submit([encoder.finish()]);
+  }
+
+  /** @param {string} code @returns {Compiled} */
+  #find(code) {
+    const found = this.#compiled.get(code) ?? { module: this.#module(code) };
+    this.#compiled.delete(code);
+    this.#compiled.set(code, found);
+    const [oldest] = this.#compiled.keys();
+    if (this.#compiled.size > MOST_PIPELINES) this.#compiled.delete(oldest);
     return found;
   }
 
-  /** @param {string} name */
-  routine(name) {
-    const found = this.#routines.get(name) ?? this.#pipeline(this.#routineModule, `do_${name}`);
-    this.#routines.set(name, found);
-    return found;
+  /** @param {string} code */
+  #module(code) {
+    const { atomic, plain, common, routines } = this.library;
+    const start = this.#needsAtomics.test(code) ? atomic + routines : plain;
+    return this.gpu.createShaderModule({ code: start + common + code });
   }
 
-  /** @param {GPUShaderModule} module @param {string} entryPoint */
-  #pipeline(module, entryPoint) {
-    const compute = { module, entryPoint };
-    return this.gpu.createComputePipeline({ layout: this.#layout, compute });
+  /** @param {Compiled} compiled */
+  #described({ module }) {
+    return { layout: this.#layout, compute: { module } };
+  }
+
+  /** @param {number} group @param {GPUBuffer[]} buffers */
+  #bind(group, buffers) {
+    const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
+    return this.gpu.createBindGroup({ layout: this.#layouts[group], entries });
+  }
+
+  /** @param {{ message: string }} error */
+  #refuse({ message }) {
+    this.failure ||= `the GPU refused its work (${message.split("\n")[0]})`;
   }
 }

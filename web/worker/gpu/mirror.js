@@ -1,234 +1,290 @@
-// A field's arrays in one buffer on the GPU. Addresses here count words.
+// A copy of a field's arrays and blocks, in one buffer on the GPU.
 //
-// Both sides write to blocks of numbers, so each takes the words that the other has changed. Any
-// other array is sent when a pass first names it, and the CPU's copy is stale from then on.
-
-import { GpuError } from "./device.js";
+// Both sides write to blocks, so each takes the words that the other has changed. An array is sent
+// when a pass first needs it, and comes back only when it is fetched.
 
 /**
- * @import { Numbers } from "../loader/memory.js"
  * @import { Device } from "./device.js"
- * @typedef {[pipeline: GPUComputePipeline, record: GPUBindGroup, groups: number]} Dispatch
+ * @import { Readback } from "./readback.js"
+ *
+ * @typedef {object} Region a whole array or block
+ * @property {number} address in the CPU's memory, in bytes
+ * @property {number} length
+ * @property {"array" | "block" | "scratch"} kind
+ * @property {number} start in the buffer, in words; 0 until it is there
+ * @property {boolean} isNewer whether the GPU has changed it
+ * @property {number} [value] what every entry of an array is, if they are all the same
+ * @property {Uint32Array} [known] a block as the GPU was last known to have it
+ *
+ * @typedef {{ region: Region, address: number }} Place a number in a block, or an array
+ * @typedef {[address: number, length: number, offset: number, kind: Region["kind"]]} Named
+ *   a place as `pyfield.core.gpu.Gpu.place` gives it
  */
 
-/** @type {WeakMap<Numbers, Mirror>} which has each array that is not a block */
-const mirrors = new WeakMap();
-
-/** @type {(part: Numbers) => Numbers} */
-const wholeOf = (part) => (part.whole ? wholeOf(part.whole) : part);
-/** @param {Numbers} array */
-const wordsOf = ({ memory, address, length }) =>
-  memory.words.subarray(address / 4, address / 4 + length);
-
-/** Repeat on the GPU what the core has just done to an array. @type {(part: Numbers, source?: any) => void} */
-export function followWrite(part, source) {
-  const from = source?.memory && mirrors.get(wholeOf(source));
-  if (from) from.copy(source, part);
-  else mirrors.get(wholeOf(part))?.send(part);
-}
+const BLOCK_WORDS = 2 ** 20;
+// The blocks of bodies that are gone are read with the rest, until they come to so many words.
+const MOST_WASTED = 2 ** 15;
+// Room for so many columns is made at once, as the buffer is copied whenever it grows.
+const USUAL_COLUMNS = 44;
 
 export class Mirror {
-  /** Whether the GPU has been given work since this was last cleared. */
-  hasWorked = false;
-  /** @type {Map<Numbers, number>} */
-  #blocks = new Map();
-  /** @type {Map<Numbers, number>} */
-  #arrays = new Map();
-  /** The blocks as the GPU was last known to have them. */
-  #known;
-  #blocksEnd = 0;
-  #arraysEnd = 0;
-  /** @type {GPUBuffer | undefined} */
-  #staging;
+  /** Why it can no longer be used, or "". */
+  failure = "";
+  /** Goes up when regions move. */
+  version = 0;
+  /** The flag and the counters that come before the table of columns, as last read. */
+  counters = new Uint32Array(16);
+  /** @type {Map<number, Region>} */
+  #regions = new Map();
+  /** @type {Set<Region>} those that are on the GPU */
+  #blocks = new Set();
+  /** @type {Set<number>} the arrays that the CPU may be writing to */
+  #lent = new Set();
+  /** @type {Set<number>} the numbers that the GPU has changed since they were read */
+  #unread = new Set();
+  /** Goes up whenever a reading that is under way becomes useless. */
+  #turn = 0;
+  #ends = { blocks: 0, arrays: 0 };
+  #wasted = 0;
   #device;
+  #readback;
+  #memory;
   #at;
-  #group;
 
-  /** @param {Device} device @param {number} words how many its arrays are likely to need */
-  constructor(device, words) {
+  /** @param {Device} device @param {Readback} readback @param {WebAssembly.Memory} memory */
+  constructor(device, readback, memory) {
     this.#device = device;
-    this.#at = device.library.constants;
-    this.#known = new Uint32Array(this.#at.SPARE);
-    [this.#blocksEnd, this.#arraysEnd] = [this.#at.BLOCKS, this.#at.ARRAYS];
-    this.buffer = this.#newBuffer(this.#at.ARRAYS + words);
-    this.#group = device.bind(0, this.buffer);
+    this.#readback = readback;
+    this.#memory = memory;
+    const at = device.library.constants;
+    this.#at = at;
+    this.#ends = { blocks: at.BLOCKS, arrays: at.BLOCKS + BLOCK_WORDS };
+    this.buffer = this.#newBuffer(this.#ends.arrays);
+    this.group = device.bindMemory(this.buffer);
   }
 
-  /** The words that blocks take up, and those that arrays do. Nothing is ever freed. */
-  get used() {
-    return [this.#blocksEnd, this.#arraysEnd];
+  get isSettled() {
+    return this.#unread.size === 0;
   }
 
-  /** @param {Numbers} part @param {boolean} [isBlock] */
-  addressOf(part, isBlock = false) {
-    const whole = wholeOf(part);
-    const start = this.#blocks.get(whole) ?? this.#arrays.get(whole) ?? this.#add(whole, isBlock);
-    return start + (part.address - whole.address) / 4;
+  /** The CPU's copy. @param {number} address @param {number} length */
+  words(address, length) {
+    return new Uint32Array(this.#memory.buffer, address, length);
   }
 
-  /** @param {Numbers} part */
-  send(part) {
-    this.write(this.addressOf(part), wordsOf(part));
+  /** @param {number} address @param {number} length */
+  floats(address, length = 1) {
+    return new Float32Array(this.#memory.buffer, address, length);
   }
 
-  /** @param {number} at @param {Uint32Array<ArrayBuffer>} words */
-  write(at, words) {
-    this.#device.gpu.queue.writeBuffer(this.buffer, 4 * at, words);
-  }
-
-  /** A buffer cannot be copied to itself but by a shader. @param {Numbers} from @param {Numbers} to */
-  copy(from, to) {
-    const { ARGUMENTS, GROUPS, RECORD_WORDS } = this.#at;
-    const words = new Uint32Array(RECORD_WORDS);
-    words.set([this.addressOf(from), this.addressOf(to), to.length], ARGUMENTS);
-    words[GROUPS] = this.groupsFor(to.length);
-    this.run([[this.#device.routine("copy"), this.record(words), words[GROUPS]]]);
-  }
-
-  /** @param {number} rows */
-  groupsFor(rows) {
-    return Math.min(Math.ceil(rows / (4 * this.#at.THREADS)) || 1, this.#at.MOST_GROUPS);
-  }
-
-  /** @param {Uint32Array<ArrayBuffer>} words */
-  record(words) {
-    const { gpu } = this.#device;
-    const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
-    const buffer = gpu.createBuffer({ size: words.byteLength, usage });
-    gpu.queue.writeBuffer(buffer, 0, words);
-    return this.#device.bind(1, buffer);
-  }
-
-  /** @param {Dispatch[]} dispatches */
-  run(dispatches) {
-    this.#sendChanges();
-    this.#submit((encoder) => {
-      const pass = encoder.beginComputePass();
-      pass.setBindGroup(0, this.#group);
-      for (const [pipeline, record, groups] of dispatches) {
-        pass.setPipeline(pipeline);
-        pass.setBindGroup(1, record);
-        pass.dispatchWorkgroups(groups);
-      }
-      pass.end();
-    });
-    this.hasWorked = true;
-  }
-
-  /** The GPU is adding to this integer, and the CPU must know at once. @param {Numbers} counter @param {number} amount */
-  foresee(counter, amount) {
-    this.#known[this.addressOf(counter, true)] += amount;
-    wordsOf(counter)[0] += amount;
-  }
-
-  /** Waits for the GPU. @returns {Promise<boolean>} whether a search has given up on a crowd */
-  async readBlocks() {
-    const before = this.#known.slice(0, this.#blocksEnd);
-    const blocks = [...this.#blocks];
-    let isTooDense = false;
-    await this.#read(0, before.length, (words) => {
-      isTooDense = words[this.#at.TOO_DENSE] > 0;
-      for (const [block, start] of blocks) {
-        const own = wordsOf(block);
-        for (let i = 0, at = start; i < own.length; i++, at++) {
-          if (words[at] === before[at]) continue;
-          // What the CPU has written since is the later.
-          if (own[i] === before[at]) own[i] = words[at];
-          this.#known[at] = words[at];
-        }
-      }
-    });
-    return isTooDense;
-  }
-
-  /** Bring the CPU's copy of everything up to date. */
-  async readAll() {
-    await this.readBlocks();
-    const first = this.#at.ARRAYS;
-    await this.#read(first, this.#arraysEnd - first, (words) => {
-      for (const [array, start] of this.#arrays)
-        wordsOf(array).set(words.subarray(start - first, start - first + array.length));
-    });
-  }
-
-  destroy() {
-    for (const array of this.#arrays.keys()) mirrors.delete(array);
-    this.#arrays.clear();
-    this.#blocks.clear();
-    this.buffer.destroy();
-    this.#staging?.destroy();
-  }
-
-  /** @param {Numbers} whole @param {boolean} isBlock */
-  #add(whole, isBlock) {
-    const start = isBlock ? this.#blocksEnd : this.#arraysEnd;
-    const end = start + whole.length;
-    if (end > (isBlock ? this.#at.SPARE : this.#device.mostWords))
-      throw new GpuError("the GPU has too little memory");
-    if (isBlock) {
-      this.#blocksEnd = end;
-      this.#blocks.set(whole, start);
-      this.#known.set(wordsOf(whole), start);
-    } else {
-      if (4 * end > this.buffer.size) this.#grow(Math.ceil(1.25 * end));
-      this.#arraysEnd = end;
-      this.#arrays.set(whole, start);
-      mirrors.set(whole, this);
+  /** @param {Named} named @returns {Place} */
+  place([address, length, offset, kind]) {
+    let region = this.#regions.get(address);
+    if (!region) {
+      region = { address, length, kind, start: 0, isNewer: false };
+      this.#regions.set(address, region);
+      this.#survey(region);
     }
-    this.write(start, wordsOf(whole));
-    return start;
+    return { region, address: address + 4 * offset };
   }
 
-  #sendChanges() {
-    const known = this.#known;
-    for (const [block, start] of this.#blocks) {
-      const own = wordsOf(block);
-      for (let i = 0; i < own.length; i++) {
+  /** What a number is, or every entry of an array, if the CPU can tell. @param {Place} place */
+  valueAt({ region, address }) {
+    if (region.kind !== "block") return region.value;
+    return this.#unread.has(address) ? undefined : this.floats(address)[0];
+  }
+
+  /** Where it is in the buffer, once it has been added. @param {Place} place */
+  addressOf({ region, address }) {
+    return region.start + (address - region.address) / 4;
+  }
+
+  /** Put them on the GPU. That may move others. @param {Place[]} places */
+  add(places) {
+    const fresh = [...new Set(places.map(({ region }) => region))].filter(({ start }) => !start);
+    const [blocks, arrays] = [true, false].map((isBlock) =>
+      total(fresh.filter(({ kind }) => (kind === "block") === isBlock)),
+    );
+    const fit = () =>
+      this.#ends.blocks + blocks <= this.#at.BLOCKS + BLOCK_WORDS &&
+      4 * (this.#ends.arrays + arrays) <= this.buffer.size;
+    if (!fit() || this.#wasted > MOST_WASTED) this.#rearrange(fresh);
+    if (!fit()) this.failure ||= "the GPU has too little memory";
+    for (const region of this.failure ? [] : fresh) {
+      this.#allocate(region);
+      const words = this.words(region.address, region.length);
+      if (region.kind === "block") {
+        region.known = words.slice();
+        this.#blocks.add(region);
+      }
+      // New room on the GPU is all zeros.
+      const isUnused = region.kind === "scratch" && !this.#lent.has(region.address);
+      if (!isUnused && !Object.is(region.value, 0)) this.write(region.start, words);
+    }
+  }
+
+  /** @param {number} start @param {Uint32Array<ArrayBuffer>} words */
+  write(start, words) {
+    this.#device.gpu.queue.writeBuffer(this.buffer, 4 * start, words);
+  }
+
+  /** Send what the CPU has changed. @param {boolean} isStep which ends the CPU's turn with arrays */
+  send(isStep) {
+    for (const address of this.#lent) {
+      const region = this.#regions.get(address);
+      if (region) this.#survey(region);
+      if (region?.start) this.write(region.start, this.words(address, region.length));
+    }
+    if (isStep) this.#lent.clear();
+    for (const { address, length, start, known = [] } of this.#blocks) {
+      const own = this.words(address, length);
+      for (let i = 0; i < length; i++) {
         const first = i;
-        for (; i < own.length && own[i] !== known[start + i]; i++) known[start + i] = own[i];
+        for (; i < length && own[i] !== known[i]; i++) known[i] = own[i];
         if (i > first) this.write(start + first, own.subarray(first, i));
       }
     }
   }
 
-  /** @param {number} words */
-  #grow(words) {
-    const old = this.buffer;
-    this.buffer = this.#newBuffer(words);
-    this.#group = this.#device.bind(0, this.buffer);
-    this.#submit((encoder) => encoder.copyBufferToBuffer(old, 0, this.buffer, 0, old.size));
+  /** The GPU has been told to write to it. @param {Place} place */
+  note({ region, address }) {
+    region.isNewer = true;
+    region.value = undefined;
+    if (region.kind === "block") this.#unread.add(address);
+    else this.#lent.delete(address);
+    this.#turn++;
+  }
+
+  /** The CPU has made the same change to a number as the GPU will. @param {Place} place */
+  agree({ region, address }) {
+    if (region.known) region.known[(address - region.address) / 4] = this.words(address, 1)[0];
+  }
+
+  /** Take the numbers that the GPU has changed, without holding up the thread. */
+  async read() {
+    const [turn, words] = [this.#turn, this.#roomForBlocks()];
+    await this.#readback.later(this.buffer, this.#at.TOO_DENSE, words);
+    if (turn === this.#turn) this.#merge(words);
+  }
+
+  readNow() {
+    const words = this.#roomForBlocks();
+    this.#readback.now(this.buffer, this.#at.TOO_DENSE, words);
+    this.#merge(words);
+  }
+
+  /** Bring an array up to date, for the CPU to read and write. @param {number} address */
+  fetch(address) {
+    const region = this.#regions.get(address);
+    if (region?.kind === "block") return;
+    if (region?.isNewer) {
+      this.#readback.now(this.buffer, region.start, this.words(address, region.length));
+      region.isNewer = false;
+    }
+    this.#lent.add(address);
+  }
+
+  fetchAll() {
+    for (const { address, kind } of this.#regions.values())
+      if (kind === "array") this.fetch(address);
+  }
+
+  /** The CPU has freed it. @param {number} address */
+  forget(address) {
+    const region = this.#regions.get(address);
+    if (region && this.#blocks.delete(region)) this.#wasted += region.length;
+    this.#regions.delete(address);
+    this.#lent.delete(address);
+  }
+
+  forgetScratch() {
+    for (const { address, kind } of this.#regions.values())
+      if (kind === "scratch") this.forget(address);
+  }
+
+  destroy() {
+    this.#turn++;
+    this.buffer.destroy();
+  }
+
+  /** @param {Region} region */
+  #survey(region) {
+    if (region.kind !== "array") return;
+    const words = this.words(region.address, region.length);
+    let same = 1;
+    while (same < words.length && words[same] === words[0]) same++;
+    const [value] = this.floats(region.address);
+    region.value = same < words.length || Number.isNaN(value) ? undefined : value;
+  }
+
+  #roomForBlocks() {
+    return new Uint32Array(this.#ends.blocks - this.#at.TOO_DENSE);
+  }
+
+  /** @param {Uint32Array} words from the counters to the end of the blocks */
+  #merge(words) {
+    if (this.#device.failure) return;
+    this.counters.set(words.subarray(0, this.counters.length));
+    for (const region of this.#blocks) {
+      if (!region.isNewer) continue;
+      const { address, length, start, known = [] } = region;
+      const [own, theirs] = [
+        this.words(address, length),
+        words.subarray(start - this.#at.TOO_DENSE),
+      ];
+      for (let i = 0; i < length; i++) {
+        // What the CPU has written since is the later.
+        if (own[i] === known[i]) own[i] = theirs[i];
+        known[i] = theirs[i];
+      }
+      region.isNewer = false;
+    }
+    this.#unread.clear();
+    this.#turn++;
+  }
+
+  /** @param {Region} region */
+  #allocate(region) {
+    const part = region.kind === "block" ? "blocks" : "arrays";
+    region.start = this.#ends[part];
+    this.#ends[part] += region.length;
+  }
+
+  /** Move what is in use to a new buffer, which has room for these too. @param {Region[]} fresh */
+  #rearrange(fresh) {
+    const [old, at] = [this.buffer, this.#at];
+    const placed = [...this.#regions.values()].filter(({ start }) => start);
+    const arrays = [...placed, ...fresh].filter(({ kind }) => kind !== "block");
+    const scratch = arrays.filter(({ kind }) => kind === "scratch").map(({ length }) => length);
+    const column = scratch.length ? Math.min(...scratch) : 0;
+    this.#ends = { blocks: at.BLOCKS, arrays: at.BLOCKS + BLOCK_WORDS };
+    const wanted = Math.max(Math.ceil(1.25 * total(arrays)), USUAL_COLUMNS * column);
+    this.buffer = this.#newBuffer(this.#ends.arrays + wanted);
+    this.group = this.#device.bindMemory(this.buffer);
+    this.#device.submit((encoder) => {
+      /** @type {(from: number, to: number, length: number) => void} */
+      const copy = (from, to, length) =>
+        encoder.copyBufferToBuffer(old, 4 * from, this.buffer, 4 * to, 4 * length);
+      copy(at.TOO_DENSE, at.TOO_DENSE, this.counters.length);
+      for (const region of placed) {
+        const { start } = region;
+        this.#allocate(region);
+        copy(start, region.start, region.length);
+      }
+    });
     old.destroy();
+    this.#wasted = 0;
+    this.#turn++;
+    this.version++;
   }
 
   /** @param {number} words */
   #newBuffer(words) {
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
-    return this.#device.gpu.createBuffer({
-      size: 4 * Math.min(words, this.#device.mostWords),
-      usage,
-    });
-  }
-
-  /** @type {(at: number, length: number, take: (words: Uint32Array) => void) => Promise<void>} */
-  async #read(at, length, take) {
-    const [device, size] = [this.#device, 4 * length];
-    if (this.#staging?.size !== size) {
-      this.#staging?.destroy();
-      const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
-      this.#staging = device.gpu.createBuffer({ size, usage });
-    }
-    const staging = this.#staging;
-    this.#submit((encoder) => encoder.copyBufferToBuffer(this.buffer, 4 * at, staging, 0, size));
-    await staging.mapAsync(GPUMapMode.READ).catch(() => (device.failure ||= "the GPU was lost"));
-    if (device.failure) throw new GpuError(device.failure);
-    take(new Uint32Array(staging.getMappedRange()));
-    staging.unmap();
-  }
-
-  /** @param {(encoder: GPUCommandEncoder) => void} encode */
-  #submit(encode) {
-    const encoder = this.#device.gpu.createCommandEncoder();
-    encode(encoder);
-    this.#device.gpu.queue.submit([encoder.finish()]);
+    const size = 4 * Math.min(words, this.#device.mostWords);
+    return this.#device.gpu.createBuffer({ size, usage });
   }
 }
+
+/** @param {Region[]} regions */
+const total = (regions) => regions.reduce((sum, { length }) => sum + length, 0);

@@ -7,9 +7,9 @@ import { WasmStore } from "./store.js";
 /**
  * @import { Update } from "../../page/protocol.js"
  * @import { Answer, Job, Picture, View } from "../engine.js"
- * @import { Gpu, Port } from "../gpu/index.js"
+ * @import { WorkerGpu } from "../gpu/index.js"
  * @import { Program } from "./program.js"
- * @typedef {(port: Port) => Promise<Gpu>} OpenGpu
+ * @typedef {(host: unknown) => Promise<WorkerGpu>} OpenGpu
  */
 
 /** A mistake in a call, as Python would answer it. Anything else is thrown on. @param {unknown} error */
@@ -35,8 +35,6 @@ export class Engine {
   idle;
   /** @type {any} */
   #host;
-  /** @type {Gpu | undefined} */
-  #gpu;
   /** @type {Promise<unknown> | undefined} */
   #gpuOpened;
   #openGpu;
@@ -55,17 +53,10 @@ export class Engine {
     this.#program = program;
     this.#load = load;
     this.#openGpu = openGpu;
-    this.#open(update, options);
-  }
-
-  /** @param {object} update @param {unknown} options */
-  #open(update, options) {
-    const program = this.#program;
     const store = Reflect.construct(WasmStore, [program]);
     /** @type {(width: number, height: number, given: unknown) => Simulation} */
     const open = (...field) => Reflect.construct(Simulation, [store, ...field, true]);
     this.#host = Reflect.construct(Host, [program, open, fromPlain(update), fromPlain(options)]);
-    this.#host.engine.obstacle = "";
   }
 
   /** Whether something is left out until Python takes over. */
@@ -78,16 +69,10 @@ export class Engine {
    * @param {() => boolean} holdsProblems whether Python is on its way, and may yet solve them
    * @returns {Promise<Answer>}
    */
-  do(job, holdsProblems) {
-    const gpu = this.#gpu;
-    const work = () => this.#do(job, holdsProblems, gpu);
-    return gpu ? gpu.inTurn(work) : work();
-  }
-
-  /** @type {(job: Job, holdsProblems: () => boolean, gpu?: Gpu) => Promise<Answer>} */
-  async #do({ between, ...job }, holdsProblems, gpu) {
-    if (gpu) await gpu.prepare(job);
-    let host = this.#host;
+  async do({ between, ...job }, holdsProblems) {
+    const [asked, reading] = [performance.now(), this.#host?.engine.gpu?.port.readAhead()];
+    if (reading) await reading;
+    const [host, waitedMs] = [this.#host, performance.now() - asked];
     const given = fromPlain(job);
     /** @type {Partial<Answer>} */
     let answer = { steps: 0, stepMs: 0 };
@@ -96,17 +81,13 @@ export class Engine {
       const result = host.begin(given);
       if (this.#lacking().length) this.idle = this.#complete();
       await this.idle;
-      if (!gpu && host.engine.wants_gpu) await this.#fetchGpu();
+      if (host.engine.wants_gpu && !host.engine.on_gpu) await this.#loadGpu(host);
       if (!this.#host) return /** @type {Answer} */ (answer);
       const strokes = () => between?.(host.field.thrown > 0, (view) => this.#draw(null, view));
-      const stepped = gpu ? await gpu.step(job, given, strokes) : host.step(given, strokes);
-      answer = { result: toPlain(result), ...toPlain(stepped) };
+      answer = { result: toPlain(result), ...toPlain(host.step(given, strokes)), waitedMs };
     } catch (error) {
       Object.assign(answer, refusal(error));
     }
-    // The field may have been closed, or opened again after a lost GPU.
-    host = this.#host;
-    if (!host) return /** @type {Answer} */ (answer);
     const news = toPlain(host.news());
     if (!holdsProblems()) news.report.problems = toPlain(host.take_problems());
     const { draw } = job;
@@ -125,36 +106,24 @@ export class Engine {
     return toPlain(this.#host.field.state());
   }
 
-  /** Python cannot reach particles that are on a GPU. */
-  async leaveGpu() {
-    this.#openGpu = undefined;
-    await this.#gpuOpened;
-    await this.#gpu?.leave();
-  }
-
   close() {
-    this.#gpu?.close();
+    this.#host?.engine.gpu?.close();
     this.#host?.field.world.store.close();
     this.#host = undefined;
   }
 
-  #fetchGpu() {
-    const reopen = () => {
-      const markup = this.markup(true);
-      const { field } = this.#host;
-      this.#open({ size: markup.size, options: markup.options }, {});
-      this.#host.catch_up(fromPlain(markup));
-      this.#host.field.groups.make_like(field.groups);
-      field.world.store.close();
-    };
-    const { engine } = this.#host;
+  /** @param {any} host */
+  async #loadGpu(host) {
+    const { engine, field } = host;
     if (!navigator.gpu) engine.obstacle = "this page has no WebGPU";
     else
-      this.#gpuOpened ??= this.#openGpu?.({ host: () => this.#host, reopen }).then(
-        (gpu) => (this.#gpu = gpu),
+      this.#gpuOpened ??= this.#openGpu?.(host).then(
+        (gpu) => (engine.gpu = gpu),
         () => (engine.obstacle = "the GPU's script did not load"),
       );
-    return this.#gpuOpened;
+    await this.#gpuOpened;
+    if (!this.#host) return engine.gpu?.close();
+    await engine.gpu?.port.load(field.values.get("engine"));
   }
 
   /** Asking for the passes of the step and of the look shows which files they are in. */
@@ -172,20 +141,18 @@ export class Engine {
 
   /** @type {(blend: number | null, view: View) => Picture} with no blend, only its strokes */
   #draw(blend, [background, thrown]) {
-    const { artist, values } = this.#host.field;
+    const { artist, values, world } = this.#host.field;
     const on = [background ?? values.get("background"), thrown];
     /** @type {[Picture["calls"][0][0], any[]][]} */
-    const marks = blend === null ? artist.draw_strokes(...on) : artist.draw(blend, ...on);
-    const gpu = this.#host.engine.on_gpu ? this.#gpu : undefined;
+    const all = blend === null ? artist.draw_strokes(...on) : artist.draw(blend, ...on);
+    const [marks, light] = [all.filter(([, [first]]) => first.length), toPlain(artist.light())];
+    if (world.store.gpu) return world.store.gpu.picture(marks, light);
     /** @param {any} field */
-    const argument = (field) => (field.address ? (gpu?.addressOf(field) ?? field.address) : field);
+    const argument = (field) => field.address ?? field;
     return {
-      painterFor: gpu?.painterFor,
+      light,
       memory: this.#program.memory.wasm,
-      light: toPlain(artist.light()),
-      calls: marks
-        .filter(([, fields]) => fields[0].length)
-        .map(([kind, fields]) => [kind, fields[0].length, ...fields.map(argument)]),
+      calls: marks.map(([kind, fields]) => [kind, fields[0].length, ...fields.map(argument)]),
     };
   }
 }

@@ -6,8 +6,8 @@ export class Memory {
   wasm = new WebAssembly.Memory({ initial: 8 });
   floats = new Float32Array(this.wasm.buffer);
   words = new Uint32Array(this.wasm.buffer);
-  /** @type {((array: Numbers, source?: object) => void) | undefined} for a GPU's copy of it */
-  onWrite;
+  /** @type {Set<{ forget: (address: number) => void }>} they have copies of arrays on a GPU */
+  ports = new Set();
   /** @type {Map<number, number[]>} free addresses, by their size */
   #free = new Map();
   // Address 0 means "none".
@@ -32,8 +32,9 @@ export class Memory {
   /** @type {(address: number, size: number, releases: Set<() => void>) => () => void} */
   #release(address, size, releases) {
     const release = () => {
-      if (releases.delete(release) && !this.#free.get(size)?.push(address))
-        this.#free.set(size, [address]);
+      if (!releases.delete(release)) return;
+      for (const port of this.ports) port.forget(address);
+      if (!this.#free.get(size)?.push(address)) this.#free.set(size, [address]);
     };
     releases.add(release);
     return release;
@@ -93,13 +94,11 @@ export class Numbers {
   assign(start, values) {
     const from = values instanceof Numbers ? values.view : values;
     this.memory[this.kind].set(from, this.address / 4 + start);
-    this.memory.onWrite?.(this.slice(start, start + from.length), values);
   }
 
   /** @param {number} value */
   fill(value) {
     this.view.fill(value);
-    this.memory.onWrite?.(this);
   }
 
   copy() {

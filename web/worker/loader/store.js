@@ -67,8 +67,6 @@ export class WasmStore extends Store {
   __init__(program) {
     /** @type {Set<() => void>} */
     this.releases = new Set();
-    /** @type {import("../gpu/runner.js").Linker | undefined} while the columns are on a GPU */
-    this.gpu = undefined;
     super.__init__(program);
   }
 
@@ -88,8 +86,7 @@ export class WasmStore extends Store {
   }
 
   /** @param {any[]} passes @param {boolean} _kernels @param {Runner} [earlier] */
-  bind(passes, _kernels, earlier) {
-    if (this.gpu) return this.gpu.bind(passes, (some) => new Runner(this, some));
+  bind_on_cpu(passes, _kernels, earlier) {
     return new Runner(this, passes, earlier instanceof Runner ? earlier : undefined);
   }
 
@@ -101,7 +98,7 @@ export class WasmStore extends Store {
   }
 
   /** @param {string} name */
-  extremes(name) {
+  extremes_on_cpu(name) {
     /** @type {Float32Array} */
     const values = this.__getitem__(name).view.filter(Number.isFinite);
     const low = values.reduce((a, b) => Math.min(a, b), Infinity);
