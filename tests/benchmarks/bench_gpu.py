@@ -8,44 +8,66 @@ from tests.benchmarks.report import median_of, ratio
 from tests.benchmarks.stepping import opened
 from tests.browser.gpu_support import FLAGS
 
-COUNTS, STEPS, ROUNDS = (100_000, 1_000_000), 4, 3
+COUNTS, BODIES, ROUNDS = (100_000, 1_000_000), (1, 10), 5
+# Each round takes about so many steps of a particle under one body.
+WORK = 32_000_000
 PAGE = """<script src="pyfield/pyfield.js" data-runtime="lazy" data-paused data-engine="gpu"
-data-count="1000" data-formation="none" data-render="none"></script>
-<p data-body="attract" data-range="2000" style="margin: 400px 700px">Pull</p>"""
+data-count="1000" data-formation="none" data-render="none"></script>"""
+BODY = """<div data-body="attract" data-range="2000" data-strength="0.5"
+style="position: absolute; left: {}px; top: {}px; width: 2px; height: 2px"></div>"""
 ADAPTER = """async () => {
   const { info } = (await navigator.gpu?.requestAdapter()) ?? {};
   return info && `${info.vendor} ${info.architecture}`;
 }"""
+# A call has a cost of its own, so both take the difference between a long one and a short one.
+TIMED = """const timed = async (times) => {
+    const start = performance.now();
+    await run(times);
+    return performance.now() - start;
+  };
+  await run(1);
+  const ms = ((await timed(steps + 1)) - (await timed(1))) / steps;"""
 OURS = """async ([count, steps]) => {
   const field = await pyfield.ready;
   await field.set({ count });
-  await field.step(1);
-  const start = performance.now();
-  await field.step(steps);
-  const ms = (performance.now() - start) / steps;
+  const run = (times) => field.step(times);
+  TIMED
   const { engine, engineReason } = await field.stats();
   if (engine !== "gpu") throw new Error(engineReason);
   return ms;
-}"""
-# It has the pull, the speed limit, damping and the edges, and none of a body's other features.
-BY_HAND = """async ([count, steps]) => {
+}""".replace("TIMED", TIMED)
+# It has the pulls, the speed limit, damping and the edges. It keeps nothing for trails.
+BY_HAND = """async ([count, steps, places]) => {
   const device = await (await navigator.gpu.requestAdapter()).requestDevice();
   const code = `@group(0) @binding(0) var<storage, read_write> particles: array<vec4f>;
+    @group(0) @binding(1) var<uniform> bodies: array<vec4f, ${places.length}>;
     @compute @workgroup_size(128) fn main(@builtin(global_invocation_id) id: vec3u) {
       if (id.x >= arrayLength(&particles)) { return; }
       let p = particles[id.x];
-      let offset = vec2f(720, 450) - p.xy;
-      let d = max(length(offset), 1);
-      let falloff = max(1 - d / 2000, 0);
-      var v = p.zw + offset / d * falloff * falloff * 0.25;
-      v *= min(12 / max(length(v), 1e-6), 1);
-      let size = vec2f(1440, 900);
-      particles[id.x] = vec4f(fract((p.xy + v) / size) * size, v * 0.95);
+      var v = p.zw;
+      for (var i = 0; i < ${places.length}; i++) {
+        let body = bodies[i];
+        let offset = body.xy - p.xy;
+        let d = max(length(offset), 1);
+        let w = max(1 - d * body.z, 0);
+        v += offset * (w * w * body.w / d);
+      }
+      v *= 12 / max(length(v), 12);
+      let size = vec2f(1460, 920);
+      particles[id.x] = vec4f(fract((p.xy + v + 10) / size) * size - 10, v * 0.95);
     }`;
   const module = device.createShaderModule({ code });
   const pipeline = device.createComputePipeline({ layout: "auto", compute: { module } });
-  const buffer = device.createBuffer({ size: 16 * count, usage: GPUBufferUsage.STORAGE });
-  const entries = [{ binding: 0, resource: { buffer } }];
+  const holding = (values, usage) => {
+    const size = values.byteLength;
+    const buffer = device.createBuffer({ size, usage: usage | GPUBufferUsage.COPY_DST });
+    device.queue.writeBuffer(buffer, 0, values);
+    return buffer;
+  };
+  const start = new Float32Array(4 * count).map((_, i) => Math.random() * [1440, 900, 0, 0][i % 4]);
+  const bodies = new Float32Array(places.flatMap((place) => [...place, 1 / 2000, 0.25]));
+  const entries = [holding(start, GPUBufferUsage.STORAGE), holding(bodies, GPUBufferUsage.UNIFORM)]
+    .map((buffer, binding) => ({ binding, resource: { buffer } }));
   const group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
   const run = async (times) => {
     const encoder = device.createCommandEncoder();
@@ -57,13 +79,24 @@ BY_HAND = """async ([count, steps]) => {
     device.queue.submit([encoder.finish()]);
     await device.queue.onSubmittedWorkDone();
   };
-  await run(1);
-  const start = performance.now();
-  await run(steps);
-  const ms = (performance.now() - start) / steps;
+  TIMED
   device.destroy();
   return ms;
-}"""
+}""".replace("TIMED", TIMED)
+
+
+def compare(page, places):
+    adapter, rows, ours = page.evaluate(ADAPTER), [], {}
+    for count in COUNTS:
+        given = [count, round(WORK / count / len(places) ** 0.5), places]
+        rounds = [[page.evaluate(one, given) for one in (OURS, BY_HAND)] for _ in range(ROUNDS)]
+        ours[count], theirs = zip(*rounds, strict=True)
+        rows += [
+            median_of(f"{count:,} x {len(places)} on {adapter}", ours[count]),
+            median_of("by hand", theirs),
+            ratio("ratio", ours[count], theirs, most=1.25),
+        ]
+    return [*rows, ratio("ten times the particles", *reversed(ours.values()), most=12)]
 
 
 def run(browser, url):
@@ -71,21 +104,11 @@ def run(browser, url):
     is_real = bool(os.environ.get("PYFIELD_REAL_GPU"))
     how = {"headless": not is_real, "args": [*CHROMIUM_FLAGS, *FLAGS[: 2 if is_real else None]]}
     path = find_browser(SimpleNamespace(chromium=browser.browser_type), "chromium")
-    rows, ours = [], {}
-    with (
-        browser.browser_type.launch(executable_path=path, **how) as own,
-        opened(own, url, PAGE) as page,
-    ):
-        adapter = page.evaluate(ADAPTER)
-        for count in COUNTS:
-            rounds = [
-                [page.evaluate(script, [count, STEPS]) for script in (OURS, BY_HAND)]
-                for _ in range(ROUNDS)
-            ]
-            ours[count], theirs = zip(*rounds, strict=True)
-            rows += [
-                median_of(f"{count:,} on {adapter}", ours[count]),
-                median_of("by hand", theirs),
-                ratio("ratio", ours[count], theirs, most=1.25),
-            ]
-    return [*rows, ratio("ten times the particles", *reversed(ours.values()), most=12)]
+    rows = []
+    with browser.browser_type.launch(executable_path=path, **how) as own:
+        for bodies in BODIES:
+            places = [(720 + 67 * n * (-1) ** n, 450 + 40 * (n % 5) - 80) for n in range(bodies)]
+            html = PAGE + "".join(BODY.format(x - 1, y - 1) for x, y in places)
+            with opened(own, url, html) as page:
+                rows += compare(page, places)
+    return rows
