@@ -9,6 +9,7 @@ import pytest
 
 from pyfield.testing.browsers import find_browser, launch
 from pyfield.testing.field_page import FieldPage
+from tests.browser.gpu_support import FLAGS
 from tests.browser.webkit.driver import find_webkit
 from tests.browser.webkit.page import Browser as WebKit
 from tests.browser.webkit.page import Page as WebKitPage
@@ -121,4 +122,14 @@ def open_page(browser, server):
 def open_shared_page(browser, server):
     """`open_page` for module-scoped fixtures, so that several tests pay for one boot."""
     with page_opener(browser, server) as opener:
+        yield opener
+
+
+@pytest.fixture(scope="module")
+def open_on_gpu(pyfield_playwright, server):
+    """`open_shared_page` in a Chromium that has WebGPU."""
+    with (
+        launch(pyfield_playwright, "chromium", FLAGS) as browser,
+        page_opener(browser, server) as opener,
+    ):
         yield opener

@@ -1,6 +1,5 @@
 """Fields on the GPU, which here is Chromium's software adapter."""
 
-import io
 import json
 import subprocess
 import sys
@@ -9,7 +8,6 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from PIL import Image
 
 from pyfield.compiler.emitter import HEADER_BYTES, emit
 from pyfield.compiler.kernel import Kernel, Results
@@ -17,22 +15,11 @@ from pyfield.compiler.noise import Random, noise
 from pyfield.compiler.wgsl import shader
 from pyfield.engine.gpu import CONSTANTS
 from pyfield.engine.linker import module_of
-from pyfield.testing.browsers import launch
-from tests.browser.conftest import page_opener
-from tests.browser.gpu_support import FLAGS
+from tests.browser.gpu_support import LOSE, SMALL, page_with, picture_of, reasons_in
 from tests.compiler.kernel_checks import OPERATIONS, inputs
 from tests.compiler.random_laws import random_law
 from tests.host.test_loaders import SCENES, assert_alike, bodies, in_python, job, run, told
 from tests.hosting import ROOT, Host, program_files
-
-
-@pytest.fixture(scope="module")
-def open_on_gpu(pyfield_playwright, server):
-    with (
-        launch(pyfield_playwright, "chromium", FLAGS) as browser,
-        page_opener(browser, server) as opener,
-    ):
-        yield opener
 
 
 @pytest.fixture(scope="module")
@@ -147,19 +134,6 @@ def test_a_scene_runs_as_in_numpy(double, name):
     assert_alike(answers, expected)
 
 
-def page_with(options, body='<h1 data-body="attract" style="margin: 80px">Words</h1>'):
-    tag = f'<script src="pyfield/pyfield.js" data-runtime="lazy" data-paused {options}></script>'
-    head = '<!doctype html><link rel="icon" href="data:,">'
-    return f'{head}<body style="background: #0b0d14; color: #eee">{tag}{body}'
-
-
-def reasons_in(tab):
-    return [text.partition("because ")[2].removesuffix(" JSHandle@node") for text in tab.warnings]
-
-
-SMALL = {"viewport": {"width": 320, "height": 240}}
-
-
 @pytest.mark.parametrize(
     "options",
     [
@@ -173,19 +147,12 @@ def test_the_picture_is_the_cpus(open_on_gpu, options):
         tab = open_on_gpu(page_with(f'{options} data-engine="{engine}"'), **SMALL)
         tab.step(12)
         assert tab.stats()["engine"] == engine
-        pictures.append(np.array(Image.open(io.BytesIO(tab.screenshot())).convert("RGB"), float))
+        pictures.append(picture_of(tab))
         is_fetched = any("/gpu." in url or "/shaders." in url for url in tab.requests)
         assert is_fetched == (engine == "gpu")
         tab.close()
     ink = abs(pictures[0] - [11, 13, 20]).sum()
     assert abs(pictures[0] - pictures[1]).sum() < 0.1 * ink
-
-
-LOSE = """const { createCommandEncoder } = GPUDevice.prototype;
-GPUDevice.prototype.createCommandEncoder = function () {
-  this.destroy();
-  return createCommandEncoder.call(this);
-}; 0"""
 
 
 def test_a_large_count_needs_the_gpu_and_outlives_it(open_on_gpu):
@@ -219,19 +186,6 @@ def test_with_no_gpu_the_field_says_so_once(open_page):
     stats = tab.stats()
     assert (stats["engine"], stats["particles"], stats["steps"]) == ("cpu", 50, 3)
     assert reasons_in(tab) == [stats["engineReason"]]
-
-
-@pytest.mark.slow
-def test_python_takes_the_particles_from_the_gpu(open_on_gpu):
-    tab = open_on_gpu(page_with('data-engine="gpu" data-count="50" data-render="none"'), **SMALL)
-    tab.step(5)
-    before = tab.snapshot()["x"]
-    tab.step(1)
-    assert tab.stats()["engine"] == "gpu"
-    found = tab.run_python("(field.particles.x - field.particles.vx / 0.95).tolist()")
-    assert np.median(abs(np.subtract(found, before))) < 0.1
-    assert tab.stats()["engineReason"] == "Python runs this field"
-    assert len(tab.warnings) == 1
 
 
 BAKED = """import numpy as np
