@@ -33,6 +33,7 @@ _CALL_EVERY, _FADE_STEPS = 16, 40
 # Until this step, it fills at once.
 _OPENING = 30
 _KEPT = "begun due chance across down depth moved was_x was_y move_x move_y".split()  # noqa: SIM905
+_ORDINARY = 20_000
 _STEERING, _RETURN = 0.07, 0.03
 
 
@@ -44,10 +45,20 @@ class _Orbit(NamedTuple):
     speed: Value
 
 
+def beyond_ordinary(count: Value) -> Value:
+    """0 up to an ordinary count, and nearly 1 for a crowd so great that it is seen as a whole."""
+    return 1 - _ORDINARY / np.maximum(count, _ORDINARY)
+
+
+def _gap(body: BodyView) -> Value:
+    _, _, half_x, half_y = body.words
+    return 18 + 0.8 * np.minimum(np.minimum(half_x, half_y), 60)
+
+
 def _inner(body: BodyView) -> tuple[Value, Value, Value]:
     """The half axes of the innermost ellipse, and how far beyond it the outermost lies."""
     _, _, half_x, half_y = body.words
-    gap = 18 + 0.8 * np.minimum(np.minimum(half_x, half_y), 60)
+    gap = _gap(body)
     # The rounder it is, the farther it must stand off to clear the corners.
     longer = np.maximum(half_x, half_y)
     across, down = (np.maximum(1.14 * half, 0.3 * longer) + gap for half in (half_x, half_y))
@@ -63,9 +74,15 @@ def _orbit(p: ParticleView, body: BodyView) -> _Orbit:
     # Most keep close in, and a few stray far out.
     own = noise(p.seed, 11.0)
     out = 0.14 * np.sqrt(own) + own * (0.25 + 0.61 * np.square(own * own))
+    # A great crowd would show every edge, so it thins out into the gap, and gathers into rings.
+    great = beyond_ordinary(body.field.count)
+    inward = np.minimum(0.7 * _gap(body) / np.maximum(depth, 1), 0.14)
+    out = out + great * (0.2 * np.sqrt(np.sqrt(own)) - inward + 0.009 * wave(12 * out))
     offset = out * depth
     # Each is turned a little more than the one inside it, so that they crowd into soft arms.
-    sway = 0.5 * wave(body.field.step * (1 / 1500) + 0.6 * out) + 0.5 * noise(p.seed, 12.0) - 0.25
+    scatter = 0.5 - 0.42 * great
+    sway = 0.5 * wave(body.field.step * (1 / 1500) + (0.6 + 0.6 * great) * out)
+    sway = sway + scatter * noise(p.seed, 12.0) - 0.5 * scatter
     tilt = sway * offset / np.maximum(across, down)
     pace = (1 + 1.15 * np.sqrt(np.maximum(body.strength, 0))) * (1 + body.orbit)
     pace = np.where(body.spin > 0, pace, -pace) + np.copysign(0.9, body.spin) * np.sqrt(
@@ -111,7 +128,9 @@ def halo(p: ParticleView, body: BodyView) -> Effect:
     push_x = _STEERING * (want_x - p.vx) + loss * want_x - inward * out_x
     push_y = _STEERING * (want_y - p.vy) + loss * want_y - inward * out_y
 
-    inner_x, inner_y, depth = body.across, body.down, body.depth
+    inner_x, inner_y = body.across, body.down
+    # In a great crowd each is caught at a distance of its own, or the halo would lie in a hole.
+    depth = body.depth * (1 + beyond_ordinary(body.field.count) * (2 * noise(p.seed, 14.0) - 1))
     in_range = np.square(from_x / (inner_x + 0.6 * depth)) + np.square(
         from_y / (inner_y + 0.6 * depth)
     )

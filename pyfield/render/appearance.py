@@ -8,15 +8,18 @@ from ..compiler.graph import Value
 from ..compiler.kernel import Results, Source, whole_index
 from ..core.world import MARGIN
 from ..engine.population import AREA_PER_PARTICLE, SIZES
+from ..forces.halo import beyond_ordinary
 from ..laws.columns import AMBIENT, CHANNELS, THROWN
 from ..laws.effect import pack, unpack, wave
 from ..limits import MAX_SPECIES
 from ..markup.colors import brightness
+from .lighting import is_dots
 from .style import RGB, hue, ramp, warmed
 
 COLOR_BY = ("none", "speed", "heat", "species", "z")
 _FADE_STEPS = 40
 _FAST = 4.0
+_CROWDING_OF_DUST = 10
 
 
 def fraction(value: Value) -> Value:
@@ -67,7 +70,8 @@ def appearance(source: Source, has: tuple[str, ...]) -> Results:
     flush = warmth * number("style.warmth")
     usual = 0.52 + 0.1 * np.minimum(size, 3) + 0.3 * flush
     usual = usual * np.where(ambient, number("style.ink") * crowding**-0.12, 1)
-    radius = size * np.where(number("field.size_given") > 0, 1, scale)
+    is_unsized = number("field.size_given") == 0
+    radius = size * np.where(is_unsized, scale, 1)
 
     # As it speeds up among trails, a dot becomes the head of a hairline, and most are faint.
     is_hairline, near = (number("style.hairlines") > 0) & ambient, np.square(0.5 + 0.5 * z)
@@ -83,6 +87,15 @@ def appearance(source: Source, has: tuple[str, ...]) -> Results:
     usual = np.where(is_hairline, still + pace * (light - still), usual)
     radius = np.where(is_hairline, dot + pace * (head - dot), radius)
 
+    # A great crowd is dust with a few stars in it. What moves catches the light.
+    excess = beyond_ordinary(number("field.ambient")) * (is_unsized & is_dots(source))
+    denser = 1 + excess * crowding * (1 / _CROWDING_OF_DUST)
+    thinned = np.sqrt(np.sqrt(denser)) / denser
+    dust = thinned * (1 + 4 * excess * pace) / np.sqrt(fraction(seed * 149) + 1e-6)
+    # In ink, bright stars would look like specks of dirt.
+    dust = np.where(ambient, np.minimum(dust, 1 + 2 * excess * number("style.adds")), 1)
+    usual, radius = usual * dust, radius * np.sqrt(np.maximum(dust, 1))
+
     low, high = number("style.opacity_low"), number("style.opacity_high")
     alpha = np.where(
         number("style.opacity_given") > 0, low + (high - low) * fraction(seed * 53), usual
@@ -94,7 +107,7 @@ def appearance(source: Source, has: tuple[str, ...]) -> Results:
     )
     subtle = np.where((number("style.opacity_given") > 0) | is_hairline, 0, np.float32(0.12))
     alpha = np.where(
-        twinkle < 0, alpha + subtle * flicker, alpha * (1 - twinkle * (0.5 + 0.5 * flicker))
+        twinkle < 0, alpha + subtle * dust * flicker, alpha * (1 - twinkle * (0.5 + 0.5 * flicker))
     )
     depth = number("field.depth")
     nearness = 1 + 0.42 * depth * z

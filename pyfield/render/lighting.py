@@ -37,8 +37,12 @@ def _is_usual(source: Source) -> Value:
     plain = (number("field.size_given") == 0) & (number("style.shapes") == 0)
     # Bursts that have a canvas to themselves are over the page, and stay crisp.
     alive = (number("field.goal_ambience") > 0) & (number("style.shows_ambient") > 0)
-    is_dots = (number("style.look") == _DOTS) | (number("style.look") == _TRAILS)
-    return plain & alive & is_dots
+    return plain & alive & is_dots(source)
+
+
+def is_dots(source: Source) -> Value:
+    """Whether the look is the particles and nothing else."""
+    return (source.number("style.look") == _DOTS) | (source.number("style.look") == _TRAILS)
 
 
 def lighting(source: Source) -> Results:

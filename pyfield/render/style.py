@@ -11,7 +11,7 @@ from ..compiler.kernel import Results, Source, whole_index
 from ..laws.columns import CHANNELS
 from ..laws.effect import pack, unpack
 from ..limits import MAX_COLORS, MAX_SPECIES
-from ..markup.colors import Color, brightness, pack_color
+from ..markup.colors import Color, brightness
 
 RGB = tuple[Value, Value, Value]
 
@@ -88,7 +88,7 @@ def palette(source: Source) -> Results:
         return np.where(dark, np.float32(on_dark), np.float32(on_light))
 
     def adjusted(colors: tuple[Color, Color]) -> Value:
-        channels = unpack(either(*map(pack_color, colors)))
+        channels = map(either, *colors)
         return pack(*(channel + (extreme - channel) * share for channel in channels))
 
     for_dark = dark & (source.number("style.dark_colors") > 0)

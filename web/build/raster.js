@@ -6,7 +6,19 @@ import { fileURLToPath } from "node:url";
 import { cached } from "./cache.js";
 
 const SOURCE = fileURLToPath(new URL("../paint/raster", import.meta.url));
-const FLAGS = ["-O3", "--enable", "simd", "--runtime", "minimal", "--noAssert", "--use", "abort="];
+// Shrinking spares only the inlining that the source has not asked for.
+const FLAGS = [
+  "-O3",
+  "--shrinkLevel",
+  "1",
+  "--enable",
+  "simd",
+  "--runtime",
+  "minimal",
+  "--noAssert",
+  "--use",
+  "abort=",
+];
 
 async function compile() {
   const { main } = await import("assemblyscript/asc");

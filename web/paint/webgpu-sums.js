@@ -8,8 +8,8 @@ import { MOST_CELLS } from "./textures.js";
 
 /** So many marks are cheap enough as triangles. */
 export const FEW = 16384;
-/** In device pixels: the radius or the width of the largest mark that is summed. */
-export const LARGEST = 4;
+/** In CSS pixels: the reach or the width of the largest mark that is summed. @param {number} scale */
+export const largestAt = (scale) => Math.max(4 / scale, 2);
 export const THREADS = 128;
 export const PIXEL_BYTES = 8;
 /** The size of `Rest`, as a buffer's offsets must be. */
@@ -18,8 +18,10 @@ export const REST_BYTES = 256 + 4 * FEW;
 const [UNIT, FULL] = [256, 1023];
 /** How many times as long as the widest a stroke that is summed may be. */
 const LONGEST = 8;
-/** Ink that is fainter than this looks much the same in any order. */
-const FAINT = 0.25;
+/** In pixels. It keeps a loop short whatever a mark's numbers are. */
+const WIDEST = 32;
+/** Ink with no more than this opacity, or this radius, looks much the same in any order. */
+const [FAINT, SPECK] = [0.25, 2];
 
 export const COMMON = `
 struct Draw {
@@ -122,7 +124,7 @@ export const SUMS = {
   // of what each does, so their logarithms are summed.
   points: shader(`let alpha = min(column(4), 1);
     if (!(column(4) > 0)) { return; }
-    if (!isSmallPoint()) { leave(extra.y == 0 && alpha > ${FAINT}); return; }
+    if (!isSmallPoint()) { leave(extra.y == 0 && alpha > ${FAINT} && column(2) > ${SPECK}); return; }
     let middle = point(0) - 0.5;
     let fade = fadeOf(extra.x);
     var color = light(column(3), extra.y).rgb;
@@ -130,7 +132,7 @@ export const SUMS = {
     let peak = 0.98 * alpha * cover(vec2f(0.3), fade);
     if (extra.y > 0 && peak > 0.05) { color = log(1 - color * peak) / log(1 - peak); }
     let first = pixelAt(middle - sqrt(fade.x));
-    let end = min(pixelAt(middle + sqrt(fade.x)), first + ${2 * LARGEST + 3});
+    let end = min(pixelAt(middle + sqrt(fade.x)), first + ${WIDEST});
     for (var y = first.y; y < end.y; y++) {
       for (var x = first.x; x < end.x; x++) {
         let opacity = min(alpha * cover(vec2f(vec2(x, y)) - middle, fade), 0.98);

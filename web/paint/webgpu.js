@@ -5,7 +5,7 @@ import { BLOOM_GAIN, FADES, LONGEST_STRETCH, WIDENING } from "./shapes.js";
 import { Trails } from "./trails.js";
 import { fill, loadAtlas } from "./webgpu-atlas.js";
 import { Draws } from "./webgpu-draws.js";
-import { FEW, LARGEST, PIXEL_BYTES } from "./webgpu-sums.js";
+import { FEW, largestAt, PIXEL_BYTES } from "./webgpu-sums.js";
 
 /**
  * @import { Light, Screen } from "./painter.js"
@@ -201,7 +201,7 @@ export class GpuPainter {
     const [target, draws] = [this.#film, this.#waiting];
     if (marks.count > FEW) {
       const sums = this.#sums(canvas);
-      marks.largest = LARGEST / view.scale;
+      marks.largest = largestAt(view.scale);
       draws.push({ shader: "strokes", marks, sums, place, extra });
       draws.push({ shader: "summed", blend: "sum", target, sums, extra: [1] });
     }
@@ -216,7 +216,7 @@ export class GpuPainter {
     for (const { kind: shader, marks, covers, softness } of this.#marks) {
       if (shader !== "points" || covers || marks.count <= FEW) continue;
       sums ??= this.#sums(canvas);
-      marks.largest = LARGEST / view.scale / (1 + Math.max(softness, 0));
+      marks.largest = largestAt(view.scale) / (1 + Math.max(softness, 0));
       this.#waiting.push({ shader, marks, sums, place, extra: [softness, this.#light.adds] });
     }
     return sums;
