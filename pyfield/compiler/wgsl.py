@@ -45,7 +45,11 @@ OPERATIONS = {
     **_ON_BITS,
     **{"lt": "({0}<{1})", "le": "({0}<={1})", "eq": "{0}=={1}", "is_nan": "is_nan({0})"},
     **{"and": "{0}&{1}", "or": "{0}|{1}", "xor": "{0}!={1}", "not": "!{0}"},
-    **{"as_float": "as_float({0})", "as_bits": "as_bits({0})", "to_float": "f32(i32({0}))"},
+    **{
+        "as_float": "bitcast<f32>({0})",
+        "as_bits": "bitcast<u32>({0})",
+        "to_float": "f32(i32({0}))",
+    },
     **{"where": "select({2},{1},{0})", "row": "f32(row)"},
 }
 _SWAPPED = {"gt": "lt", "ge": "le"}

@@ -81,7 +81,7 @@ class Planner:
 
     def _passes(self, edges: str, terms: Sequence[str], looks: Sequence[Look]) -> Iterator[Pass]:
         passes, common = self._program.passes, self._common
-        if common.ambient:
+        if "ambience" in terms:
             yield from passes("ambience", Variant())
         for force in self.forces:
             yield from passes("scratch", Variant(), force)

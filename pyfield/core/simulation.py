@@ -109,10 +109,12 @@ class Simulation:
         self._change(self._own, chapter, self.steps > 0 and not at_once)
 
     def set_limit(self, most: int) -> None:
-        """The field has moved to an engine that holds so many particles."""
-        self._store.most_particles = most
+        """The field has moved to an engine that holds so many particles. It keeps a user's own."""
         if self.count - self.world.numbers["ambient"] + min(self.asked_count, MAX_PARTICLES) > most:
             self.thrower.clear()
+        ambient = self.asked_count if self.asked_count <= MAX_PARTICLES else 0
+        needed = int(self.count - self.world.numbers["ambient"] + ambient)
+        self._store.most_particles = max(most, needed)
         self._change(self._own, self._chapter, False)
 
     def _held(self, values: Values, others: int) -> Values:

@@ -18,7 +18,17 @@ from pyfield.engine.linker import module_of
 from tests.browser.gpu_support import LOSE, SMALL, page_with, picture_of, reasons_in
 from tests.compiler.kernel_checks import OPERATIONS, inputs
 from tests.compiler.random_laws import random_law
-from tests.host.test_loaders import SCENES, assert_alike, bodies, in_python, job, run, told
+from tests.host.test_loaders import (
+    SCENES,
+    assert_alike,
+    assert_close,
+    bodies,
+    in_python,
+    job,
+    opening,
+    run,
+    told,
+)
 from tests.hosting import ROOT, Host, program_files
 
 
@@ -84,6 +94,18 @@ def test_random_laws_mean_the_same_in_a_shader(double):
         np.testing.assert_allclose(found, expected, 1e-5, 1e-5)
 
 
+@pytest.mark.parametrize(("b", "k"), [(0, 1), (1, 0), (-2.5, np.inf)])
+def test_what_is_known_beforehand_is_worked_out_rightly(double, b, k):
+    """The loader folds a column that is the same for all, and a number that is 0, 1 or infinite."""
+    a = np.linspace(-3, 3, 14, dtype=np.float32)
+    functions = [eval(f"lambda a, b, k: {text}", {"np": np, "noise": noise}) for text in OPERATIONS]
+    functions += [lambda a, b, k, f=f: f(b, a, k) for f in functions]
+    results = on_both(double, functions, a, np.full_like(a, b), k, "draw")
+    # As WGSL allows, 0 times infinity may be 0.
+    close = [np.isclose(found, wanted, 1e-4, 1e-4) | np.isnan(wanted) for found, wanted in results]
+    assert [text for text, ok in zip([*OPERATIONS] * 2, close, strict=True) if not ok.all()] == []
+
+
 ON_THE_CPU = {
     **dict.fromkeys(("force collide", "periodic"), 'the force "collide" cannot run on the GPU'),
     **dict.fromkeys(("force link", "bare link"), 'the look "cloth" cannot be drawn on the GPU'),
@@ -101,6 +123,16 @@ MORE = {
         steps=4,
     ),
     "deaths": run(job("burst", 200, 150, {"count": 300, "life": 12}), steps=11),
+    "more room": run(
+        job(**bodies({"body": "swirl"}), steps=3),
+        job("burst", 200, 150, {"count": 900, "life": 200}, steps=3),
+        job("set", {"count": 3000}),
+        steps=2,
+    ),
+    "dots": run(
+        job("group", "group 1", "dots", {}, {"x": [10, 20], "y": 30}, [0, 0, 0, 0], {}, steps=2),
+        job("group", "group 1", "dots", {}, {"x": [90, 50]}, [0, 0, 0, 0], {}),
+    ),
     "there and back": run(
         job(**bodies({"body": "swirl"}), steps=4),
         job("set", {"engine": "cpu"}, steps=4),
@@ -132,6 +164,41 @@ def test_a_scene_runs_as_in_numpy(double, name):
     for report in (answer["report"] for answer in (*answers, *expected)):
         report["problems"] = [p for p in report.get("problems", ()) if "on the CPU" not in p[1]]
     assert_alike(answers, expected)
+
+
+def frames(count, **update):
+    return [job(steps=1, draw=True, now=0, **update) for _ in range(count)]
+
+
+def test_frames_copy_no_particle_and_hold_up_no_thread(double):
+    """A plan that changes between frames runs pass by pass, and then as one shader."""
+    halo, sink = {"body": "attract", "feedback": ""}, {"body": "sink jet", "max": "20"}
+    changes = [
+        *frames(12, **bodies(halo, sink), pointer=[100, 100, True]),
+        *frames(2, scrolled=[0, 9]),
+        job("set", {"opacity": 0.5, "color-by": "size"}),
+        *frames(12),
+    ]
+    jobs = [opening(count="20000", pointer="repel", anchor="page"), job(**bodies(halo))]
+    jobs += [*frames(6), *changes, job("snapshot")]
+    answers, expected = json.loads(double("doJobs", jobs)), in_python(jobs)
+    for name in ("x", "y", "vx", "vy"):
+        assert_close(answers[-1]["result"][name], expected[-1]["result"][name], 0.05, name, 0.98)
+    events = [[event[:2] for event in told(one, "events")] for one in (answers, expected)]
+    assert events[0] == events[1] != []
+    values = [one[-2 - late]["feedback"]["values"] for late, one in enumerate((answers, expected))]
+    assert_close(*values, 2e-3, "feedback, a frame late")
+    # A force's own columns go up when it first acts, and `color-by` asks once for a range.
+    later = [answer["counts"] for answer in answers[-len(changes) : -1]]
+    assert sum(counts.get("getImageData", 0) for counts in later) == 1
+    assert max(counts.get("mapAsync", 0) for counts in later) < 4 * 10_000
+    assert np.median([counts.get("writeBuffer", 0) for counts in later]) < 10_000
+
+
+def test_ten_bodies_and_the_move_are_one_dispatch(double):
+    pulls = bodies(*({"body": name, "range": "300"} for name in ("attract", "swirl") * 5))
+    jobs = [opening(count="9000", formation="none"), job(**pulls), job(steps=8)]
+    assert json.loads(double("doJobs", jobs))[-1]["counts"]["dispatchWorkgroups"] == 8
 
 
 @pytest.mark.parametrize(

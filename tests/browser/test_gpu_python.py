@@ -119,6 +119,15 @@ def test_pythons_picture_is_the_same_on_both(tab):
     np.testing.assert_allclose(marks, 0, atol=1e-3)
 
 
+def test_particles_of_your_own_stay_when_the_gpu_is_left(tab):
+    tab.set(render="none")
+    tab.run_python("own = field.add_particles(np.arange(260_000) / 1000, 9)")
+    tab.set(engine="cpu")
+    tab.step(1)
+    found = "[field.particles.x[-1].round(), field.remove_particles(own), field.count]"
+    assert tab.run_python(found) == [260, 260_000, 50]
+
+
 def test_pythons_field_outlives_its_gpu(tab):
     (python,) = (worker for worker in tab.page.workers if "/python." in worker.url)
     python.evaluate(LOSE)

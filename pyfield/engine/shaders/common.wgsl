@@ -15,8 +15,7 @@ fn number(at: u32) -> f32 { return as_float(bits(at)); }
 fn store(at: u32, value: f32) { put(at, as_bits(value)); }
 fn field(entry: u32) -> f32 { return number(word(FIELD) + entry); }
 
-// WGSL has no literal for infinity or NaN, and a compiler may assume that there is neither.
-fn opaque(value: u32) -> f32 { return as_float(value | word(ZERO)); }
+// A compiler may assume that there is no NaN, so this goes by the bits.
 fn is_nan(value: f32) -> bool { return (as_bits(value) & 0x7fffffff) > 0x7f800000; }
 fn copysign(size: f32, sign: f32) -> f32 { return as_float((as_bits(size) & 0x7fffffff) | (as_bits(sign) & 0x80000000)); }
 fn least(a: f32, b: f32) -> f32 { return select(a, b, (b < a) | is_nan(b)); }

@@ -17,6 +17,7 @@
  * @property {string} atomic
  * @property {string} routines
  *
+ * @typedef {{ code: string, isAtomic: boolean }} Source
  * @typedef {{ module: GPUShaderModule, pipeline?: GPUComputePipeline, isAsked?: boolean }} Compiled
  */
 
@@ -36,7 +37,6 @@ export class Device {
   #layouts;
   #layout;
   #nothing;
-  #needsAtomics;
 
   /** @param {GPUAdapter} adapter @param {Library} library */
   static async open(adapter, library) {
@@ -50,6 +50,8 @@ export class Device {
     this.gpu = gpu;
     this.library = library;
     this.isSoftware = isSoftware(gpu.adapterInfo);
+    // A processor pays dearly for each thread, and a GPU needs many to hide its slow memory.
+    library.constants.ROWS_PER_THREAD = this.isSoftware ? 32 : 2;
     const { maxBufferSize, maxStorageBufferBindingSize } = gpu.limits;
     this.mostWords = Math.floor(Math.min(maxBufferSize, maxStorageBufferBindingSize, 2 ** 32) / 4);
     gpu.lost.then(() => (this.failure ||= LOST));
@@ -66,10 +68,6 @@ export class Device {
     this.#layouts = [holding("storage"), holding("uniform", "storage")];
     this.#layout = gpu.createPipelineLayout({ bindGroupLayouts: this.#layouts });
     this.#nothing = gpu.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE });
-    const names = [...library.routines.matchAll(/fn (\w+)\((?:thread|at):/g)].map(
-      ([, name]) => name,
-    );
-    this.#needsAtomics = new RegExp(`\\b(deposit|${names.join("|")})\\(`);
   }
 
   /** @param {GPUBuffer} memory */
@@ -82,16 +80,16 @@ export class Device {
     return this.#bind(1, [record, prepared]);
   }
 
-  /** The GPU does no other work until it has compiled this. @param {string} code */
-  pipeline(code) {
-    const found = this.#find(code);
+  /** The GPU does no other work until it has compiled this. @param {Source} source */
+  pipeline(source) {
+    const found = this.#find(source);
     found.pipeline ??= this.gpu.createComputePipeline(this.#described(found));
     return found.pipeline;
   }
 
-  /** Whether it is compiled. If not, that starts in the background. @param {string} code */
-  has(code) {
-    const found = this.#find(code);
+  /** Whether it is compiled. If not, that starts in the background. @param {Source} source */
+  has(source) {
+    const found = this.#find(source);
     if (!found.pipeline && !found.isAsked)
       this.gpu.createComputePipelineAsync(this.#described(found)).then(
         (pipeline) => (found.pipeline ??= pipeline),
@@ -108,9 +106,9 @@ export class Device {
     this.gpu.queue.submit([encoder.finish()]);
   }
 
-  /** @param {string} code @returns {Compiled} */
-  #find(code) {
-    const found = this.#compiled.get(code) ?? { module: this.#module(code) };
+  /** @param {Source} source @returns {Compiled} */
+  #find({ code, isAtomic }) {
+    const found = this.#compiled.get(code) ?? { module: this.#module(code, isAtomic) };
     this.#compiled.delete(code);
     this.#compiled.set(code, found);
     const [oldest] = this.#compiled.keys();
@@ -118,10 +116,10 @@ export class Device {
     return found;
   }
 
-  /** @param {string} code */
-  #module(code) {
+  /** @param {string} code @param {boolean} isAtomic */
+  #module(code, isAtomic) {
     const { atomic, plain, common, routines } = this.library;
-    const start = this.#needsAtomics.test(code) ? atomic + routines : plain;
+    const start = isAtomic ? atomic + routines : plain;
     return this.gpu.createShaderModule({ code: start + common + code });
   }
 

@@ -33,7 +33,7 @@ export class Dispatches {
 
   /** Start on its shaders in the background. @returns {boolean} whether they are ready */
   compile() {
-    return this.#shaders.map(({ code }) => this.#device.has(code)).every(Boolean);
+    return this.#shaders.map((shader) => this.#device.has(shader)).every(Boolean);
   }
 
   /** Its places must have been added to the mirror. @param {number} times */
@@ -65,10 +65,10 @@ export class Dispatches {
       device.gpu.queue.writeBuffer(record, 0, Uint32Array.from(values));
       return record;
     });
-    this.#bound = this.#shaders.map(({ code, groups, preparesNext }, at) => ({
-      pipeline: device.pipeline(code),
-      record: device.bindRecord(records[at], preparesNext ? records[at + 1] : undefined),
-      groups,
+    this.#bound = this.#shaders.map((shader, at) => ({
+      pipeline: device.pipeline(shader),
+      record: device.bindRecord(records[at], shader.preparesNext ? records[at + 1] : undefined),
+      groups: shader.groups,
     }));
     this.#version = mirror.version;
   }

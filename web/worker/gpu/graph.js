@@ -75,6 +75,13 @@ export const known = (value) => (value.op === "constant" ? value.low : undefined
 export function apply(op, ...args) {
   const simpler = simplified(op, args);
   if (simpler) return simpler;
+  // Only a row's own value need be tested for NaN.
+  if (
+    (op === "min" || op === "max") &&
+    args[0].level !== args[1].level &&
+    args.some(({ level }) => !level)
+  )
+    return apply(`p${op}`, ...args.toSorted((a, b) => b.level - a.level));
   const value = node(op, args, op === "where" ? { type: args[1].type } : {});
   if (op in EXACT && args.every((arg) => !Number.isNaN(known(arg) ?? Number.NaN)))
     return constant(Math.fround(+EXACT[op](...args.map(({ low }) => low))), value.type);

@@ -18,41 +18,71 @@ export class Shader {
   code = "";
   /** Whether it writes to the record of the one after it. */
   preparesNext = false;
-  /** @type {Map<number, number>} */
+  /** @type {Map<number, number>} by the address of each place */
   #slots = new Map();
+  /** @type {Set<number>} */
+  #used = new Set();
+  #at;
 
-  /** @param {Library["constants"]} at @param {(Place | number)[]} header @param {number} groups */
-  constructor(at, header, groups) {
+  /**
+   * @param {Library["constants"]} at
+   * @param {number} groups
+   * @param {boolean} isAtomic whether it makes deposits or calls a routine
+   * @param {(Place | number)[]} [header]
+   */
+  constructor(at, groups, isAtomic, header = Array(at.HEADER).fill(0)) {
+    this.#at = at;
     this.words = header.slice(0, at.HEADER);
     this.words[at.GROUPS] = groups;
     this.groups = groups;
+    this.isAtomic = isAtomic;
   }
 
-  /** WGSL for the address of a place. @param {Place} place */
+  /** WGSL for a word of its record. @param {number} slot */
+  word(slot) {
+    this.#used.add(slot);
+    return `w${slot}`;
+  }
+
+  /** @param {Place} place */
   address(place) {
     if (!this.#slots.has(place.address)) this.#slots.set(place.address, this.words.push(place) - 1);
-    return `word(${this.#slots.get(place.address)})`;
+    return this.word(/** @type {number} */ (this.#slots.get(place.address)));
   }
 
-  /** @param {string} body @param {string} threads */
+  /** @param {Place} place @param {string} offset */
+  load(place, offset = "") {
+    const at = this.address(place) + offset;
+    return this.isAtomic ? `number(${at})` : `bitcast<f32>(memory[${at}])`;
+  }
+
+  /** @param {Place} place @param {string} offset @param {string | undefined} value */
+  store(place, offset, value) {
+    const at = this.address(place) + offset;
+    return this.isAtomic ? `store(${at},${value});` : `memory[${at}]=bitcast<u32>(${value});`;
+  }
+
+  /** WGSL has no literal for infinity or NaN. @param {Value} value */
+  literal({ type, low: number }) {
+    if (type !== "f32") return type === "u32" ? `${number}u` : `${Boolean(number)}`;
+    if (Math.abs(number) < 1e38 && !Object.is(number, -0)) return `${number}f`;
+    const [bits] = new Uint32Array(Float32Array.of(number).buffer);
+    return `bitcast<f32>(${bits}u|${this.word(this.#at.ZERO)})`;
+  }
+
+  /** Not every compiler takes the record's words out of a loop by itself. @param {string} body */
   finish(body, threads = "THREADS") {
+    const words = [...this.#used].map((slot) => `let w${slot}=record[${slot >> 2}][${slot & 3}];`);
     this.code = `const RECORD_VECTORS=${Math.ceil(this.words.length / 4)};
       @compute @workgroup_size(${threads})
-      fn main(@builtin(global_invocation_id) thread:vec3u){${body}}`;
+      fn main(@builtin(global_invocation_id) thread:vec3u){${words.join("")}${body}}`;
     return this;
   }
 }
 
 /** @param {Library["constants"]} at @param {number} rows */
 export const groupsFor = (at, rows) =>
-  Math.min(Math.ceil(rows / (8 * at.THREADS)) || 1, at.MOST_GROUPS);
-
-/** @param {Value} value */
-function literal({ type, low: number }) {
-  if (type !== "f32") return type === "u32" ? `${number}u` : `${Boolean(number)}`;
-  if (Math.abs(number) < 1e38 && !Object.is(number, -0)) return `${number}f`;
-  return `opaque(${new Uint32Array(Float32Array.of(number).buffer)[0]}u)`;
-}
+  Math.min(Math.ceil(rows / (at.ROWS_PER_THREAD * at.THREADS)) || 1, at.MOST_GROUPS);
 
 /** Gives each value a `let`, so that no compiler refuses a constant that overflows. */
 class Block {
@@ -87,7 +117,7 @@ class Block {
     // A long sum is too deep for recursion.
     for (const waiting = [root]; !this.#names.has(root); ) {
       const value = waiting[waiting.length - 1];
-      const kept = value.op === "constant" ? literal(value) : this.#read(value);
+      const kept = value.op === "constant" ? this.#shader.literal(value) : this.#read(value);
       const missing = kept ? undefined : value.args.find((arg) => !this.#names.has(arg));
       if (missing) waiting.push(missing);
       else {
@@ -109,7 +139,7 @@ class Block {
     const names = args.map((arg) => this.#names.get(arg));
     if (!place) return this.#library.operations[op].replace(/\{(\d)\}/g, (_, i) => `${names[i]}`);
     const offsets = { number: "", column: "+row", other: "+other", gather: `+u32(${names[0]})` };
-    return `number(${this.#shader.address(place)}${Reflect.get(offsets, op)})`;
+    return this.#shader.load(place, Reflect.get(offsets, op));
   }
 }
 
@@ -135,8 +165,9 @@ class Loop {
     this.#library = library;
     this.#stage = stage;
     this.#before = new Block(library, before);
-    const header = pass.name === "pairs" ? pass.words : Array(at.HEADER).fill(0);
-    this.shader = new Shader(at, header, groupsFor(at, pass.capacity));
+    const isAtomic = stage.loop.some((work) => having(work, "+row").length);
+    const header = pass.name === "pairs" ? pass.words : undefined;
+    this.shader = new Shader(at, groupsFor(at, pass.capacity), isAtomic, header);
     this.shader.finish(pass.name === "pairs" ? this.#pairs(stage.loop[0]) : this.#rows());
   }
 
@@ -148,12 +179,9 @@ class Loop {
   #uniform(value) {
     if (!this.#prepared.has(value)) {
       const [slot, name] = [this.shader.words.push(0) - 1, this.#before.name(value)];
-      const bits = { f32: `as_bits(${name})`, u32: name, bool: `u32(${name})` };
-      const read = {
-        f32: `as_float(word(${slot}))`,
-        u32: `word(${slot})`,
-        bool: `word(${slot})>0`,
-      };
+      const word = this.shader.word(slot);
+      const bits = { f32: `bitcast<u32>(${name})`, u32: name, bool: `u32(${name})` };
+      const read = { f32: `bitcast<f32>(${word})`, u32: word, bool: `${word}>0` };
       this.#stores += `prepared[${slot}]=${bits[value.type]};`;
       this.#prepared.set(value, read[value.type]);
     }
@@ -197,9 +225,9 @@ class Loop {
       const name = held.get(address);
       if (!name) continue;
       const isLeft = needed && place.region.kind === "scratch" && !needed.has(address);
-      loads += `var ${name}=${isRead ? `number(${this.shader.address(place)}+row)` : "0f"};`;
+      loads += `var ${name}=${isRead ? this.shader.load(place, "+row") : "0f"};`;
       if (isStored && (!isLeft || lookedUp.has(address)))
-        stores += `store(${this.shader.address(place)}+row,${name});`;
+        stores += this.shader.store(place, "+row", name);
     }
     return { held, loads, stores };
   }
@@ -214,7 +242,7 @@ class Loop {
       const testing = block.take();
       const writes = having(work, "=column").map(({ place, values: [value] }) => {
         const [own, name] = [held.get(place.address), block.name(value)];
-        return own ? `${own}=${name};` : `store(${this.shader.address(place)}+row,${name});`;
+        return own ? `${own}=${name};` : this.shader.store(place, "+row", name);
       });
       for (const sum of sumsOf(work))
         writes.push(`s${sums.indexOf(sum)}+=${block.name(sum.values[0])};`);
@@ -233,7 +261,7 @@ class Loop {
     );
     return `${sums.map((_, i) => `var s${i}=0f;`).join("")}
       let end=u32(${this.#uniform(apply("where", isOpen, end, constant(0)))});
-      for(var row=u32(${this.#uniform(first)})+thread.x;row<end;row+=stride()){
+      for(var row=u32(${this.#uniform(first)})+thread.x;row<end;row+=${this.shader.word(at.GROUPS)}*THREADS){
         ${loads}${passes.join("\n")}${stores}
       }${totals.join("")}`;
   }
@@ -247,12 +275,12 @@ class Loop {
     return `let end=end_row();if(thread.x>=end){return;}let cells=lattice();
       for(var row=thread.x;row<end;row+=stride()){if(!seeks(row)){continue;}
         ${block.take(2)}
-        ${sums.map((_, i) => `var s${i}=${literal(constant(i === least ? Infinity : 0))};`).join("")}
+        ${sums.map((_, i) => `var s${i}=${this.shader.literal(constant(i === least ? Infinity : 0))};`).join("")}
         var walk=start_walk(cells,row);
         loop{let other=next_neighbour(cells,&walk);if(other==NONE){break;}if(other==row){continue;}
           ${block.take()}${least < 0 ? take : `if(${names[least]}<s${least}){${take}}`}
         }
-        ${sums.map(({ place }, i) => `store(${this.shader.address(place)}+row,s${i});`).join("")}
+        ${sums.map(({ place }, i) => this.shader.store(place, "+row", `s${i}`)).join("")}
       }`;
   }
 }
@@ -268,19 +296,18 @@ function doneOnce(library, shader, item, sums) {
   const test = `if(${block.name(item.gate)})`;
   const testing = block.take();
   const writes = sumsOf(item).map((sum) => {
-    const address = shader.address(sum.place);
-    const earlier = sum.kind === "+sum" ? `+number(${address})` : "";
-    return `store(${address},s${sums.indexOf(sum)}${earlier});`;
+    const earlier = sum.kind === "+sum" ? `+${shader.load(sum.place)}` : "";
+    return shader.store(sum.place, "", `s${sums.indexOf(sum)}${earlier}`);
   });
   for (const { place, values } of having(item, "=number"))
-    writes.push(`store(${shader.address(place)},${block.name(values[0])});`);
+    writes.push(shader.store(place, "", block.name(values[0])));
   writes.push(...having(item, "+once").map((result) => block.deposit(result)));
   return `{${testing}${test}{${block.take()}${writes.join("")}}}`;
 }
 
 /** @type {(at: Library["constants"], routine: string, header: Pass["words"], groups: number) => Shader} */
 export const calling = (at, routine, header, groups) =>
-  new Shader(at, header, groups).finish(`${routine}(thread.x);`);
+  new Shader(at, groups, true, header).finish(`${routine}(thread.x);`);
 
 /** @param {Library} library @param {Stage[]} stages @returns {Shader[]} */
 export function write(library, stages) {
@@ -290,8 +317,9 @@ export function write(library, stages) {
   stages.forEach((stage, index) => {
     const { once, call } = stage;
     const sums = stages[index - 1]?.loop.flatMap(sumsOf) ?? [];
+    const isAtomic = once.some((item) => "routine" in item || having(item, "+once").length);
     // Its record has the number of groups whose sums it adds up.
-    const single = new Shader(at, Array(at.HEADER).fill(0), shaders.at(-1)?.groups ?? 1);
+    const single = new Shader(at, shaders.at(-1)?.groups ?? 1, isAtomic);
     const items = once.map((item) => doneOnce(library, single, item, sums));
     const loop = stage.loop.length ? new Loop(library, stage, single) : undefined;
     const body = `${sums.map((_, i) => `let s${i}=whole_sum(${i},thread.x);`).join("")}
