@@ -89,16 +89,16 @@ fn add(at: vec2i, color: vec3f, amount: f32) {
   let parts = vec3u(min(color, vec3f(1)) * f32(min(units, ${FULL} - before)) + chance.y);
   atomicAdd(&sums[word + 1], parts.r | (parts.g << 10) | (parts.b << 20));
 }
-// Among the four nearest.
+// Among the four nearest, unless there is too little to show which has it.
 fn share(spot: vec2f, color: vec3f, amount: f32) {
   if (!all((spot >= vec2f(0.5)) & (spot < vec2f(draw.pixels) - 0.5))) { return; }
-  let at = vec2i(spot - 0.5);
-  let far = fract(spot - 0.5);
-  let near = 1 - far;
-  add(at, color, amount * near.x * near.y);
-  add(at + vec2(1, 0), color, amount * far.x * near.y);
-  add(at + vec2(0, 1), color, amount * near.x * far.y);
-  add(at + 1, color, amount * far.x * far.y);
+  let isShared = amount > 4.0 / ${UNIT};
+  let first = vec2i(select(spot, spot - 0.5, isShared));
+  for (var i = 0; i < select(1, 4, isShared); i++) {
+    let at = first + vec2(i & 1, i >> 1);
+    let near = 1 - abs(vec2f(at) + 0.5 - spot);
+    add(at, color, amount * select(1, near.x * near.y, isShared));
+  }
 }
 // Threads come in any order, so a mark that must keep its turn fills the list.
 fn leave(keepsTurn: bool) {
