@@ -1,7 +1,7 @@
 """A whole frame on the GPU, beside three.js's compute particles."""
 
 import os
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 
 from pyfield.testing.browsers import CHROMIUM_FLAGS, find_browser
@@ -9,7 +9,7 @@ from tests.benchmarks.report import median_of, ratio
 from tests.benchmarks.stepping import HEIGHT, WIDTH, opened
 from tests.browser.gpu_support import FLAGS
 
-COUNTS, ROUNDS = (100_000, 1_000_000), 3
+COUNTS, ROUNDS = (100_000, 1_000_000), 5
 IS_REAL = bool(os.environ.get("PYFIELD_REAL_GPU"))
 # On hardware one frame is too short to time.
 FRAMES = 30 if IS_REAL else 1
@@ -66,21 +66,24 @@ def pages(count):
         yield name, OURS.format(count=count, options=options)
 
 
-def frame_times(browser, url, html):
-    """The first round, which compiles shaders, is left out."""
-    with opened(browser, url, DARK + html) as page:
-        times = [page.evaluate(TIME, FRAMES) for _ in range(ROUNDS + 1)]
-        return page.evaluate(ADAPTER), times[1:]
+def frame_times(browser, url, count):
+    """The pages take turns, after a first round that compiles their shaders."""
+    with ExitStack() as stack:
+        tabs = {}
+        for name, html in pages(count):
+            tabs[name] = stack.enter_context(opened(browser, url, DARK + html))
+            tabs[name].evaluate(TIME, FRAMES)
+        rounds = [[tab.evaluate(TIME, FRAMES) for tab in tabs.values()] for _ in range(ROUNDS)]
+        times = dict(zip(tabs, zip(*rounds, strict=True), strict=True))
+        return tabs[name].evaluate(ADAPTER), times
 
 
 def run(browser, url):
     rows, ours = [], []
     with gpu_browser(browser) as own:
         for count in COUNTS:
-            times = {}
-            for name, html in pages(count):
-                adapter, times[name] = frame_times(own, url, html)
-                rows.append(median_of(f"{count:,} on {adapter}: {name}", times[name]))
+            adapter, times = frame_times(own, url, count)
+            rows += [median_of(f"{count:,} on {adapter}: {it}", times[it]) for it in times]
             sprites, *others = (times[f"three.js, {kind}"] for kind in THREES)
             rows += [ratio(f"{it}, against sprites", times[it], sprites, most=1) for it in PICTURES]
             for kind, theirs in zip(THREES[1:], others, strict=True):
