@@ -11,7 +11,7 @@ import { Canvases } from "../canvases.js";
  */
 
 export class Screens {
-  /** @type {Map<number, ImageBitmap>} */
+  /** @type {Map<number, Promise<ImageBitmap>>} */
   #pictures = new Map();
   /** @type {Set<number>} */
   #ids = new Set();
@@ -42,16 +42,22 @@ export class Screens {
   /** What has been painted since the last call. */
   async take() {
     await Promise.all(this.#canvases.arriving);
-    const pictures = this.#pictures;
-    this.#pictures = new Map();
+    const pictures = new Map();
+    // A GPU that has just been lost may give none.
+    for (const [id, made] of this.#pictures)
+      await made.then(
+        (one) => pictures.set(id, one),
+        () => {},
+      );
+    this.#pictures.clear();
     return pictures.size ? { pictures, hasTrails: this.#canvases.hasTrails } : undefined;
   }
 
   /** As much of a painter as one needs whose guest does all the work. @param {number} id */
   #standIn(id) {
     const [canvas, view] = [new OffscreenCanvas(1, 1), new View()];
-    /** @param {OffscreenCanvas} picture */
-    const show = (picture) => void this.#pictures.set(id, picture.transferToImageBitmap());
+    /** In Firefox, `transferToImageBitmap` would undo the canvas's set-up. @param {OffscreenCanvas} picture */
+    const show = (picture) => void this.#pictures.set(id, createImageBitmap(picture));
     const nothing = () => {};
     return /** @type {any} */ ({
       screen: { canvas, view, show, isOnGpu: true },
