@@ -13,6 +13,7 @@ import sys
 import tempfile
 import tomllib
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -27,6 +28,7 @@ try:
     from hatchling.builders.hooks.plugin.interface import BuildHookInterface
     from hatchling.builders.wheel import WheelBuilder
 
+    from web.build.bake import PIECES, add_baked_folder
     from web.build.steps import digest, files_in, forget_unused_files, step
 except ModuleNotFoundError:
     sys.exit(
@@ -155,6 +157,13 @@ def kernels_step() -> Path:
     )
 
 
+def bake_step() -> Path:
+    def inputs() -> list[str]:
+        return [sources("pyfield"), digest(PIECES.glob("*.py")), sys.version, version("numpy")]
+
+    return step("bake", inputs, lambda out: run(sys.executable, "-m", "web.build.bake", out))
+
+
 def write_runtime(out: Path) -> None:
     with tempfile.TemporaryDirectory(prefix="pyfield-engine-") as work:
         wheel = write_wheel(Path(work), {}, DESKTOP_ONLY)
@@ -174,7 +183,8 @@ def build_site(site: Path) -> dict[str, str]:
     def scripts() -> str:
         return sources("web", without=["web/playground", "web/examples", "web/npm"])
 
-    kernels = kernels_step()
+    with ThreadPoolExecutor() as pool:
+        baked, kernels = pool.submit(bake_step), kernels_step()
     runtime = step(
         "runtime",
         lambda: [engine(), sources("web/runtime/pack.js", "web/runtime/start_up.py"), quality],
@@ -205,6 +215,7 @@ def build_site(site: Path) -> dict[str, str]:
     copy(playground, site)
     for part in (runtime, drop_in):
         copy(part / "pyfield", site / "pyfield")
+    add_baked_folder(site, baked.result())
     forget_unused_files()
 
     for path in site.rglob("*"):

@@ -17,8 +17,8 @@ const PARSERS = new Map(
   Object.entries({ html, python, js: script, jsx: script, ts: script, tsx: script }),
 );
 
-/** @param {import("marked").Tokens.Code} block */
-function code({ text, lang = "" }) {
+/** @param {{ text: string, lang?: string }} block */
+export function code({ text, lang = "" }) {
   const parser = PARSERS.get(lang.split(" ")[0]);
   let markup = parser ? "" : escapeHtml(text);
   /** @param {string} part @param {string} [classes] */
@@ -72,6 +72,9 @@ const sectionsOf = ({ file, title }, markup) =>
     }),
   );
 
+/** @param {string} page one whose addresses start from the top of the site */
+export const oneFolderDown = (page) => page.replace(/ (href|src)="(?!#)/g, ' $1="../');
+
 /**
  * @param {import("./folder.js").Folder} site
  * @param {string} template a page whose addresses start from the top of the site
@@ -97,7 +100,7 @@ export async function addManual(site, template) {
   pages.sort((a, b) => a.place - b.place);
   site.add("manual/LICENSE.txt", await readFile(join(ROOT, "LICENSE")));
 
-  const frame = template.replace(/ (href|src)="(?!#)/g, ' $1="../');
+  const frame = oneFolderDown(template);
   const sections = [];
   for (const page of pages) {
     const links = pages.map(

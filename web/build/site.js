@@ -8,6 +8,7 @@ import { Folder } from "./folder.js";
 import { addFonts } from "./fonts.js";
 import { packageLicenses } from "./licenses.js";
 import { addManual } from "./manual.js";
+import { addPieces } from "./pieces.js";
 import { COMMON, WEB } from "./scripts.js";
 
 const PLAYGROUND = join(WEB, "playground");
@@ -103,6 +104,7 @@ async function addPlayground(site, catalog) {
   for (const name of screens) {
     const page = await readFile(join(PLAYGROUND, name), "utf8");
     if (name === "manual.html") await addManual(site, withShell(page, "manual/index.html"));
+    else if (name === "million.html") await addPieces(site, withShell(page, name));
     else site.add(name, withShell(page, name));
   }
   for (const name of names.filter((name) => /^pages\/|^[^/]+\.svg$/.test(name))) {

@@ -11,6 +11,7 @@ import {
   exampleEntries,
   lawEntries,
 } from "./gallery/entries.js";
+import { pieceTiles } from "./gallery/piece-tiles.js";
 import { find } from "./shell/dom.js";
 import { showLoading } from "./shell/loading.js";
 import { pageTiles } from "./shell/page-tiles.js";
@@ -46,19 +47,21 @@ function show() {
       );
     },
   );
-  const shelves = [...Map.groupBy(matching, ({ group }) => group)].map(([title, cards]) => ({
+  const ofCards = [...Map.groupBy(matching, ({ group }) => group)].map(([title, cards]) => ({
     title,
     count: cards.length,
     contents: html`<div class="cards">${repeat(cards, ({ name }) => name, cardView)}</div>`,
   }));
-  const tiles = pageTiles((text) => matches(`Finished pages ${text}`));
-  if (tiles.length) {
-    shelves.push({
-      title: "Finished pages",
-      count: tiles.length,
-      contents: html`<div class="tiles">${tiles}</div>`,
-    });
-  }
+  /** @param {string} title @param {typeof pageTiles} tilesOf */
+  const tiled = (title, tilesOf) => {
+    const tiles = tilesOf((text) => matches(`${title} ${text}`));
+    return { title, count: tiles.length, contents: html`<div class="tiles">${tiles}</div>` };
+  };
+  const shelves = [
+    tiled("A million particles", pieceTiles),
+    ...ofCards,
+    tiled("Finished pages", pageTiles),
+  ].filter(({ count }) => count);
   render(
     repeat(
       shelves,
