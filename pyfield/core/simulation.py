@@ -171,6 +171,7 @@ class Simulation:
         if changed("formation", "scenery", "kernels", "edges"):
             world.kernels, world.edges = values["kernels"], values["edges"]
             numbers["periodic"] = world.edges == "periodic"
+            numbers["wrap"] = world.edges == "wrap"
             world.replan()
 
     def resize(self, width: float, height: float) -> None:

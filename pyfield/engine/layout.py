@@ -11,7 +11,7 @@ DRIVER_NUMBERS += [f"run{place}" for place in range(12)]
 _FROM_ZERO = """seed_low seed_high new_width new_height ambient target missing inside dead mortals
 thrown tidy sorts load fullest easing eased_by shift_x shift_y has_holder last_key
 shifted_x shifted_y scroll_x scroll_y has_pointer pointer_x pointer_y still lean_x lean_y leaning_x
-leaning_y bodies haloes quiet towed_x towed_y slide_x slide_y still_depth grouped apart"""
+leaning_y bodies haloes quiet towed_x towed_y slide_x slide_y still_depth grouped apart wrap"""
 FIELD_NUMBERS = {
     **dict.fromkeys((*DRIVER_NUMBERS, *_FROM_ZERO.split()), 0.0),
     **{prefix + name: 0.0 for prefix in ("", "goal_") for name in Formation._fields},

@@ -66,9 +66,11 @@ def wall(p: ParticleView, body: BodyView) -> Effect:
     radius = _corner_radius(body, off_x, off_y, skin)
     arc_x, arc_y = radius - depth_x, radius - depth_y
     arc = np.sqrt(arc_x * arc_x + arc_y * arc_y)
-    rounded = (arc_x > 0) & (arc_y > 0) & (side_x * off_x > 0) & (side_y * off_y > 0)
-    normal_x = np.where(rounded, side_x * arc_x / arc, normal_x)
-    normal_y = np.where(rounded, side_y * arc_y / arc, normal_y)
+    # One that was stopped just inside may have come from anywhere.
+    is_near_side = ((side_x * off_x > 0) & (side_y * off_y > 0)) | (radius - arc < 2 * _SUNK)
+    rounded = (arc_x > 0) & (arc_y > 0) & is_near_side
+    normal_x = np.where(rounded, np.copysign(arc_x / arc, off_x), normal_x)
+    normal_y = np.where(rounded, np.copysign(arc_y / arc, off_y), normal_y)
     depth = np.where(rounded, radius - arc, depth)
 
     on_top = normal_y < -0.7
@@ -98,8 +100,8 @@ def wall(p: ParticleView, body: BodyView) -> Effect:
     )
 
 
-def stop_at_wall(p: ParticleView, body: BodyView) -> tuple[Value, Pair, Pair]:
-    """Whether a long step ran into the wall, a place just inside where it did, and the normal.
+def stop_at_wall(p: ParticleView, body: BodyView, start: Pair) -> tuple[Value, Pair, Pair]:
+    """Whether the last step, taken from `start`, hit the wall, a place just inside, and the normal.
 
     The distance to a rounded box is convex, so Newton's method finds the first touch from outside.
     """
@@ -108,7 +110,7 @@ def stop_at_wall(p: ParticleView, body: BodyView) -> tuple[Value, Pair, Pair]:
     step_x, step_y = p.x - p.last_x, p.y - p.last_y
     share: Value = 0.0
     for _ in range(_SEARCHES):
-        x, y = p.last_x + share * step_x, p.last_y + share * step_y
+        x, y = start[0] + share * step_x, start[1] + share * step_y
         off_x, off_y = x - body.x, y - body.y
         radius = _corner_radius(body, off_x, off_y, skin)
         past_x, past_y = abs(off_x) - half_x + radius, abs(off_y) - half_y + radius
@@ -125,14 +127,46 @@ def stop_at_wall(p: ParticleView, body: BodyView) -> tuple[Value, Pair, Pair]:
 
 @wall.stage("start", "once")
 def _check_speed(body: BodyView) -> dict[str, Value]:
-    return {"too_fast": body.field.max_speed > SPEED_LIMIT}
+    """An ordinary step is too long for a wall whose face is just short of where particles wrap."""
+    field, (half_x, half_y) = body.field, _grown_half_sides(body)
+    rooms = (
+        np.where(period > 0, period / 2 - abs(middle - side / 2) + half, np.inf)
+        for period, middle, side, half in zip(
+            field.periods,
+            (body.x, body.y),
+            (field.width, field.height),
+            (half_x, half_y),
+            strict=True,
+        )
+    )
+    return {"too_fast": field.max_speed > np.minimum(np.minimum(*rooms), SPEED_LIMIT)}
+
+
+def _start_of_step(p: ParticleView, body: BodyView) -> Pair:
+    """A step that wrapped round has a start on either side. This one leads to the wall first."""
+    last, steps = (p.last_x, p.last_y), (p.x - p.last_x, p.y - p.last_y)
+    middles, halves = (body.x, body.y), _grown_half_sides(body)
+    sides, periods = (body.field.width, body.field.height), body.field.periods
+
+    def along(axis: int, other: int) -> Value:
+        way, period = np.copysign(1, steps[axis]), periods[axis]
+        has_wrapped = (way * (sides[axis] / 2 - last[axis]) > period / 2) & (p.unbounded == 0)
+        before = last[axis] + way * period
+        # The share of the step after which it is level with the wall.
+        gap = np.maximum(abs(last[other] - middles[other]) - halves[other], 0)
+        level = np.minimum(gap / np.maximum(abs(steps[other]), 1e-6), 1)
+        is_ahead = way * (before + level * steps[axis] - middles[axis]) < halves[axis]
+        return np.where(has_wrapped & is_ahead, before, last[axis])
+
+    return along(0, 1), along(1, 0)
 
 
 @wall.stage("moved", when="too_fast", everywhere=True)
 def _stop_the_fast(p: ParticleView, body: BodyView) -> Effect:
-    """The law turns them round at the next step."""
-    hit, place, _ = stop_at_wall(p, body)
-    return Effect(where=hit, position=place)
+    """The law turns them round at the next step. A nearer wall still sees where they came from."""
+    last_x, last_y = start = _start_of_step(p, body)
+    hit, (x, y), _ = stop_at_wall(p, body, start)
+    return Effect(where=hit, state={"x": x, "y": y, "last_x": last_x, "last_y": last_y})
 
 
 @force(

@@ -79,7 +79,7 @@ def flutter(p: ParticleView, body: BodyView) -> Effect:
 @wall.stage("before", everywhere=True, feeds="flutter")
 def _rebound(p: ParticleView, body: BodyView) -> Effect:
     """A piece can cross a whole wall in a step. It is stopped there, and keeps a little speed."""
-    hit, place, (normal_x, normal_y) = stop_at_wall(p, body)
+    hit, place, (normal_x, normal_y) = stop_at_wall(p, body, (p.last_x, p.last_y))
     turn = (1 + _REBOUND) * np.minimum(p.launch_x * normal_x + p.launch_y * normal_y, 0)
     return Effect(
         where=hit & (p.unbounded > 0),

@@ -13,6 +13,7 @@ from ..compiler.graph import Value
 from ..compiler.kernel import OTHER, Source, is_tracing, whole_index
 from ..compiler.noise import noise
 from ..core.program import Variant
+from ..core.world import MARGIN
 from ..markup.values import nearest
 from .copies import own_copy, refuse_write
 from .declarations import AT_THE_BODY, Stage, Traced, registry
@@ -261,6 +262,13 @@ class FieldView:
     def weight(self) -> Value:
         """What a particle counts for in sums. The built-in laws' constants assume 130."""
         return 130 / np.maximum(self.count, 130)
+
+    @property
+    def periods(self) -> tuple[Value, Value]:
+        """How far across and down a particle jumps when it wraps round, or 0 if none does."""
+        wrap, periodic = self._source.number("field.wrap"), self._source.number("field.periodic")
+        margins, either = 2 * MARGIN * wrap, wrap + periodic
+        return self.width * either + margins, self.height * either + margins
 
     @property
     def is_styled(self) -> Value:

@@ -88,6 +88,56 @@ def test_wall_stops_what_is_faster_than_the_usual_limit(speed, thickness):
     assert (field.particles.vx < 0).all()
 
 
+@pytest.mark.parametrize(
+    ("edges", "speed", "place"),
+    [("wrap", 40, 798), ("wrap", 190, 740), ("wrap", 12, 806), ("periodic", 12, 799)],
+)
+@pytest.mark.parametrize("axis", "xy")
+@pytest.mark.parametrize("way", [1, -1])
+def test_wall_stops_a_step_that_would_wrap_round(edges, speed, place, axis, way):
+    field = Field(800, 800, count=0, formation="none", edges=edges, max_speed=speed)
+    middle = 400 + way * (place - 400)
+    field.add_body("wall", rect=(middle, 0, 0, 800) if axis == "x" else (0, middle, 800, 0))
+    starts = middle - way * np.linspace(7, 7 + speed, 50)
+    field.add_particles(**{"x": 400, "y": 400, axis: starts, f"v{axis}": way * speed})
+    for _ in range(3):
+        field.step()
+        short = way * (middle - getattr(field.particles, axis))
+        assert ((short > -6.5) & (short < 3 * speed)).all()
+    assert (way * getattr(field.particles, f"v{axis}") < 0).all()
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("places", [(720, 780), (780, 30), (30, 60)])
+def test_the_first_wall_on_a_long_step_stops_it(places, order):
+    field = Field(800, 600, count=0, formation="none", max_speed=200)
+    for place in places[::order]:
+        field.add_body("wall", rect=(place, 0, 2, 600))
+    field.add_particles(700, 300, vx=200)
+    field.step()
+    assert field.particles.x == approx([places[0] - 6], abs=0.1)
+
+
+@pytest.mark.parametrize(("above", "lands"), [(10, 770), (90, 30)])
+def test_a_floor_stops_a_slanting_step_before_or_after_it_wraps(above, lands):
+    field = Field(800, 600, count=0, formation="none", max_speed=200)
+    field.add_body("wall", rect=(0, 306, 800, 2))
+    field.add_particles(760, 300 - above, vx=140, vy=140)
+    field.step()
+    assert [*field.particles.x, *field.particles.y] == approx([lands, 300], abs=0.1)
+
+
+def test_a_fast_particle_bounces_off_a_round_edge_where_it_was_stopped():
+    field = Field(800, 600, count=0, formation="none", max_speed=200, damping=1)
+    field.add_body("wall").place((350, 250, 100, 100), radius=50)
+    # From above the middle, to a place 20° below it.
+    normal, velocity = np.array([-np.cos(np.pi / 9), np.sin(np.pi / 9)]), np.array([120, 120])
+    field.add_particles(*((400, 300) + 56 * normal - 100), vx=120, vy=120)
+    field.step(2)
+    expected = velocity - 1.85 * (velocity @ normal) * normal
+    assert [*field.particles.vx, *field.particles.vy] == approx(expected, abs=1)
+
+
 def test_wall_stops_a_fast_particle_where_its_path_meets_a_round_edge():
     field = bare("wall")
     field.bodies[0].place((X - 50, Y - 50, 100, 100), radius=50)
