@@ -1,1 +1,1 @@
-"""Python's side of a page. Only `bridge`, `mount`, `paint` and `wasm` need Pyodide."""
+"""Python's side of a page. Only `bridge`, `mount` and `wasm` need Pyodide."""

@@ -8,39 +8,27 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..browser.paint import pack
 from ..markup.shapes import image_address
 from ..render import Picture
-from ..render.sketch import kind_of, parts
-
-# Anything fainter cannot change an 8-bit pixel.
-LEAST_ALPHA = 1 / 255
+from ..render.raster import LEAST_ALPHA
+from ..render.sketch import KINDS, Mark, parts
 
 
 def pack_picture(picture: Picture) -> tuple[list[list[Any]], bytes]:
     """Each call is a painter's method and its arguments after `memory`, which is the bytes."""
-    memory = bytearray()
+    marks: dict[str, Any] = {kind: [*map(_visible, getattr(picture, kind))] for kind in KINDS}
+    packed = pack(picture._replace(**marks))
+    return packed["calls"], packed["bytes"].tobytes()
 
-    def address(array: NDArray[Any]) -> int:
-        start = len(memory)
-        memory.extend(array.tobytes())
-        return start
 
-    calls: list[list[Any]] = []
-    if picture.image is not None:
-        height, width, _ = picture.image.shape
-        calls.append(["image", address(picture.image), width, height])
-    for mark in picture.marks():
-        # Half of a usual picture is glows that are out, and they need not travel.
-        alphas = [getattr(mark, name) for name in mark._fields if name.startswith("alpha")]
-        seen = np.flatnonzero(np.max(alphas, axis=0) >= LEAST_ALPHA)
-        columns, settings = parts(mark)
-        if len(seen):
-            calls.append(
-                [kind_of(mark), len(seen), *(address(c[seen]) for c in columns), *settings]
-            )
-    return calls, bytes(memory)
+def _visible(mark: Mark) -> Mark:
+    """Half of a usual picture is glows that are out, and they need not travel."""
+    alphas = [getattr(mark, name) for name in mark._fields if name.startswith("alpha")]
+    seen = np.max(alphas, axis=0) >= LEAST_ALPHA
+    columns, settings = parts(mark)
+    return type(mark)(*(column[seen] for column in columns), *settings)
 
 
 def embed_file(shape: str) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 
 from pyfield import Field
 from pyfield.compiler.kernel import Results
-from pyfield.compiler.noise import Random, noise
+from pyfield.compiler.noise import noise
 from pyfield.core.store import Block
 from pyfield.engine.plan import each
 from pyfield.engine.store import NumpyStore
@@ -55,13 +55,13 @@ def computed(text, a, b, *, kernels):
 
 
 def inputs(length, seed):
+    random = np.random.default_rng(seed)
     if length > 5:
         a, b = np.array(np.meshgrid(SPECIAL, SPECIAL)).reshape(2, -1)
-        ordinary = Random(seed).uniform(2 * length, -8, 8).reshape(2, -1)
+        ordinary = random.uniform(-8, 8, (2, length))
         return np.concatenate((ordinary, (a, b)), axis=1).astype(np.float32)
-    pool = np.concatenate((SPECIAL, Random(seed).uniform(11, -8, 8)))
-    picks = Random(seed).uniform(2 * length, 0, len(pool)).astype(int)
-    return pool[picks].reshape(2, -1).astype(np.float32)
+    pool = np.concatenate((SPECIAL, random.uniform(-8, 8, 11)))
+    return random.choice(pool, (2, length)).astype(np.float32)
 
 
 def disagreements(texts, tolerance):
@@ -86,13 +86,16 @@ def law_errors(declaration, general):
     for length in (0, 1, 3, 5, 100):
         results = []
         for kernels in (False, True):
-            field, random = Field(800, 600, count=0, kernels=kernels), Random(length).uniform
+            field = Field(800, 600, count=0, kernels=kernels)
+            random = np.random.default_rng(length).uniform
             other = field.add_body("stream", (500, 100, 20, 20))
             body = field.add_body(rect=(350, 270, 100, 60))
             body.read_markup({**declaration.example, **general})
             body.pair = other
-            spots = random(length, 300, 500), random(length, 220, 380)
-            field.add_particles(*spots, *(random(length, -4, 4) for _ in "xy"), heat=random(length))
+            spots = random(300, 500, length), random(220, 380, length)
+            field.add_particles(
+                *spots, *(random(-4, 4, length) for _ in "xy"), heat=random(0, 1, length)
+            )
             if length == 5:
                 p = field.particles
                 p.x[0], p.vx[1], p.y[2], p.x[3], p.y[3] = np.nan, np.inf, -np.inf, 400, 300

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 import pyfield
 from pyfield import catalog, force
-from pyfield.compiler.noise import Random
 from pyfield.engine.machine import compiler
 from tests.compiler.kernel_checks import OPERATIONS, disagreements, law_errors
 from tests.engine.test_examples import CLASSICS, NAMES
@@ -50,8 +49,8 @@ def test_every_law_is_a_kernel_that_agrees_with_numpy(general):
 @pytest.mark.parametrize("kernels", [True, False])
 def test_skipping_blocks_changes_nothing(kernels):
     """Fields too small to be sorted or skipped, stepped one by one, are the reference."""
-    random = Random(5).uniform
-    x, y = random(20_001, 0, 1440), random(20_001, 0, 900)
+    random = np.random.default_rng(5).uniform
+    x, y = random(0, 1440, 20_001), random(0, 900, 20_001)
 
     def ends(x, y):
         some = pyfield.Field(count=0, formation="none", kernels=kernels and len(x) > 4000)
@@ -69,11 +68,11 @@ def test_skipping_blocks_changes_nothing(kernels):
 
 
 def test_colliding_in_a_crowd_keeps_momentum_and_energy_and_removes_overlap():
-    crowd, random = pyfield.Field(count=0, formation="none"), Random(1).uniform
+    crowd, random = pyfield.Field(count=0, formation="none"), np.random.default_rng(1).uniform
     crowd.add_body("collide", strength=1)
-    spots = random(2000, 570, 870), random(2000, 300, 600)
-    speeds = random(2000, -1, 2), random(2000, -1, 1)
-    crowd.add_particles(*spots, *speeds, size=2, mass=random(2000, 1, 3))
+    spots = random(570, 870, 2000), random(300, 600, 2000)
+    speeds = random(-1, 2, 2000), random(-1, 1, 2000)
+    crowd.add_particles(*spots, *speeds, size=2, mass=random(1, 3, 2000))
     p = crowd.particles
 
     def totals(damped):

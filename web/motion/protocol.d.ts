@@ -1,13 +1,7 @@
+import type { Frame } from "../page/ports.js";
 import type { Crossing } from "./methods.js";
 
-/** The canvas in client coordinates. */
-export interface Frame {
-  left: number;
-  top: number;
-  scale: number;
-  width: number;
-  height: number;
-}
+export type { Frame };
 
 /** What a field lends to its mechanics. */
 export interface Port {
