@@ -24,6 +24,8 @@ UNWANTED_FEATURES = [
     "WebUIOmniboxAimPopup",
     "WebUIOmniboxFullPopup",
     "WebUIOmniboxPopup",
+    # Each new context would also start a renderer that it never uses.
+    "SpareRendererForSitePerProcess",
     # This list replaces Playwright's, so it names what disturbs automation or calls other hosts.
     "AimEnabled",
     "AvoidUnnecessaryBeforeUnloadCheckSync",

@@ -36,7 +36,6 @@ def host(dist, tmp_path_factory):
         yield own
 
 
-@pytest.mark.firefox
 def test_a_field_runs_and_what_needs_python_says_so(open_page, host):
     tab = open_page(url=host.add("plain.html", page_with()), allow_errors=["needs Python"])
     tab.resume()

@@ -1,4 +1,4 @@
-"""Python on the stage."""
+"""Python on the stage. A Run that drops a force restarts Python, so most texts keep `mine`."""
 
 import io
 import re
@@ -51,24 +51,15 @@ def test_a_force_acts_and_is_changed_with_no_restart(stage):
     assert stage.field("stats()")["steps"] == steps + 2
 
 
-def test_an_example_is_run_and_tried_on_the_selection(stage):
-    """The gallery's test compiles all the others."""
-    name = "flower"
-    stage.editor("Python")
-    stage.page.locator(".pick").click()
-    stage.choose("Example", name)
-    stage.run()
-    stage.press(f"Try {name} on the selection")
-    stage.field("step(1)")
-    assert stage.field("stats()")["kernels"][name]["path"] == "kernel"
-    stage.write("HTML", SCENE)
-
-
 @pytest.mark.parametrize(
     ("source", "line", "message"),
     [
-        ("x = 1\nif x\n    pass", "if x", "SyntaxError"),
-        ("print('<b>hi</b>')\nx = 1 / 0\ny = 2", "x = 1 / 0", "<b>hi</b>ZeroDivisionError"),
+        (PUSH.format(1) + "x = 1\nif x\n    pass", "if x", "SyntaxError"),
+        (
+            PUSH.format(1) + "print('<b>hi</b>')\nx = 1 / 0\ny = 2",
+            "x = 1 / 0",
+            "<b>hi</b>ZeroDivisionError",
+        ),
         (PUSH.format("p.nope"), "return p.nope - p.vx, 0 * p.vy", "mine is off"),
     ],
     ids=["syntax", "run", "law"],
@@ -78,12 +69,6 @@ def test_an_error_points_at_its_line(stage, source, line, message):
     stage.field("step(1)")
     soon(stage.output).to_contain_text(message)
     assert "".join(marked_line(stage).all_text_contents()) == line
-
-
-def test_a_force_that_the_text_no_longer_declares_is_gone(stage):
-    stage.run(PUSH.format(1))
-    stage.run(PUSH.format(1).replace("mine", "renamed"))
-    soon(stage.page.locator("#html-problems")).to_contain_text('"mine" is not a known force')
 
 
 def test_each_run_starts_from_what_the_markup_makes(stage):
@@ -148,7 +133,7 @@ def test_a_wheel_installs_through_micropip(stage, server):
 @pytest.mark.parametrize(
     "source",
     [
-        "print('spinning')\nwhile True:\n    pass",
+        PUSH.format(1) + "print('spinning')\nwhile True:\n    pass",
         "@force\ndef mine(p, body):\n    while True:\n        pass\n\nprint('spinning')",
     ],
     ids=["in the program", "in a law"],
@@ -163,3 +148,21 @@ def test_an_endless_loop_is_stopped_and_the_text_stays(stage, source):
     stage.run(PUSH.format(1))
     assert mean_vx(stage) == pytest.approx(1, rel=0.1)
     soon(stage.page.locator("#stats")).to_contain_text(re.compile(r"step \d"))
+
+
+def test_a_force_that_the_text_no_longer_declares_is_gone(stage):
+    stage.run(PUSH.format(1))
+    stage.run(PUSH.format(1).replace("mine", "renamed"))
+    soon(stage.page.locator("#html-problems")).to_contain_text('"mine" is not a known force')
+
+
+def test_an_example_is_run_and_tried_on_the_selection(stage):
+    """The gallery's test compiles all the others."""
+    name = "flower"
+    stage.editor("Python")
+    stage.page.locator(".pick").click()
+    stage.choose("Example", name)
+    stage.run()
+    stage.press(f"Try {name} on the selection")
+    stage.field("step(1)")
+    assert stage.field("stats()")["kernels"][name]["path"] == "kernel"

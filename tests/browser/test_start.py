@@ -1,6 +1,9 @@
 """The field moves before Python arrives, and Python takes over unseen."""
 
+import json
+import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -40,7 +43,7 @@ def test_a_lazy_page_moves_and_answers_without_python(open_page):
         await field.set({ color: "tomato", shape: "star", count: 200 });
         await field.burst(100, 100, { count: 20, life: 6000 });
         document.querySelector("button").click();
-        await pyfield.confetti({ particleCount: 30 });
+        await pyfield.confetti({ particleCount: 30, ticks: 10 });
         await until(() => +a.style.getPropertyValue("--d") > 0);
         return field.stats();""",
     )
@@ -116,24 +119,30 @@ SCENES = {
     "narrowed": scene('data-body="swirl"', count=None),
     "confetti": scene("", render="trails"),
 }
+# All open and step together, as the browser would compose a frame of them all after each one.
 OPEN = """window.fields = {};
-  for (const [name, [html, options]] of Object.entries(given)) {
+  await Promise.all(Object.entries(given).map(async ([name, [html, options]]) => {
     const place = document.body.appendChild(document.createElement("div"));
     place.style = "position: absolute; left: 0; top: 0; width: 400px; height: 300px";
     place.innerHTML = html.replace(/(id="|#)(a|b)/g, `$1$2${document.body.children.length}`);
     fields[name] = await pyfield.mount(place, options);
-  }
+  }));
   await fields.confetti.burst(200, 150, { count: 30, color: "#f00" });
   await fields.thinned.set({ count: 90, seed: 3, size: "3 6" });
   await fields.grown.set({ count: 700, formation: "lanes" });
   fields.narrowed.element.style.width = "250px";"""
 STEP = """const states = {};
-  for (const [name, field] of Object.entries(fields)) {
+  await Promise.all(Object.entries(fields).map(async ([name, field]) => {
     await field.step(given);
     const { x, y, vx, vy } = await field.snapshot();
     states[name] = [[...x], [...y], [...vx], [...vy]];
-  }
-  return states;"""
+  }));
+  return JSON.stringify(states);"""
+
+
+def stepped(tab):
+    """As text, because Playwright takes seconds over so many numbers."""
+    return json.loads(js(tab, STEP, 12))
 
 
 @pytest.fixture(scope="module")
@@ -141,12 +150,12 @@ def runs(open_shared_page):
     """Each scene before and after a handover, and at the same steps with Python from the start."""
     tab = open_shared_page(document(tag='data-manual data-runtime="lazy"'))
     js(tab, OPEN, SCENES)
-    before = js(tab, STEP, 12)
+    before = stepped(tab)
     assert python_requests(tab) == []
     js(tab, "await fields.confetti.runPython('None')")
-    after = js(tab, STEP, 12)
+    after = stepped(tab)
     js(tab, "for (const field of Object.values(fields)) field.destroy();" + OPEN, SCENES)
-    return before, after, js(tab, STEP, 12), js(tab, STEP, 12)
+    return before, after, stepped(tab), stepped(tab)
 
 
 @pytest.mark.parametrize("name", SCENES)
@@ -184,16 +193,23 @@ GAIN = """const before = await field.snapshot();
   return Math.max(...after.vx.map((vx, i) => vx / 0.95 - before.vx[i]));"""
 
 
-@pytest.fixture
-def baked(dist, tmp_path, monkeypatch):
-    (tmp_path / "forces.py").write_text(LAW)
-    (tmp_path / "tuning.py").write_text("PUSH = 0.125\n")
-    (tmp_path / "wind.csv").write_text("0.125\n")
-    monkeypatch.setenv("PYFIELD_DIST", str(dist))
+@pytest.fixture(scope="module")
+def baked_site(dist, tmp_path_factory):
+    site = tmp_path_factory.mktemp("baked")
+    (site / "forces.py").write_text(LAW)
+    (site / "tuning.py").write_text("PUSH = 0.125\n")
+    (site / "wind.csv").write_text("0.125\n")
+    environment = {**os.environ, "PYFIELD_DIST": str(dist)}
     command = [sys.executable, "-m", "pyfield", "bundle", "pyfield", "--bake", "forces.py"]
-    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    said = subprocess.check_output(command, cwd=site, env=environment, text=True)
     assert "Baked: breeze, root, rings." in said
     assert "sort" in said.partition('"sorter", because')[2]
+    return site
+
+
+@pytest.fixture
+def baked(baked_site, tmp_path):
+    shutil.copytree(baked_site, tmp_path, dirs_exist_ok=True)
     with Host(tmp_path) as host:
         yield host
 
