@@ -15,6 +15,7 @@ import { PIXEL_BYTES, REST_BYTES, SUMS, THREADS } from "./webgpu-sums.js";
  * @property {number[]} [extra] up to four numbers, which each shader explains
  * @property {Columns} [marks]
  * @property {number[]} [place] the field coordinates of the target's top left, and its scale
+ * @property {boolean} [clears] its target first
  * @property {Sums} [sums]
  * @property {GPUTexture} [image]
  * @property {{ texture: GPUTexture, cells?: number[] }} [atlas]
@@ -115,7 +116,7 @@ export class Draws {
       ];
       const view = draw.target.createView();
       pass ??= encoder.beginRenderPass({
-        colorAttachments: [{ view, loadOp: "load", storeOp: "store" }],
+        colorAttachments: [{ view, loadOp: draw.clears ? "clear" : "load", storeOp: "store" }],
       });
       pass.setPipeline(this.#pipeline(draw));
       pass.setBindGroup(0, this.#bind(this.#layouts.draw, [...buffers, ...images]));

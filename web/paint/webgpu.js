@@ -149,8 +149,8 @@ export class GpuPainter {
     const layers = this.#densities.map((one, index) => this.#densityMap(one, index, target));
     if (this.#light.bloom > 0) layers.push(this.#bloom(target));
     const sums = this.#sumPoints(place);
-    // A canvas's texture starts clear, and there must be a draw for it to be shown.
-    draws.push({ shader: "image", blend: "ink", target }, ...layers);
+    // In Firefox, the texture of a canvas that is not on the page still has the last picture.
+    draws.push({ shader: "image", blend: "ink", target, clears: true }, ...layers);
     if (trails.isLit) {
       const extra = [trails.kept, +trails.adds];
       draws.push({ shader: "shownFilm", blend: "sum", target, image: this.#film, extra });
