@@ -19,9 +19,9 @@ const gzip = (bytes) => cached("gz", [bytes], () => promisify(zlib.gzip)(bytes, 
 
 /** Slower, and 7% smaller. @param {Uint8Array} bytes */
 const gzipHard = (bytes) =>
-  cached("zopfli", [bytes], async () => {
+  cached("zopfli-3-40", [bytes], async () => {
     const { default: zopfli } = await import("@gfx/zopfli");
-    return zopfli.gzipAsync(Buffer.from(bytes), { numiterations: 3 });
+    return zopfli.gzipAsync(Buffer.from(bytes), { numiterations: 3, blocksplittingmax: 40 });
   });
 
 /** @param {Uint8Array} bytes @param {number} quality */

@@ -54,7 +54,7 @@ export const unusable = (url) => new HostingError(`${url} is missing or damaged.
 
 export const withoutPython = () =>
   new HostingError(
-    'This needs Python, which this site leaves out. Formulas, mechanics, runPython and unbaked files do, as does naming a mistake in the markup or options. Bundle without --no-python, or import "pyfield" in place of "pyfield/lite".',
+    'This needs Python, which this site leaves out. Formulas, mechanics, runPython and unbaked files do. Bundle without --no-python, or import "pyfield" in place of "pyfield/lite".',
   );
 
 /** @param {string} url @param {unknown} cause */

@@ -157,9 +157,12 @@ export class Programs {
     const served = baked.files.map(async ([name, text], index) => {
       if (!index && this.#isBaked(module)) return module.source;
       const address = index ? new URL(encodeURI(name), url) : url;
-      return (await readSource(await fetch(address, { signal, cache: "no-cache" }), name)) ?? text;
+      const fetching = fetch(address, { signal, cache: "no-cache" });
+      return (
+        (await fetching.then((response) => readSource(response, name)).catch(() => {})) ?? text
+      );
     });
-    const texts = await Promise.all(served.map((text, i) => text.catch(() => baked.files[i][1])));
+    const texts = await Promise.all(served);
     const changed = baked.files.find(([, text], index) => !sameText(text, texts[index]));
     if (!changed) return true;
     const message =
