@@ -19,24 +19,7 @@ def noise(key: Value, salt: Value) -> Value:
     if isinstance(key, Symbol) or isinstance(salt, Symbol):
         return primitive("noise", key, salt)
     key_bits, salt_bits = (np.asarray(v, np.float32).view(np.uint32) for v in (key, salt))
-    return _mixed(key_bits, salt_bits)
-
-
-def _mixed(key: Value, salt: Value) -> Value:
-    bits = np.multiply(key, np.uint32(SPREAD)) ^ salt
+    bits = np.multiply(key_bits, np.uint32(SPREAD)) ^ salt_bits
     for shift, factor in ROUNDS:
         bits = np.multiply(bits ^ (bits >> np.uint32(shift)), np.uint32(factor))
     return (bits >> np.uint32(SPARE_BITS)).astype(np.float32) * np.float32(UNIT)
-
-
-class Random:
-    """A stream of such numbers. It spares the download and the import of numpy.random."""
-
-    def __init__(self, seed: int) -> None:
-        self._salt = np.uint32(int(_mixed(np.uint32(seed % 2**32), np.uint32(SPREAD)) / UNIT) << 8)
-        self._drawn = 0
-
-    def uniform(self, count: int, low: Value = 0.0, high: Value = 1.0) -> Value:
-        counter = np.arange(count, dtype=np.uint32) + np.uint32(self._drawn)
-        self._drawn = (self._drawn + count) % 2**32
-        return low + (high - low) * _mixed(counter, self._salt)

@@ -11,7 +11,7 @@ import pytest
 
 from pyfield.compiler.emitter import HEADER_BYTES, emit
 from pyfield.compiler.kernel import Kernel, Results
-from pyfield.compiler.noise import Random, noise
+from pyfield.compiler.noise import noise
 from pyfield.compiler.wgsl import shader
 from pyfield.engine.gpu import CONSTANTS
 from pyfield.engine.linker import module_of
@@ -89,7 +89,7 @@ def test_random_laws_mean_the_same_in_a_shader(double):
         if not isinstance(module_of(Kernel(computed, ((function,),)), "each"), str)
     ]
     assert len(functions) > 40
-    a, b = Random(1).uniform(200, -100, 100).astype(np.float32).reshape(2, -1)
+    a, b = np.random.default_rng(1).uniform(-100, 100, (2, 100)).astype(np.float32)
     for found, expected in on_both(double, functions, a, b, 1):
         np.testing.assert_allclose(found, expected, 1e-5, 1e-5)
 

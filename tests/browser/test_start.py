@@ -34,9 +34,8 @@ def js(tab, script, given=None):
 @pytest.mark.webkit
 def test_a_lazy_page_moves_and_answers_without_python(open_page):
     tag = 'data-runtime="lazy" data-pointer data-render="links" data-click="burst"'
-    tab = open_page(
-        document(BODY + '<button data-confetti="20">Go</button>', tag), init_script=SPIES
-    )
+    button = '<button data-confetti="20" data-confetti-ticks="10">Go</button>'
+    tab = open_page(document(BODY + button, tag), init_script=SPIES)
     stats = js(
         tab,
         """await until(async () => (await field.stats()).steps > 60);
