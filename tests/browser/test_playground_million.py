@@ -16,6 +16,7 @@ from tests.hosting import ROOT
 
 FOLDER = ROOT / "web/playground/million"
 PIECES = {one["name"]: one for one in json.loads((FOLDER / "index.json").read_bytes())}
+SMALL = {"width": 320, "height": 240}
 FIELD = "(await pyfield.mount('#scene > [data-field]'))"
 
 
@@ -130,7 +131,7 @@ def open_on_gpu(pyfield_playwright, server):
 
 @pytest.mark.parametrize("name", PIECES)
 def test_a_piece_runs_on_the_gpu_without_python(open_on_gpu, name):
-    tab = open_on_gpu(url=f"million/{name}.html?count=500&engine=gpu", viewport=PHONE)
+    tab = open_on_gpu(url=f"million/{name}.html?count=500&engine=gpu", viewport=SMALL)
     stats_of(tab)
     stats = tab.page.evaluate(f"async () => (await {FIELD}.step(2), {FIELD}.stats())")
     assert (stats["engine"], stats["particles"], stats["python"]) == ("gpu", 500, "absent")
@@ -142,7 +143,7 @@ def test_a_piece_runs_on_the_gpu_without_python(open_on_gpu, name):
 
 
 def test_a_gpu_in_software_is_passed_over(open_on_gpu):
-    tab = open_on_gpu(url="million/life.html", viewport=PHONE)
+    tab = open_on_gpu(url="million/life.html", viewport=SMALL)
     stats = stats_of(tab)
     assert (stats["engine"], stats["particles"]) == ("cpu", PIECES["life"]["counts"]["cpu"])
     assert "software" in tab.page.inner_text("#figures")
@@ -164,6 +165,7 @@ def test_a_phone_with_no_gpu_gets_a_count_for_its_cpu(open_page):
     assert copied == (FOLDER / "grains.py").read_text("utf-8")
     assert tab.warnings == []
 
+    page.emulate_media(reduced_motion="no-preference")  # Settling takes seconds.
     for typed, shown in ((" 2 000 ", 2000), ("<b>lots", count)):
         page.get_by_label("Count").fill(typed)
         with page.expect_navigation():

@@ -55,31 +55,43 @@ function showFigures({ particles, engine }, why, rate) {
 /** The GPU gives up particles and stays sharp. The CPU gives up pixels first. @param {Choice} choice */
 const optionsOf = (choice) => ({ ...choice, adaptive: choice.engine === "cpu" });
 
+/** Watches the field for a second. @param {FieldHandle} field */
+async function measure(field) {
+  const [before, then] = [await field.stats(), performance.now()];
+  await new Promise((resolve) => setTimeout(resolve, 1000));
+  const stats = await field.stats();
+  const frames = stats.steps > before.steps ? stats.frames - before.frames : 0;
+  return { stats, rate: (1000 * frames) / (performance.now() - then) };
+}
+
 /** @param {FieldHandle} field @param {Asked} asked @param {Choice} choice @param {string} why */
 async function follow(field, asked, choice, why) {
-  let [before, then, slow] = [await field.stats(), performance.now(), 0];
-  showFigures(before, why, 0);
-  for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, 1000));
-    let stats = await field.stats();
-    const seconds = (performance.now() - then) / 1000;
-    const rate = stats.steps > before.steps ? (stats.frames - before.frames) / seconds : 0;
-    slow = rate && isSlow(rate, stats.frameMs) ? slow + 1 : 0;
-    const isOff = stats.engine !== choice.engine;
-    if (isOff) why = stats.engineReason;
-    if (!asked.count && (isOff || slow >= SLOW_READINGS)) {
-      const next = isOff ? firstChoice(counts, "cpu") : fewer(counts, choice, rate);
-      if (
-        isOff ||
-        (next.count !== choice.count && !(asked.engine === "gpu" && next.engine === "cpu"))
-      ) {
-        if (!isOff && choice.engine === "gpu") why = "frames came slowly with more";
-        await field.set(optionsOf(next));
-        [choice, stats, slow] = [next, await field.stats(), 0];
-      }
-    }
+  let slow = 0;
+  /** @param {Choice} next */
+  const change = async (next) => {
+    await field.set(optionsOf(next));
+    [choice, slow] = [next, 0];
+    showFigures(await field.stats(), why, 0);
+  };
+  const adapt = async () => {
+    const { stats, rate } = await measure(field);
+    const hasLeftGpu = stats.engine !== choice.engine;
+    if (hasLeftGpu) why = stats.engineReason;
     showFigures(stats, why, rate);
-    [before, then] = [stats, performance.now()];
+    if (asked.count) return;
+    if (hasLeftGpu) return change(firstChoice(counts, "cpu"));
+    slow = rate && isSlow(rate, stats.frameMs) ? slow + 1 : 0;
+    const next = slow < SLOW_READINGS ? choice : fewer(counts, choice, rate);
+    if (next.count === choice.count || (asked.engine === "gpu" && next.engine === "cpu")) return;
+    if (choice.engine === "gpu") why = "frames came slowly with more";
+    return change(next);
+  };
+  showFigures(await field.stats(), why, 0);
+  for (;;) {
+    // If pyfield restarts a worker that is overloaded, calls fail but the field goes on.
+    await adapt().catch((error) => {
+      if (error.name !== "AbortError") throw error;
+    });
   }
 }
 
