@@ -11,12 +11,17 @@ from pyfield import Field
 from pyfield.testing.browsers import launch
 from tests.browser.conftest import page_opener
 from tests.browser.gpu_support import FLAGS
-from tests.browser.playground_support import CLIPBOARD, PHONE, assert_usable, soon
+from tests.browser.playground_support import CLIPBOARD, PATIENCE_MS, PHONE, assert_usable, soon
 from tests.hosting import ROOT
 
 FOLDER = ROOT / "web/playground/million"
 PIECES = {one["name"]: one for one in json.loads((FOLDER / "index.json").read_bytes())}
 SMALL = {"width": 320, "height": 240}
+# On a busy machine the count soon falls, so this keeps what the page said first.
+NOTE_FIRST = """new MutationObserver(() => {
+  const text = document.querySelector("#figures")?.textContent;
+  if (text?.includes("particles")) window.first ??= text;
+}).observe(document, { subtree: true, childList: true })"""
 FIELD = "(await pyfield.mount('#scene > [data-field]'))"
 
 
@@ -114,10 +119,8 @@ def test_grains_fill_the_ink_evenly_and_return_to_it():
     assert sum(in_each_bar()) > 0.97
 
 
-def stats_of(tab):
-    """Once it runs. It is then paused, as frames cost the other tests their time."""
-    soon(tab.page.locator("#figures")).to_contain_text("particles")
-    return tab.page.evaluate(f"async () => ({FIELD}.pause(), {FIELD}.stats())")
+def first_figures(tab):
+    return tab.page.wait_for_function("window.first", timeout=PATIENCE_MS).json_value()
 
 
 @pytest.fixture(scope="module")
@@ -132,32 +135,30 @@ def open_on_gpu(pyfield_playwright, server):
 @pytest.mark.parametrize("name", PIECES)
 def test_a_piece_runs_on_the_gpu_without_python(open_on_gpu, name):
     tab = open_on_gpu(url=f"million/{name}.html?count=500&engine=gpu", viewport=SMALL)
-    stats_of(tab)
-    stats = tab.page.evaluate(f"async () => (await {FIELD}.step(2), {FIELD}.stats())")
+    soon(tab.page.locator("#figures")).to_have_text("500 particles on the GPU.")
+    tab.page.evaluate(f"async () => ({FIELD}.pause(), {FIELD}.step(2))")
+    stats = tab.page.evaluate(f"async () => {FIELD}.stats()")
     assert (stats["engine"], stats["particles"], stats["python"]) == ("gpu", 500, "absent")
     assert stats["kernels"][name]["path"] == "kernel"
-    assert tab.page.inner_text("#figures") == "500 particles on the GPU."
     assert tab.page.text_content("#python pre") == (FOLDER / f"{name}.py").read_text("utf-8")
     assert tab.warnings == []
     tab.close()
 
 
 def test_a_gpu_in_software_is_passed_over(open_on_gpu):
-    tab = open_on_gpu(url="million/life.html", viewport=SMALL)
-    stats = stats_of(tab)
-    assert (stats["engine"], stats["particles"]) == ("cpu", PIECES["life"]["counts"]["cpu"])
-    assert "software" in tab.page.inner_text("#figures")
+    tab = open_on_gpu(url="million/life.html", viewport=SMALL, init_script=NOTE_FIRST)
+    count, why = PIECES["life"]["counts"]["cpu"], "the GPU is simulated in software"
+    assert first_figures(tab) == f"{count:,} particles on the CPU, because {why}."
     assert tab.warnings == []
     tab.close()
 
 
 def test_a_phone_with_no_gpu_gets_a_count_for_its_cpu(open_page):
     phone = {"viewport": PHONE, "screen": PHONE, "is_mobile": True, "has_touch": True}
-    tab = open_page(
-        url="million/grains.html", reduced_motion="reduce", permissions=CLIPBOARD, **phone
-    )
+    phone |= {"permissions": CLIPBOARD, "init_script": NOTE_FIRST}
+    tab = open_page(url="million/grains.html", reduced_motion="reduce", **phone)
     page, count = tab.page, PIECES["grains"]["counts"]["cpu"] // 2
-    soon(page.locator("#figures")).to_contain_text(f"{count:,} particles on the CPU, because")
+    assert first_figures(tab).startswith(f"{count:,} particles on the CPU, because")
     soon(page.get_by_role("button", name="Pause")).to_have_attribute("aria-pressed", "true")
     assert_usable(page)
     page.get_by_role("button", name="Copy Python").press("Enter")
@@ -170,7 +171,7 @@ def test_a_phone_with_no_gpu_gets_a_count_for_its_cpu(open_page):
         page.get_by_label("Count").fill(typed)
         with page.expect_navigation():
             page.keyboard.press("Enter")
-        soon(page.locator("#figures")).to_contain_text(f"{shown:,} particles on the CPU")
+        assert first_figures(tab).startswith(f"{shown:,} particles on the CPU")
     soon(page.get_by_role("alert")).to_contain_text("<b>lots")
 
 
