@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..core.applied import AppliedForce
 from ..core.page.host import Host
+from ..core.program import stock_force
 from ..field import Field
 from ..field.program import PROGRAM
 from ..limits import MAX_PARTICLES_ON_GPU
@@ -101,6 +103,18 @@ class FieldHost(Host):
         most, store.most_particles = store.most_particles, MAX_PARTICLES_ON_GPU
         self.field.take_state(state)
         self.field.set_limit(most)
+        self._dismiss_built_ins(markup["replaced"])
+
+    def _dismiss_built_ins(self, replaced: Sequence[str]) -> None:
+        """Where a user's force has the name of a built-in, the worker has run the built-in, unless
+        a bake `replaced` it. That must let go of what it has made or holds."""
+        world = self.field.world
+        for one in world.planner.applied:
+            built_in = stock_force(PROGRAM, one.force.name)
+            if built_in is not one.force and one.force.name not in replaced:
+                ran = AppliedForce(world.store, built_in, one.body)
+                ran.numbers["_key"] = one.numbers["_key"]
+                world.dismiss([ran])
 
     def motion(self, method: str, arguments: list[Any]) -> object:
         return self._need_mechanics().call(method, arguments)

@@ -37,24 +37,39 @@ OURS = """async ([count, steps]) => {
   return ms;
 }""".replace("TIMED", TIMED)
 # It has the pulls, the speed limit, damping and the edges. It keeps nothing for trails.
-BY_HAND = """async ([count, steps, places]) => {
+# Tuned, it is arranged as ours is for a software adapter: 32 rows a thread, and no loop of bodies.
+BY_HAND = """async ([count, steps, places, isTuned]) => {
+  const groups = Math.ceil(count / (isTuned ? 32 * 128 : 128));
+  const pull = (body) => `{
+    let offset = ${body}.xy - p.xy;
+    let d = max(length(offset), 1);
+    let w = max(1 - d * ${body}.z, 0);
+    v += offset * (w * w * ${body}.w / d);
+  }`;
+  const [before, row, pulls] = isTuned
+    ? [
+        places.map((_, i) => `let b${i} = bodies[${i}];`).join(""),
+        `for (var row = id.x; row < ${count}; row += ${128 * groups})`,
+        places.map((_, i) => pull(`b${i}`)).join(""),
+      ]
+    : [
+        "let row = id.x;",
+        `if (row < ${count})`,
+        `for (var i = 0; i < ${places.length}; i++) { let body = bodies[i]; ${pull("body")} }`,
+      ];
   const device = await (await navigator.gpu.requestAdapter()).requestDevice();
   const code = `@group(0) @binding(0) var<storage, read_write> particles: array<vec4f>;
     @group(0) @binding(1) var<uniform> bodies: array<vec4f, ${places.length}>;
     @compute @workgroup_size(128) fn main(@builtin(global_invocation_id) id: vec3u) {
-      if (id.x >= arrayLength(&particles)) { return; }
-      let p = particles[id.x];
-      var v = p.zw;
-      for (var i = 0; i < ${places.length}; i++) {
-        let body = bodies[i];
-        let offset = body.xy - p.xy;
-        let d = max(length(offset), 1);
-        let w = max(1 - d * body.z, 0);
-        v += offset * (w * w * body.w / d);
+      ${before}
+      ${row} {
+        let p = particles[row];
+        var v = p.zw;
+        ${pulls}
+        v *= 12 / max(length(v), 12);
+        let size = vec2f(1460, 920);
+        particles[row] = vec4f(fract((p.xy + v + 10) / size) * size - 10, v * 0.95);
       }
-      v *= 12 / max(length(v), 12);
-      let size = vec2f(1460, 920);
-      particles[id.x] = vec4f(fract((p.xy + v + 10) / size) * size - 10, v * 0.95);
     }`;
   const module = device.createShaderModule({ code });
   const pipeline = device.createComputePipeline({ layout: "auto", compute: { module } });
@@ -74,7 +89,7 @@ BY_HAND = """async ([count, steps, places]) => {
     const pass = encoder.beginComputePass();
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, group);
-    while (times--) pass.dispatchWorkgroups(Math.ceil(count / 128));
+    while (times--) pass.dispatchWorkgroups(groups);
     pass.end();
     device.queue.submit([encoder.finish()]);
     await device.queue.onSubmittedWorkDone();
@@ -89,12 +104,15 @@ def compare(page, places):
     adapter, rows, ours = page.evaluate(ADAPTER), [], {}
     for count in COUNTS:
         given = [count, round(WORK / count / len(places) ** 0.5), places]
-        rounds = [[page.evaluate(one, given) for one in (OURS, BY_HAND)] for _ in range(ROUNDS)]
-        ours[count], theirs = zip(*rounds, strict=True)
+        sides = [(OURS, given), (BY_HAND, [*given, False]), (BY_HAND, [*given, True])]
+        rounds = [[page.evaluate(*side) for side in sides] for _ in range(ROUNDS)]
+        ours[count], plain, tuned = zip(*rounds, strict=True)
         rows += [
             median_of(f"{count:,} x {len(places)} on {adapter}", ours[count]),
-            median_of("by hand", theirs),
-            ratio("ratio", ours[count], theirs, most=1.25),
+            median_of("by hand", plain),
+            ratio("ratio", ours[count], plain, most=1.25),
+            median_of("by hand, tuned", tuned),
+            ratio("ratio", ours[count], tuned, most=1.25),
         ]
     return [*rows, ratio("ten times the particles", *reversed(ours.values()), most=12)]
 

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from pyfield import catalog, describe
+from pyfield import catalog, describe, force
 from pyfield.browser.host import Host
 from pyfield.field.options import OPTIONS
 from pyfield.render.sketch import Mark, kind_of
@@ -192,20 +192,34 @@ def test_only_what_python_must_run_waits_for_it():
 HANDED_OVER = ["sink", "words", "chapter", "confetti", "force diffuse", "scenery fireworks"]
 
 
+def taking_over(answer):
+    host, markup, state = Host(None), answer["markup"], answer["state"]
+    arrays = {name: np.array(bits, np.uint32) for name, bits in state.pop("arrays").items()}
+    handover = [job("open", {}, size=SIZE, options=markup["options"]), job("adopt", markup, state)]
+    host.work(json.dumps(handover), True, arrays)
+    return host
+
+
+def test_a_built_in_leaves_nothing_behind_when_a_users_force_takes_its_name():
+    names = ("spiral", "sink")
+    markup = bodies(*({"body": name, "absorb": "200"} for name in names))
+    (answers,) = in_worker([[opening(), job(**markup), job(steps=5) | {"handOver": True}]])
+    assert len(answers[-1]["state"]["arrays"]["field/id"]) > 150
+    assert any(answers[-1]["state"]["arrays"]["field/holder"])
+    for name in names:
+        force(name=name)(lambda p, body: (0, 0))
+    field = taking_over(answers[-1]).fields[1].field
+    field.step()
+    assert (field.count, field.particles.held.sum()) == (150, 0)
+
+
 def test_python_goes_on_from_the_workers_state():
     more = [job(steps=10, draw=True), job("snapshot")]
     lists = [
         [*SCENES[name][:-2], job(steps=20) | {"handOver": True}, *more] for name in HANDED_OVER
     ]
     for jobs, answers in zip(lists, in_worker(lists), strict=True):
-        host, markup, state = Host(None), answers[-3]["markup"], answers[-3]["state"]
-        arrays = {name: np.array(bits, np.uint32) for name, bits in state.pop("arrays").items()}
-        handover = [
-            job("open", {}, size=SIZE, options=markup["options"]),
-            job("adopt", markup, state),
-        ]
-        host.work(json.dumps(handover), True, arrays)
-        ours, theirs = answers[-2:], in_python(jobs[-2:], host)
+        ours, theirs = answers[-2:], in_python(jobs[-2:], taking_over(answers[-3]))
         theirs[0]["report"].pop("problems", None)
         assert_alike(ours, theirs)
 

@@ -309,7 +309,7 @@ class Host:
         motion = self._motion[self._motions_told :] if with_motions else []
         self._motions_told += len(motion)
         update = {**self._latest, **self.elements.as_update(), "options": self._written}
-        return {**update, "motions": motion}
+        return {**update, "motions": motion, "replaced": list(self._program.stock)}
 
     def catch_up(self, markup: Mapping[str, Any]) -> None:
         """Take another host's `markup`. What Python has set since the last one stays."""
