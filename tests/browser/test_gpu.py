@@ -123,6 +123,9 @@ MORE = {
         steps=4,
     ),
     "deaths": run(job("burst", 200, 150, {"count": 300, "life": 12}), steps=11),
+    "crowd of bodies": run(
+        job(**bodies(*[{"body": "repel sink", "feedback": "", "when": "slow"}] * 30)), steps=3
+    ),
     "more room": run(
         job(**bodies({"body": "swirl"}), steps=3),
         job("burst", 200, 150, {"count": 900, "life": 200}, steps=3),
@@ -256,7 +259,7 @@ def test_with_no_gpu_the_field_says_so_once(open_page):
 
 
 BAKED = """import numpy as np
-from pyfield import Table, force
+from pyfield import Effect, Table, force
 WIND = Table([0.125, 0.25])
 
 @force
@@ -267,13 +270,20 @@ def breeze(p, body):
 def huddle(p, q, body):
     return 1e-9 * q.ux, 0
 """
+# With this, a bake has kernels of its own for every force.
+WITH_MASS = """
+@force
+def heavy(p, body):
+    return Effect(state={"mass": 2})
+"""
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("more", ["", WITH_MASS], ids=["plain", "with mass"])
 def test_a_baked_law_runs_on_the_gpu_until_its_crowd_is_too_dense(
-    open_on_gpu, dist, tmp_path, monkeypatch
+    open_on_gpu, dist, tmp_path, monkeypatch, more
 ):
-    (tmp_path / "forces.py").write_text(BAKED)
+    (tmp_path / "forces.py").write_text(BAKED + more)
     monkeypatch.setenv("PYFIELD_DIST", str(dist))
     command = [sys.executable, "-m", "pyfield", "bundle", "pyfield", "--bake", "forces.py"]
     subprocess.run(command, cwd=tmp_path, check=True)
