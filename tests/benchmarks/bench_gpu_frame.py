@@ -9,7 +9,7 @@ from tests.benchmarks.report import median_of, ratio
 from tests.benchmarks.stepping import HEIGHT, WIDTH, opened
 from tests.browser.gpu_support import FLAGS
 
-COUNTS, ROUNDS = (100_000, 1_000_000), 5
+COUNTS, ROUNDS = (100_000, 1_000_000), 3
 IS_REAL = bool(os.environ.get("PYFIELD_REAL_GPU"))
 # On hardware one frame is too short to time.
 FRAMES = 30 if IS_REAL else 1
