@@ -30,7 +30,7 @@ CONSTANTS = {
     **{"HIGHEST": 2**19 + 5, "LOWEST": 2**19 + 6},
     **{"THREADS": 128, "MOST_GROUPS": 1024, "STRETCHES": 1024},
     # The most neighbours that one particle looks at in a pass, and that all of them do.
-    **{"MOST_MET": 20_000, "MOST_PAIRS": 1_000_000_000},
+    **{"MOST_MET": 20_000, "MOST_PAIRS": 400_000_000, "COUNTED_EVERY": 256},
     **{"GOLDEN": routines.GOLDEN, "RANK_KEYS": routines.RANK_KEYS},
     **{"EVENT_WORDS": EVENT_WORDS, "MOST_EVENTS": MOST_EVENTS},
 }

@@ -8,6 +8,8 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
 
 from pyfield.compiler.emitter import HEADER_BYTES, emit
 from pyfield.compiler.kernel import Kernel, Results
@@ -49,20 +51,25 @@ def computed(source, functions):
     return Results({f"out{i}": function(a, b, k) for i, function in enumerate(functions)})
 
 
-def on_both(double, functions, a, b, k, job="once"):
-    """What each function of two columns and a number gives in one shader, and in numpy."""
-    kernel = Kernel(computed, (tuple(functions),))
-    names, given = emit(kernel).names, {"a": a, "b": b, "u.k": [k]}
-    record = [0] * (HEADER_BYTES // 4) + [given.get(name, 0 * np.ones(len(a))) for name in names]
-    header = {"WHEN": [1], "FIRST_ROW": [0], "END_ROW": [len(a)]}
-    for name, value in header.items():
+def results_of(double, kernel, arrays, job):
+    """Runs its shader over the column "a". Gives a function from a name to that array."""
+    names, rows = emit(kernel).names, len(arrays["a"])
+    record = [0] * (HEADER_BYTES // 4) + [arrays.get(name, np.zeros(rows)) for name in names]
+    for name, value in {"WHEN": [1], "FIRST_ROW": [0], "END_ROW": [rows]}.items():
         record[CONSTANTS[name]] = value
     bits = [np.float32(w).view(np.uint32).tolist() if np.ndim(w) else w for w in record]
     after = double("runShader", [shader(kernel, "each", names), bits, job])[HEADER_BYTES // 4 :]
+    return lambda name: np.uint32(after[names.index(name)]).view(np.float32)
+
+
+def on_both(double, functions, a, b, k, job="once"):
+    """What each function of two columns and a number gives in one shader, and in numpy."""
+    kernel = Kernel(computed, (tuple(functions),))
+    found = results_of(double, kernel, {"a": a, "b": b, "u.k": [k]}, job)
     for i, function in enumerate(functions):
         with np.errstate(all="ignore"):
             expected = np.broadcast_to(function(a, b, np.float32(k)), a.shape).astype(np.float32)
-        yield np.uint32(after[names.index(f"out{i}")]).view(np.float32), expected
+        yield found(f"out{i}"), expected
 
 
 def test_each_numpy_function_means_the_same_in_a_shader(double):
@@ -196,6 +203,33 @@ def test_frames_copy_no_particle_and_hold_up_no_thread(double):
     assert sum(counts.get("getImageData", 0) for counts in later) == 1
     assert max(counts.get("mapAsync", 0) for counts in later) < 4 * 10_000
     assert np.median([counts.get("writeBuffer", 0) for counts in later]) < 10_000
+
+
+MIXED = "attract repel swirl stream jet tether viscosity sink wall spawn resonate screen".split()  # noqa: SIM905
+markups = st.fixed_dictionaries(
+    {"body": st.lists(st.sampled_from(MIXED), min_size=1, max_size=3, unique=True).map(" ".join)},
+    optional={
+        "shaped": st.just(""),
+        "when": st.sampled_from(["slow", "hot"]),
+        "strength": st.sampled_from(["0", "1", "2"]),
+        "range": st.sampled_from(["0", "60"]),
+    },
+)
+
+
+@settings(max_examples=4, phases=[Phase.generate], deadline=None, derandomize=True)
+@given(st.lists(markups, min_size=2, max_size=3), st.sampled_from(["none", "wells", "scatter"]))
+def test_any_bodies_fuse_to_what_numpy_gives(double, markup, formation):
+    jobs = [opening(formation=formation), job(**bodies(*markup), steps=8), job("snapshot")]
+    assert_alike(json.loads(double("doJobs", jobs)), in_python(jobs))
+
+
+def test_a_crowd_that_adds_to_one_entry_loses_nothing(double):
+    def adding(source):
+        return Results(deposits=[("total", 0 * source.column("a"), source.column("a"))])
+
+    a = np.arange(20_000, dtype=np.float32) % 7
+    assert results_of(double, Kernel(adding), {"a": a}, "once")("total")[0] == a.sum()
 
 
 def test_ten_bodies_and_the_move_are_one_dispatch(double):

@@ -4,13 +4,13 @@
 fn bits(at: u32) -> u32 { return atomicLoad(&memory[at]); }
 fn put(at: u32, value: u32) { atomicStore(&memory[at], value); }
 
-// WGSL adds only integers atomically.
+// WGSL adds only integers atomically. So a thread takes what is there, and puts it back with its own
+// amount. Many threads at one entry then pool their amounts, where a compare-and-swap would let one
+// through at a time and could hang the GPU.
 fn deposit(at: u32, amount: f32) {
-  if (amount == 0) { return; }
-  var seen = bits(at);
-  loop {
-    let tried = atomicCompareExchangeWeak(&memory[at], seen, as_bits(as_float(seen) + amount));
-    if (tried.exchanged) { return; }
-    seen = tried.old_value;
+  var carried = as_bits(amount);
+  while ((carried << 1) != 0) {
+    let sum = as_float(carried) + as_float(atomicExchange(&memory[at], 0));
+    carried = atomicExchange(&memory[at], as_bits(sum));
   }
 }

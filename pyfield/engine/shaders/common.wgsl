@@ -2,8 +2,11 @@
 // and RECORD_VECTORS from the loader.
 
 @group(1) @binding(0) var<uniform> record: array<vec4u, RECORD_VECTORS>;
-// The record of the next dispatch, which takes the values that are the same for all its rows.
-@group(1) @binding(1) var<storage, read_write> prepared: array<u32>;
+// The record of the next dispatch, which takes the values that are the same for all its rows. A
+// dispatch that prepares none has one word here, in which a search counts its pairs.
+@group(1) @binding(1) var<storage, read_write> prepared: array<atomic<u32>>;
+var<private> pairs_met: u32;
+var<private> has_given_up: bool;
 var<workgroup> shares: array<f32, THREADS>;
 
 const NONE = ~0u;
@@ -72,7 +75,7 @@ fn cell_of(cells: vec2i, row: u32) -> vec2i {
 // Three cells side by side take turns, so that a sample of a crowd favours none of them.
 struct Walk { cell: vec2i, line: i32, heads: vec3u, in_line: u32, met: u32 }
 
-fn seeks(row: u32) -> bool { return number(word(SEEKS) + row) != 0; }
+fn seeks(row: u32) -> bool { return !has_given_up && number(word(SEEKS) + row) != 0; }
 fn start_walk(cells: vec2i, row: u32) -> Walk { return Walk(cell_of(cells, row), -2, vec3u(NONE), 0, 0); }
 
 fn first_in(cells: vec2i, own: vec2i, offset: vec2i) -> u32 {
@@ -96,10 +99,15 @@ fn next_neighbour(cells: vec2i, walk: ptr<function, Walk>) -> u32 {
   }
   (*walk).in_line++;
   (*walk).met++;
-  // A system resets a GPU that is busy for a second or two.
-  if ((*walk).met > min(MOST_MET, MOST_PAIRS / end_row())) {
-    put(TOO_DENSE, 1);
-    return NONE;
+  pairs_met++;
+  // A system resets a GPU that is busy for a second or two, so past a limit every thread gives up.
+  if (pairs_met % COUNTED_EVERY == 0) {
+    if ((*walk).met > MOST_MET) { atomicMax(&prepared[0], MOST_PAIRS); }
+    if (atomicAdd(&prepared[0], COUNTED_EVERY) >= MOST_PAIRS) {
+      put(TOO_DENSE, 1);
+      has_given_up = true;
+      return NONE;
+    }
   }
   var heads = (*walk).heads;
   while (heads.x == NONE) { heads = heads.yzx; }

@@ -130,6 +130,7 @@ fn find_radius(thread: u32) {
 }
 
 fn empty_cells(thread: u32) {
+  if (thread == 0) { atomicStore(&prepared[0], 0); }
   let cells = lattice();
   for (var i = thread; i < u32(cells.x * cells.y) && is_open(); i += stride()) { put(word(CELLS) + i, NONE); }
 }

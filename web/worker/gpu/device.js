@@ -36,7 +36,7 @@ export class Device {
   #compiled = new Map();
   #layouts;
   #layout;
-  #nothing;
+  #counter;
 
   /** @param {GPUAdapter} adapter @param {Library} library */
   static async open(adapter, library) {
@@ -67,7 +67,7 @@ export class Device {
       });
     this.#layouts = [holding("storage"), holding("uniform", "storage")];
     this.#layout = gpu.createPipelineLayout({ bindGroupLayouts: this.#layouts });
-    this.#nothing = gpu.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE });
+    this.#counter = gpu.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE });
   }
 
   /** @param {GPUBuffer} memory */
@@ -76,7 +76,7 @@ export class Device {
   }
 
   /** @param {GPUBuffer} record @param {GPUBuffer} [prepared] the next dispatch's */
-  bindRecord(record, prepared = this.#nothing) {
+  bindRecord(record, prepared = this.#counter) {
     return this.#bind(1, [record, prepared]);
   }
 

@@ -182,7 +182,7 @@ class Loop {
       const word = this.shader.word(slot);
       const bits = { f32: `bitcast<u32>(${name})`, u32: name, bool: `u32(${name})` };
       const read = { f32: `bitcast<f32>(${word})`, u32: word, bool: `${word}>0` };
-      this.#stores += `prepared[${slot}]=${bits[value.type]};`;
+      this.#stores += `atomicStore(&prepared[${slot}],${bits[value.type]});`;
       this.#prepared.set(value, read[value.type]);
     }
     return this.#prepared.get(value);
