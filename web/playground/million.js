@@ -52,8 +52,17 @@ function showFigures({ particles, engine }, why, rate) {
   find("#rate").textContent = rate ? `${Math.round(rate)} fps` : "";
 }
 
-/** The GPU gives up particles and stays sharp. The CPU gives up pixels first. @param {Choice} choice */
-const optionsOf = (choice) => ({ ...choice, adaptive: choice.engine === "cpu" });
+/**
+ * Fewer particles look better than a blurred picture with no bloom. So pyfield adapts only on the
+ * CPU, with a screen that has pixels to spare or a count that cannot fall further.
+ * @param {Choice} choice
+ */
+const optionsOf = (choice) => ({
+  ...choice,
+  adaptive:
+    choice.engine === "cpu" &&
+    (devicePixelRatio > 1 || fewer(counts, choice, 0).count >= choice.count),
+});
 
 /** Watches the field for a second. @param {FieldHandle} field */
 async function measure(field) {

@@ -66,7 +66,7 @@ def starlight(p, style):
     light = (0.7 - 0.34 * disc + 1.4 * arm) * np.exp(
         0.6 * disc * p.cloud
     )
-    # Where stars are few, each is brighter.
+    # Where stars are few, each is brighter, and then larger.
     room = extent(style) ** 2 / style.count
     alpha = 0.42 * room**0.8 * light * (1 - 0.9 * dust)
     # Giants and pink nebulae flare as they cross an arm.
@@ -78,7 +78,7 @@ def starlight(p, style):
     age = np.minimum(p.orbit + 0.2 * arm, 0.85)
     color = tints.sample(np.where(glows > 0, 1, age))
     color = [c + 110 * flare for c in color]
-    radius = 0.85 + 1.1 * flare * p.z**6
+    radius = 0.85 * np.maximum(alpha, 1) ** 0.4 + flare * p.z**6
     return Points(p.x, p.y, radius, color, alpha + flare + 0.4 * glows)
 
 

@@ -29,7 +29,13 @@ def life(p, body):
     k = np.minimum(1, 1.8 * body.usual / (p.crowd + 1))
     gain = 0.045 * body.radius / body.usual
     x, y = k * p.pull_x + p.push_x, k * p.pull_y + p.push_y
-    return gain * x, gain * y
+    # A few start again elsewhere, or the large would swallow all.
+    anew = p.random() < 0.0006
+    place = (
+        np.where(anew, body.field.width * p.random(), p.x),
+        np.where(anew, body.field.height * p.random(), p.y),
+    )
+    return Effect(push=(gain * x, gain * y), position=place)
 
 
 @life.gather("pull_x", "pull_y", "push_x", "push_y", "crowd")
@@ -44,7 +50,7 @@ def meet(p, q, body):
 
 @life.stage("start", "once")
 def fit(body):
-    """A radius that holds 40 of 6,000, and 100 of 100,000."""
+    """A radius that holds 35 of 4,000, and 100 of 100,000."""
     field = body.field
     usual = 2.2 * field.count ** (1 / 3)
     area = usual * field.width * field.height / field.count
