@@ -261,6 +261,7 @@ class Simulation:
         """On the way to a chapter's larger count."""
         numbers, left = self.world.numbers, self.artist.fade[1] - self.steps
         if left % _BIRTHS_EVERY == 1:
+            self.world.catch_up()
             self.world.run("aim")
             wanted, first, batches = numbers["wanted"], self.count, left // _BIRTHS_EVERY + 1
             if numbers["missing"]:

@@ -183,8 +183,9 @@ def frames(count, **update):
 def test_frames_copy_no_particle_and_hold_up_no_thread(double):
     """A plan that changes between frames runs pass by pass, and then as one shader."""
     halo, sink = {"body": "attract", "feedback": ""}, {"body": "sink jet", "max": "20"}
+    source = {"body": "spawn", "life": "5"}
     changes = [
-        *frames(12, **bodies(halo, sink), pointer=[100, 100, True]),
+        *frames(12, **bodies(halo, sink, source), pointer=[100, 100, True]),
         *frames(2, scrolled=[0, 9]),
         job("set", {"opacity": 0.5, "color-by": "size"}),
         *frames(12),

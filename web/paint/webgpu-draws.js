@@ -85,9 +85,9 @@ export class Draws {
     return this.#gpu.createTexture({ size, format, usage, mipLevelCount });
   }
 
-  /** @param {(Draw | Sum)[]} draws @param {GPUBuffer} memory */
-  submit(draws, memory) {
-    const [gpu, uniforms] = [this.#gpu, this.#write(draws)];
+  /** @param {(Draw | Sum)[]} draws @param {GPUBuffer} memory @param {number} alive */
+  submit(draws, memory, alive) {
+    const [gpu, uniforms] = [this.#gpu, this.#write(draws, alive)];
     const summed = [...new Set(draws.map(({ marks }) => marks))].filter((marks) => marks?.largest);
     const { STORAGE, INDIRECT } = GPUBufferUsage;
     const rests = this.#buffer(STORAGE | INDIRECT, REST_BYTES * Math.max(summed.length, 1));
@@ -144,8 +144,8 @@ export class Draws {
     return this.#gpu.createBindGroup({ layout, entries });
   }
 
-  /** @param {(Draw | Sum)[]} draws */
-  #write(draws) {
+  /** @param {(Draw | Sum)[]} draws @param {number} alive */
+  #write(draws, alive) {
     const floats = new Float32Array(SLOT_WORDS * draws.length);
     const words = new Uint32Array(floats.buffer);
     draws.forEach(({ target, marks, place: [left, top, scale] = [0, 0, 1], ...draw }, index) => {
@@ -157,7 +157,7 @@ export class Draws {
       if (draw.sums) words.set([draw.sums.width, draw.sums.height], at + 6);
       floats.set(draw.extra ?? [], at + 8);
       words.set(marks?.columns ?? [], at + 12);
-      words[at + 20] = marks?.count ?? 0;
+      words.set(marks ? [marks.count, alive] : [], at + 20);
       floats.set(draw.atlas?.cells ?? [], at + 24);
     });
     const uniforms = this.#buffer(GPUBufferUsage.UNIFORM, floats.byteLength);

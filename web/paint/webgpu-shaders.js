@@ -22,6 +22,7 @@ const shader = (vertex, fragment) => `${BINDINGS}
   // Two triangles for each mark. Instances as small as a quad leave much of a GPU idle.
   row = vertex_index / 6;
   if (draw.largest > 0 && rest.count <= ${FEW}) { row = rest.rows[row]; }
+  if (isGone()) { return Out(place(vec2f(), false), vec4f(), vec4f()); }
   let index = vertex_index % 3 + vertex_index % 6 / 3;
   let corner = vec2f(f32(index & 1), f32(index >> 1));
   let side = corner * 2 - 1;

@@ -32,11 +32,13 @@ struct Draw {
   extra: vec4f,
   columns: array<vec4u, 2>,
   count: u32,
+  alive: u32, // the address of how many particles there are now, or 0
   cells: array<vec4f, ${MOST_CELLS}>, // the extent, and whether it is tinted
 }
 @group(0) @binding(0) var<uniform> draw: Draw;
 @group(0) @binding(1) var<storage> memory: array<f32>;
 var<private> row: u32;
+fn isGone() -> bool { return draw.alive > 0 && f32(row) >= memory[draw.alive]; }
 fn column(i: u32) -> f32 { return memory[draw.columns[i >> 2][i & 3] + row]; }
 fn point(i: u32) -> vec2f { return (vec2f(column(i), column(i + 1)) - draw.origin) * draw.surface.z; }
 fn rgb(code: f32) -> vec3f { return unpack4x8unorm(u32(code)).rgb; }
@@ -112,7 +114,7 @@ fn leave(keepsTurn: bool) {
 fn pixelAt(spot: vec2f) -> vec2i { return vec2i(clamp(ceil(spot), vec2f(), vec2f(draw.pixels))); }
 @compute @workgroup_size(${THREADS}) fn main(@builtin(global_invocation_id) id: vec3u) {
   row = id.x;
-  if (row >= draw.count) { return; }
+  if (row >= draw.count || isGone()) { return; }
   // Steps by the golden ratio's kin in two dimensions spread neighbouring rows evenly.
   chance = vec2f((row * vec2u(0xc13fa9a9, 0x91e10da5)) >> vec2u(22)) / 1024;
   let extra = draw.extra;

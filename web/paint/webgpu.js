@@ -50,6 +50,7 @@ export class GpuPainter {
   #loadedMask;
   #canvas = new OffscreenCanvas(1, 1);
   #context = /** @type {GPUCanvasContext} */ (this.#canvas.getContext("webgpu"));
+  #alive = 0;
   #gpu;
   #draws;
   #screen;
@@ -74,10 +75,14 @@ export class GpuPainter {
     return this.#trails.isLit;
   }
 
-  /** @param {GPUBuffer} memory where the next picture's marks are @param {Atlas} [atlas] */
-  use(memory, atlas) {
+  /**
+   * @param {GPUBuffer} memory where the next picture's marks are
+   * @param {Atlas} [atlas]
+   * @param {number} [alive] the address there of how many particles there are, if the marks' count may be late
+   */
+  use(memory, atlas, alive = 0) {
     if (atlas !== this.#atlas) this.#loadedAtlas = undefined;
-    [this.#memory, this.#atlas] = [memory, atlas];
+    [this.#memory, this.#atlas, this.#alive] = [memory, atlas, alive];
     return this;
   }
 
@@ -118,7 +123,7 @@ export class GpuPainter {
   end(isShown = true) {
     if (isShown) this.#compose();
     const memory = /** @type {GPUBuffer} */ (this.#memory);
-    if (this.#waiting.length) this.#draws.submit(this.#waiting, memory);
+    if (this.#waiting.length) this.#draws.submit(this.#waiting, memory, this.#alive);
     for (const spent of this.#spent) spent.destroy();
     [this.#waiting, this.#spent] = [[], []];
     [this.#marks, this.#strokes, this.#densities] = [[], [], []];

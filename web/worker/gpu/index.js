@@ -40,6 +40,7 @@ export class WorkerGpu extends Gpu {
     this.program = field.world.program;
     /** @type {any} */
     this.port = port;
+    port.mayCountLate = true;
     this.program.memory.ports.add(port);
   }
 

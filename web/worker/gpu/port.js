@@ -38,6 +38,8 @@ export class GpuPort {
   kinds = KINDS.join(" ");
   actions = "";
   mostWords = 0;
+  /** Whether a frame can do without the new count, as no user's program looks between frames. */
+  mayCountLate = false;
   /** @type {Device | undefined} */
   device;
   /** What keeps the field off the GPU for good, or "". */
@@ -157,10 +159,11 @@ export class GpuPort {
     const moved = actions.flatMap((action) => this.#changedBy(action));
     for (const place of [...changes, ...moved]) if (place.region.start) mirror.note(place);
     if (isStep) this.#tick(steps);
-    // The core needs the count at once. In a frame, it can have the rest with the next one.
+    // A frame's numbers are read before the next job, which holds up no thread.
     const numbers = changes.filter(({ region }) => region.kind === "block");
     const isCounted = numbers.some(({ address }) => address === this.#number(COUNT).address);
-    if (isCounted || (numbers.length && (isStep ? !isFrame : link.job === "once"))) this.settle();
+    const isLate = isStep ? isFrame && (this.mayCountLate || !isCounted) : link.job === "draw";
+    if (numbers.length && !isLate) this.settle();
   }
 
   /** Between jobs, so that `settle` need not hold up the thread. @returns {Promise<void> | undefined} */
@@ -228,6 +231,8 @@ export class GpuPort {
     mirror.send(false);
     mirror.add(marks.flat().flatMap((one) => (Array.isArray(one) ? mirror.place(one) : [])));
     if (this.failure) return undefined;
+    const count = this.#number(this.#at.COUNT);
+    const alive = mirror.valueAt(count) === undefined ? mirror.addressOf(count) : 0;
     /** @param {Named | number} value */
     const located = (value) =>
       Array.isArray(value) ? mirror.addressOf(mirror.place(value)) : value;
@@ -238,7 +243,7 @@ export class GpuPort {
       painterFor: (owner, atlas) => {
         const painter = this.#painters.get(owner) ?? new GpuPainter(this.#device.gpu, owner.screen);
         this.#painters.set(owner, painter);
-        return painter.use(mirror.buffer, atlas);
+        return painter.use(mirror.buffer, atlas, alive);
       },
     };
   }
