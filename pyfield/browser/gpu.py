@@ -55,13 +55,6 @@ class PythonGpu(Gpu):
     def watched(self, passes: Sequence[Pass]) -> Sequence[Any]:
         return list({law for one in passes for law in checked_functions(one.kernel)})
 
-    def obstacle(self) -> str:
-        forces: list[Any] = self._field.world.planner.forces
-        drawn = [force.name for force in forces if any(grid.colormap for grid in force.grids)]
-        if drawn and "image" not in self.port.kinds.split():
-            return f'the grid of the force "{drawn[0]}" cannot be drawn on the GPU'
-        return super().obstacle()
-
     def run(self, link: Any, steps: int) -> None:
         for table, revision in self._tables.items():
             if table.revision is None or table.revision != revision:
@@ -71,14 +64,23 @@ class PythonGpu(Gpu):
 
     def picture(self, picture: Picture) -> Any:
         """As the worker's painters take it."""
-        calls = calls_of(picture, lambda array: self.place(array, "array"))
+
+        def locate(array: Any) -> object:
+            is_image = array is picture.image
+            return self.store.address(array) if is_image else self.place(array, "array")
+
+        calls = calls_of(picture, locate)
         return self.port.picture(self.plain(calls), self.plain(picture.light._asdict()))
 
     def paint(self, screens: Any, draw: Callable[..., Picture], is_shown: bool) -> None:
         """`draw` takes a view, which is a background and which particles to show."""
 
+        # An image must stay in memory until it has been painted.
+        drawn = []
+
         def picture_of(view: str) -> Any:
             picture = draw(*json.loads(view))
+            drawn.append(picture)
             # Drawing may have met a look that is only for the CPU.
             return self.picture(picture) if self.store.gpu else None
 

@@ -78,7 +78,7 @@ class Gpu:
             self._start_again()
         if engine.wants_gpu:
             refusal = port.refusal(field.values["engine"])
-            engine.obstacle = refusal or (self.obstacle() if port.isReady else "")
+            engine.obstacle = refusal or (self._obstacle() if port.isReady else "")
         belongs = bool(engine.wants_gpu and port.isReady and not engine.obstacle)
         if belongs and not store.gpu:
             block = self.plain(self.place(store.field.array, "block"))
@@ -90,7 +90,7 @@ class Gpu:
         if not belongs:
             self._leave()
 
-    def obstacle(self) -> str:
+    def _obstacle(self) -> str:
         """What in the field the GPU cannot do, or ""."""
         field, planner = self._field, self._field.world.planner
         if min(field.asked_count, MAX_PARTICLES_ON_GPU) > self._most_particles():
@@ -165,10 +165,8 @@ class Gpu:
         return all(one.action in actions and self.compiled(one)[0] is not None for one in passes)
 
     def _can_draw(self, look: Look) -> bool:
-        program, kinds = self.store.program, self.port.kinds.split()
-        if look.over != "particles" or not self._can_run(program.passes("marks", Variant(), look)):
-            return False
-        return all(kind in kinds for kind, _ in program.marks(look))
+        passes = self.store.program.passes("marks", Variant(), look)
+        return look.over == "particles" and self._can_run(passes)
 
     def _has_only_numbers(self, one: Pass) -> bool:
         names = [word for word in self.compiled(one)[1] if isinstance(word, str)]

@@ -1,6 +1,7 @@
 """A step on the GPU, beside a shader for the same pull that is written by hand."""
 
 import os
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 from pyfield.testing.browsers import CHROMIUM_FLAGS, find_browser
@@ -8,16 +9,17 @@ from tests.benchmarks.report import median_of, ratio
 from tests.benchmarks.stepping import opened
 from tests.browser.gpu_support import FLAGS
 
+IS_REAL = bool(os.environ.get("PYFIELD_REAL_GPU"))
 COUNTS, BODIES, ROUNDS = (100_000, 1_000_000), (1, 10), 5
 # Each round takes about so many steps of a particle under one body.
-WORK = 32_000_000
+WORK = 32_000_000 * (100 if IS_REAL else 1)
 PAGE = """<script src="pyfield/pyfield.js" data-runtime="lazy" data-paused data-engine="gpu"
 data-count="1000" data-formation="none" data-render="none"></script>"""
 BODY = """<div data-body="attract" data-range="2000" data-strength="0.5"
 style="position: absolute; left: {}px; top: {}px; width: 2px; height: 2px"></div>"""
 ADAPTER = """async () => {
-  const { info } = (await navigator.gpu?.requestAdapter()) ?? {};
-  return info && `${info.vendor} ${info.architecture}`;
+  const { info } = await navigator.gpu.requestAdapter();
+  return `${info.vendor} ${info.architecture}`;
 }"""
 # A call has a cost of its own, so both take the difference between a long one and a short one.
 TIMED = """const timed = async (times) => {
@@ -100,6 +102,15 @@ BY_HAND = """async ([count, steps, places, isTuned]) => {
 }""".replace("TIMED", TIMED)
 
 
+@contextmanager
+def gpu_browser(browser):
+    """With PYFIELD_REAL_GPU=1 it opens a window, which is where Chromium offers the hardware."""
+    how = {"headless": not IS_REAL, "args": [*CHROMIUM_FLAGS, *FLAGS[: 2 if IS_REAL else None]]}
+    path = find_browser(SimpleNamespace(chromium=browser.browser_type), "chromium")
+    with browser.browser_type.launch(executable_path=path, **how) as own:
+        yield own
+
+
 def compare(page, places):
     adapter, rows, ours = page.evaluate(ADAPTER), [], {}
     for count in COUNTS:
@@ -118,12 +129,8 @@ def compare(page, places):
 
 
 def run(browser, url):
-    """With PYFIELD_REAL_GPU=1 it opens a window, which is where Chromium offers the hardware."""
-    is_real = bool(os.environ.get("PYFIELD_REAL_GPU"))
-    how = {"headless": not is_real, "args": [*CHROMIUM_FLAGS, *FLAGS[: 2 if is_real else None]]}
-    path = find_browser(SimpleNamespace(chromium=browser.browser_type), "chromium")
     rows = []
-    with browser.browser_type.launch(executable_path=path, **how) as own:
+    with gpu_browser(browser) as own:
         for bodies in BODIES:
             places = [(720 + 67 * n * (-1) ** n, 450 + 40 * (n % 5) - 80) for n in range(bodies)]
             html = PAGE + "".join(BODY.format(x - 1, y - 1) for x, y in places)

@@ -1,16 +1,12 @@
 """A whole frame on the GPU, beside three.js's compute particles."""
 
-import os
-from contextlib import ExitStack, contextmanager
-from types import SimpleNamespace
+from contextlib import ExitStack
 
-from pyfield.testing.browsers import CHROMIUM_FLAGS, find_browser
+from tests.benchmarks.bench_gpu import ADAPTER, IS_REAL, gpu_browser
 from tests.benchmarks.report import median_of, ratio
 from tests.benchmarks.stepping import HEIGHT, WIDTH, opened
-from tests.browser.gpu_support import FLAGS
 
 COUNTS, ROUNDS = (100_000, 1_000_000), 3
-IS_REAL = bool(os.environ.get("PYFIELD_REAL_GPU"))
 # On hardware one frame is too short to time.
 FRAMES = 30 if IS_REAL else 1
 # A dot's soft edge reaches this far beyond its radius, and three's sprite is as wide as both.
@@ -43,19 +39,6 @@ TIME = """async (frames) => {
   for (let left = frames; left--; ) await next();
   return (performance.now() - start) / frames;
 }"""
-ADAPTER = """async () => {
-  const { info } = await navigator.gpu.requestAdapter();
-  return `${info.vendor} ${info.architecture}`;
-}"""
-
-
-@contextmanager
-def gpu_browser(browser):
-    """With PYFIELD_REAL_GPU=1 it opens a window, which is where Chromium offers the hardware."""
-    how = {"headless": not IS_REAL, "args": [*CHROMIUM_FLAGS, *FLAGS[: 2 if IS_REAL else None]]}
-    path = find_browser(SimpleNamespace(chromium=browser.browser_type), "chromium")
-    with browser.browser_type.launch(executable_path=path, **how) as own:
-        yield own
 
 
 def pages(count):

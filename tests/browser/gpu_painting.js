@@ -5,7 +5,7 @@ import { GpuPainter } from "../../web/paint/webgpu.js";
 const device = await (await navigator.gpu.requestAdapter()).requestDevice();
 
 /** Gives a PNG from each. A batch's columns are addresses in the file of floats, in words. */
-export async function paintBoth({ url, size, view, frames }) {
+export async function paintBoth({ url, size, view, frames, alive }) {
   const floats = new Float32Array(await (await fetch(url)).arrayBuffer());
   const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST;
   const buffer = device.createBuffer({ size: floats.byteLength, usage });
@@ -17,7 +17,9 @@ export async function paintBoth({ url, size, view, frames }) {
     const owner = createPainter(canvas, { prefer: "canvas2d" });
     owner.resize(...size);
     owner.view(...view);
-    const painter = isOnGpu ? new GpuPainter(device, owner.screen).use(buffer) : owner;
+    const painter = isOnGpu
+      ? new GpuPainter(device, owner.screen).use(buffer, undefined, alive)
+      : owner;
     for (const frame of frames) {
       painter.begin(frame.light);
       for (const [kind, count, columns, settings] of frame.batches) {

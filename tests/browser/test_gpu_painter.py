@@ -9,9 +9,6 @@ from PIL import Image
 
 from pyfield.laws.effect import pack
 from pyfield.render.sketch import Density, Light, Points, Strokes, columns, kind_of, parts
-from pyfield.testing.browsers import launch
-from tests.browser.conftest import page_opener
-from tests.browser.gpu_support import FLAGS
 from tests.browser.painting import premultiplied
 
 # More than are drawn as triangles.
@@ -22,8 +19,8 @@ CALL = "async (job) => (await import('/tests/browser/gpu_painting.js')).paintBot
 
 
 @pytest.fixture(scope="module")
-def paint_both(pyfield_playwright, server):
-    def paint(*frames, scale=1, view=(0, 0)):
+def paint_both(open_on_gpu, server):
+    def paint(*frames, scale=1, view=(0, 0), alive=0):
         """A frame is its light and its marks. Gives the GPU's last picture, and the CPU's."""
         floats = []
 
@@ -33,7 +30,7 @@ def paint_both(pyfield_playwright, server):
             addresses = [first + i * len(given[0]) for i in range(len(given))]
             return kind_of(mark), len(given[0]), addresses, parts(mark)[1]
 
-        job = {"size": [WIDTH, HEIGHT, scale], "view": view}
+        job = {"size": [WIDTH, HEIGHT, scale], "view": view, "alive": alive}
         job["frames"] = [
             {"light": light._asdict(), "batches": [batch(mark) for mark in marks]}
             for light, *marks in frames
@@ -42,12 +39,8 @@ def paint_both(pyfield_playwright, server):
         pictures = (base64.b64decode(png) for png in page.evaluate(CALL, job))
         return [premultiplied(Image.open(io.BytesIO(png))) for png in pictures]
 
-    with (
-        launch(pyfield_playwright, "chromium", FLAGS) as browser,
-        page_opener(browser, server) as opener,
-    ):
-        page = opener('<link rel="icon" href="data:,">').page
-        yield paint
+    page = open_on_gpu('<link rel="icon" href="data:,">').page
+    return paint
 
 
 def cloud(seed):
@@ -101,6 +94,15 @@ def test_points_too_faint_for_eight_bits_add_up(paint_both):
     heap = Points(np.full(CROWD, 50.5), 50.5, 1, RED, 1 / CROWD)
     picture, _ = paint_both((Light(adds=1), heap))
     assert picture[50, 50, 3] == pytest.approx(255 * (1 - np.exp(-1)), rel=0.1)
+
+
+@pytest.mark.parametrize("radius", [1, 9])
+def test_marks_past_the_count_on_the_gpu_are_left_out(paint_both, radius):
+    """The count is at the address of the second mark's x."""
+    x = np.where(np.arange(CROWD) < 50, 50, 150)
+    picture, _ = paint_both((Light(adds=1), Points(x, 50, radius, RED, 1)), alive=1)
+    assert picture[50, 50].any()
+    assert not picture[:, 100:].any()
 
 
 def test_large_ink_keeps_its_order_in_a_crowd(paint_both):

@@ -8,7 +8,7 @@ from tests.browser.gpu_support import LOSE, SMALL, page_with, picture_of, reason
 LAWS = """import numpy as np
 from pyfield import Effect, Grid, Table, force
 WIND = Table([0.125, 0.25])
-SCENT = Grid(lambda nodes: nodes.values, cell=20)
+SCENT = Grid(lambda nodes: nodes.values, cell=20, colormap="magma", color_range=(0, 3))
 gust = 0.5
 
 @force(state={"age": 0})
@@ -111,11 +111,15 @@ def test_a_law_that_needs_numpy_moves_the_field_with_no_jump(tab):
 
 
 def test_pythons_picture_is_the_same_on_both(tab):
-    tab.set(size=6, trail=0)
+    use(tab, "sniff")
+    tab.run_python("field.grid(SCENT)[:, 8:] = 0.5")
+    tab.set(size=6, trail=0, inspect=True)
     on_gpu, marks = picture_of(tab), tab.run_python("field.draw().points[-1].x - field.particles.x")
+    assert tab.stats()["engine"] == "gpu"
     tab.set(engine="cpu")
     on_cpu = picture_of(tab)
-    assert abs(on_cpu - on_gpu).sum() < 0.1 * abs(on_cpu - [11, 13, 20]).sum()
+    tab.set(inspect=False)
+    assert np.mean(abs(on_cpu - on_gpu).max(axis=2) > 30) < 0.005
     np.testing.assert_allclose(marks, 0, atol=1e-3)
 
 

@@ -8,7 +8,7 @@ export function loadAtlas(gpu, atlas) {
   const size = [TEXTURE_SIDE, TEXTURE_SIDE, cells.length];
   const texture = Draws.of(gpu).texture(size, "rgba8unorm", TOP_LEVEL + 1);
   cells.forEach(({ image: { data } }, z) => {
-    let bytes = data.map((byte, at) => (~at & 3 ? (byte * data[at | 3]) / 255 : byte));
+    let bytes = premultiplied(data);
     for (let mipLevel = 0; mipLevel <= TOP_LEVEL; mipLevel++) {
       fill(gpu, { texture, mipLevel, origin: { z } }, bytes, TEXTURE_SIDE >> mipLevel);
       bytes = halved(bytes, TEXTURE_SIDE >> mipLevel);
@@ -16,6 +16,10 @@ export function loadAtlas(gpu, atlas) {
   });
   return { texture, cells: cells.flatMap(({ extent, tinted }) => [...extent, +tinted, 0]) };
 }
+
+/** @param {Uint8ClampedArray} rgba */
+export const premultiplied = (rgba) =>
+  rgba.map((byte, at) => (~at & 3 ? (byte * rgba[at | 3]) / 255 : byte));
 
 /** @type {(gpu: GPUDevice, to: GPUTexelCopyTextureInfo, bytes: Uint8ClampedArray<ArrayBuffer>, width: number) => void} */
 export function fill(gpu, to, bytes, width) {

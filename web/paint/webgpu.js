@@ -3,7 +3,7 @@
 import { bloomGrid, densityColors, densityGrid } from "./grids.js";
 import { BLOOM_GAIN, FADES, LONGEST_STRETCH, WIDENING } from "./shapes.js";
 import { Trails } from "./trails.js";
-import { fill, loadAtlas } from "./webgpu-atlas.js";
+import { fill, loadAtlas, premultiplied } from "./webgpu-atlas.js";
 import { Draws } from "./webgpu-draws.js";
 import { FEW, largestAt, PIXEL_BYTES } from "./webgpu-sums.js";
 
@@ -13,8 +13,6 @@ import { FEW, largestAt, PIXEL_BYTES } from "./webgpu-sums.js";
  * @import { Columns, Draw, Sum, Sums } from "./webgpu-draws.js"
  * @typedef {{ kind: "segments" | "points" | "sprites", marks: Columns, covers: number, softness: number }} Marks
  */
-
-export const KINDS = ["density", "strokes", "segments", "points", "sprites"];
 
 /** A density is counted in finer units than light is. */
 const DENSITY_GAIN = 256;
@@ -40,6 +38,8 @@ export class GpuPainter {
   #spent = [];
   /** @type {GPUTexture | undefined} the trails' light */
   #film;
+  /** @type {GPUTexture | undefined} */
+  #image;
   /** @type {GPUBuffer | undefined} */
   #memory;
   /** @type {Atlas | undefined} */
@@ -92,6 +92,13 @@ export class GpuPainter {
     this.#trails.advance(light);
   }
 
+  /** Numpy makes it, so it alone is in the CPU's memory. @type {import("./painter.js").Painter["image"]} */
+  image(memory, address, width, height) {
+    this.#image = this.#texture("image", width, height, "rgba8unorm");
+    const bytes = new Uint8ClampedArray(memory.buffer, address, 4 * width * height);
+    fill(this.#gpu, { texture: this.#image }, premultiplied(bytes), width);
+  }
+
   /** @param {unknown} _memory @param {number} count @param {number[]} fields */
   density(_memory, count, ...[x, y, radius, alpha, ...settings]) {
     this.#densities.push({ marks: { count, columns: [x, y, radius, x, alpha] }, settings });
@@ -127,6 +134,7 @@ export class GpuPainter {
     for (const spent of this.#spent) spent.destroy();
     [this.#waiting, this.#spent] = [[], []];
     [this.#marks, this.#strokes, this.#densities] = [[], [], []];
+    this.#image = undefined;
     if (!isShown) return;
     const show = () => this.#screen.show(this.#canvas);
     // A copy through main memory would hold up the thread until the GPU had finished.
@@ -152,6 +160,9 @@ export class GpuPainter {
     ];
     // Every other pass comes first, as a tiled GPU pays for each return to the canvas.
     const layers = this.#densities.map((one, index) => this.#densityMap(one, index, target));
+    const [picture, box] = [this.#image, view.fieldBox];
+    if (picture)
+      layers.unshift({ shader: "image", blend: "ink", target, image: picture, extra: box });
     if (this.#light.bloom > 0) layers.push(this.#bloom(target));
     const sums = this.#sumPoints(place);
     // In Firefox, the texture of a canvas that is not on the page still has the last picture.

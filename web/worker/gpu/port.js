@@ -1,6 +1,6 @@
 // What `pyfield.core.gpu.Gpu` asks of a GPU for one field, whichever loader runs the core.
 
-import { GpuPainter, KINDS } from "../../paint/webgpu.js";
+import { GpuPainter } from "../../paint/webgpu.js";
 import { gunzip, isGzipped } from "../../runtime/gzip.js";
 import { Device, isSoftware } from "./device.js";
 import { Dispatches } from "./dispatches.js";
@@ -35,7 +35,6 @@ async function openDevice(adapter, url) {
 }
 
 export class GpuPort {
-  kinds = KINDS.join(" ");
   actions = "";
   mostWords = 0;
   /** Whether a frame can do without the new count, as no user's program looks between frames. */
