@@ -74,4 +74,4 @@ tints = Table([GOLD, ROSE, VIOLET, (40, 120, 255), (30, 220, 210)])
 def plankton(p, style):
     room = style.width * style.height / style.count
     radius = 0.33 * room ** (1 / 3)
-    return Points(p.x, p.y, radius, tints[p.species], 0.6 * radius)
+    return Points(p.x, p.y, radius, tints[p.species], 0.75 * radius)
