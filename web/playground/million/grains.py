@@ -25,8 +25,10 @@ def grains(p, body):
 
     away = np.hypot(x - p.x, y - p.y)
     gust = noise(7 * u - body.t / 4, 4 * v, body.t / 9)
-    chance = 0.0004 + 0.04 * np.maximum(gust, 0) ** 3
-    lifts = has_place & (away < 3) & (p.random() < chance)
+    chance = 0.0006 + 0.06 * np.maximum(gust, 0) ** 3
+    # The deepest stay, so that the words can always be read.
+    lifts = has_place & (away < 3) & (p.z > -0.2)
+    lifts &= p.random() < chance
     flight = np.where((p.flight > 0) | lifts, p.flight + 0.005, 0)
     lands = flight > 1
     # One that the pointer has moved feels the wind too.
