@@ -272,6 +272,16 @@ def test_a_method_that_calls_itself_for_ever_is_an_error_and_python_goes_on(stag
     assert stage.tab.warnings == []
 
 
+def test_a_workers_first_long_step_shows_that_it_lives(open_page):
+    tag = '<script src="pyfield/pyfield.js" data-runtime="lazy" data-paused data-count="99999">'
+    tab = open_page(f"{tag}</script>")
+    tab.page.evaluate("""async () => {
+      (await pyfield.ready).step(1e6).catch(() => {});
+      while (!(await navigator.locks.query()).held.length) await new Promise(requestAnimationFrame);
+    }""")
+    assert tab.warnings == []
+
+
 def test_a_dead_worker_is_replaced_until_it_keeps_dying(open_page):
     stage, other = Stage(open_page, allow_errors=["keeps stopping"]), Stage(open_page)
     for one in (stage, other):

@@ -2,6 +2,7 @@
 
 import { bootRuntime } from "../runtime/boot.js";
 import { addRenamedFiles } from "../runtime/locations.js";
+import { prepareLocks } from "../runtime/watchdog.js";
 import { serve } from "./server.js";
 
 /** @param {MessageEvent<{ base: string, renamed: Record<string, string>, parts: Record<string, string>, port: MessagePort }>} event */
@@ -9,6 +10,7 @@ self.onmessage = async ({ data: { base, renamed, parts, port } }) => {
   /** @type {(message: import("./messages.js").FromPython, transfer?: Transferable[]) => void} */
   const send = (message, transfer = []) => port.postMessage(message, transfer);
   addRenamedFiles(renamed);
+  prepareLocks();
   try {
     const { bridge, prepareFor, memory } = await bootRuntime({
       base,

@@ -4,6 +4,9 @@
 const [TICK_MS, MOST_SILENT_TICKS] = [1000, 10];
 export const SILENCE = "it gave no answer for ten seconds";
 
+/** In Chromium a worker's first use of locks waits for its next turn, which long work puts off. */
+export const prepareLocks = () => navigator.locks?.query().catch(() => {});
+
 /**
  * The lock is held no longer, as it keeps a page out of the back-forward cache.
  * @param {string | undefined} lock @param {Promise<unknown>} work

@@ -3,6 +3,7 @@
 import { hasRealGPU } from "../paint/webgl.js";
 import { STALL_SECONDS } from "../runtime/failures.js";
 import { gunzip, isGzipped } from "../runtime/gzip.js";
+import { prepareLocks } from "../runtime/watchdog.js";
 import { openEngine } from "./loader/engine.js";
 import { Program } from "./loader/program.js";
 import { Session } from "./session.js";
@@ -72,3 +73,4 @@ async function boot({ data }) {
 self.onmessage = boot;
 // The first answer is slow, and this thread has time while the kernels are on their way.
 hasRealGPU();
+prepareLocks();

@@ -117,7 +117,7 @@ export class Link {
       const request = { method, args: plainArgs, update: takeUpdate() };
       const call = ++this.#calls;
       this.#pending.set(call, { method, resolve, reject, onOutput });
-      const lock = method === "step" ? this.#watchdog.lock : undefined;
+      const lock = /^(step|set|snapshot)$/.test(method) ? this.#watchdog.lock : undefined;
       this.send({ type: "call", call, text: JSON.stringify(request), program, lock });
     });
   }

@@ -173,20 +173,23 @@ export class Mirror {
     this.#merge(words);
   }
 
-  /** Bring an array up to date, for the CPU to read and write. @param {number} address */
-  fetch(address) {
+  /**
+   * Bring an array up to date, for the CPU to read and write.
+   * @param {number} address @param {number} [length] if only its start is in use
+   */
+  fetch(address, length) {
     const region = this.#regions.get(address);
     if (region?.kind === "block") return;
     if (region?.isNewer) {
-      this.#readback.now(this.buffer, region.start, this.words(address, region.length));
+      this.#readback.now(this.buffer, region.start, this.words(address, length ?? region.length));
       region.isNewer = false;
     }
     this.#lent.add(address);
   }
 
-  fetchAll() {
-    for (const { address, kind } of this.#regions.values())
-      if (kind === "array") this.fetch(address);
+  /** The addresses of those that last beyond a step. */
+  get arrays() {
+    return [...this.#regions.values()].flatMap((one) => (one.kind === "array" ? one.address : []));
   }
 
   /** The CPU has freed it. @param {number} address */

@@ -114,7 +114,7 @@ export class GpuPort {
   /** @returns {boolean} whether the CPU now has everything */
   leave() {
     this.settle();
-    this.#mirror.fetchAll();
+    for (const address of this.#mirror.arrays) this.fetch(address);
     const isWhole = !this.failure;
     this.close();
     return isWhole;
@@ -180,7 +180,9 @@ export class GpuPort {
 
   /** @param {number} address */
   fetch(address) {
-    this.#mirror.fetch(address);
+    const isColumn = this.#rows().some((row) => row[0] === address);
+    const count = this.#mirror.valueAt(this.#number(this.#at.COUNT));
+    this.#mirror.fetch(address, isColumn ? count : undefined);
   }
 
   /** @param {number} address */
@@ -286,19 +288,22 @@ export class GpuPort {
     for (const place of places) mirror.agree(place);
   }
 
-  /** The store's table: each column that moves with its particles, and its row there. */
+  /** The store's table: the address, first value and renewal of each column that is kept. */
+  #rows() {
+    const rows = [];
+    for (let at = this.#table; this.#mirror.words(at, 1)[0]; at += 12)
+      rows.push(this.#mirror.words(at, 3));
+    return rows;
+  }
+
   #columns() {
-    const mirror = this.#mirror;
-    /** @type {{ place: Place, row: Uint32Array, initial: number }[]} */
-    const found = [];
+    const [mirror, rows] = [this.#mirror, this.#rows()];
     // Every link names the third, and all are as long as that.
-    const { length } = mirror.place([mirror.words(this.#table, 7)[6], 0, 0, "array"]).region;
-    for (let at = this.#table; mirror.words(at, 1)[0]; at += 12) {
-      const row = mirror.words(at, 3);
-      const [, initial] = mirror.floats(at, 2);
-      found.push({ place: mirror.place([row[0], length, 0, "array"]), row, initial });
-    }
-    return found;
+    const { length } = mirror.place([rows[2][0], 0, 0, "array"]).region;
+    return rows.map((row) => {
+      const [, initial] = mirror.floats(row.byteOffset, 2);
+      return { place: mirror.place([row[0], length, 0, "array"]), row, initial };
+    });
   }
 
   /** @param {{ place: Place, row: Uint32Array }[]} columns */
