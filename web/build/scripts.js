@@ -80,7 +80,9 @@ export async function addScripts(folder, runtime, kernels, declared) {
   const banner = { js: 'postMessage("started");' }; // what spawnWorker waits for
   /** @param {string} name @param {import("./folder.js").Part} part */
   const addWorker = async (name, part) => {
-    const code = await bundle(join(WEB, name, "main.js"), { runtime }, { banner });
+    // The core's private names. Python's worker has Pyodide's, which must stay.
+    const mangleProps = name === "worker" ? /^_[a-z]/ : undefined;
+    const code = await bundle(join(WEB, name, "main.js"), { runtime }, { banner, mangleProps });
     return folder.addHashed(`${name}.js`, code, part);
   };
   const [worker, python] = [await addWorker("worker", "core"), await addWorker("python", "python")];

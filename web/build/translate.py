@@ -277,7 +277,8 @@ class Function:
             case ast.Name(name):
                 return "this" if name == "self" else _safe(name)
             case ast.Attribute(owner, name) if name in self._module.methods:
-                return f"py.member({value(owner)}, {name!r})"
+                # The comment lets the bundler shorten a private name here too.
+                return f"py.member({value(owner)}, /* @__KEY__ */ {name!r})"
             case ast.Attribute(owner, name):
                 return f"{value(owner)}.{name}"
             case ast.Subscript(owner, ast.Slice(start, end, None)):
