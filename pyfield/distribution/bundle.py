@@ -68,8 +68,9 @@ def leave_python_out(manifest: Manifest, contents: dict[str, bytes]) -> Manifest
     wheels = [name for name in manifest.files if name.endswith(".whl")]
     names = [*manifest.parts["python"], *manifest.parts["lazy"], *wheels]
     left_out = dict.fromkeys(name + copy for name in names for copy in ("", ".br", ".gz"))
-    # To keep the folder small. These are gzipped already, and no first frame waits for them.
-    further = (n for n in manifest.parts["core"] if n.endswith(".bin") and "kernels." not in n)
+    # To keep the folder small. These go in gzip, and no ordinary page's first frame waits for them.
+    further = [n for n in manifest.parts["core"] if n.endswith(".bin") or n.startswith("gpu.")]
+    further = [name for name in further if not name.startswith("kernels.")]
     left_out |= dict.fromkeys(f"{name}.br" for name in further)
     return rename_in_loaders(manifest.renamed(left_out), contents, worker, "")
 

@@ -16,7 +16,10 @@ LEFT_OUT = re.compile(
 # All that these do is attach docstrings, which the other modules lose as well.
 EMPTIED = re.compile(r"/numpy/_core/_add_newdocs(_scalars)?\.py$")
 # Nobody reads or steps through these in a page, so they need no source.
-INTERNAL = re.compile(r"/pyfield/(core|compiler|markup|formulas|browser|engine)/(?!routines)")
+INTERNAL = re.compile(
+    r"/pyfield/(core|compiler|markup|formulas|browser|engine)/(?!routines)"
+    r"|/pyfield/render/(appearance|atlas|blurs|film|history|lettering|lighting|passes|raster)\.py"
+)
 # numpy loads LAPACK as it is imported. That is a quarter of its download, and few pages need it.
 LINALG = "/numpy/linalg/_linalg.py"
 EAGER_LAPACK = b"from numpy.linalg import _umath_linalg\n"

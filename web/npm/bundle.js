@@ -28,7 +28,7 @@ function listedFiles(folder) {
 function addCompressedCopies(contents) {
   const manifest = JSON.parse(String(contents.get(MANIFEST)));
   const originals = [...contents];
-  // A folder without Python is kept small, and its further files are gzipped already.
+  // A folder without Python is kept small, and its further files go in gzip.
   const hasPython = manifest.parts.python?.length !== 0;
   for (const [name, bytes] of originals) {
     const params = {
@@ -38,7 +38,8 @@ function addCompressedCopies(contents) {
     };
     if (/\.m?js$/.test(name)) {
       contents.set(`${name}.gz`, zlib.gzipSync(bytes, { level: 9 }));
-      contents.set(`${name}.br`, zlib.brotliCompressSync(bytes, { params }));
+      if (hasPython || !name.startsWith("gpu."))
+        contents.set(`${name}.br`, zlib.brotliCompressSync(bytes, { params }));
     } else if (name.endsWith(".bin") && (hasPython || name.startsWith("kernels."))) {
       contents.set(`${name}.br`, zlib.brotliCompressSync(zlib.gunzipSync(bytes), { params }));
     }
