@@ -19,6 +19,11 @@ GPUDevice.prototype.createCommandEncoder = function () {
   this.destroy();
   return createCommandEncoder.call(this);
 }; 0"""
+# For a worker: its adapter says that it is hardware.
+POSE = """const said = { isFallbackAdapter: false, architecture: "posing", description: "" };
+for (const [name, value] of Object.entries(said))
+  Object.defineProperty(GPUAdapterInfo.prototype, name, { value });
+0"""
 
 
 def page_with(options, body='<h1 data-body="attract" style="margin: 80px">Words</h1>'):

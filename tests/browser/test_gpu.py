@@ -17,7 +17,7 @@ from pyfield.compiler.noise import noise
 from pyfield.compiler.wgsl import shader
 from pyfield.engine.gpu import CONSTANTS
 from pyfield.engine.linker import module_of
-from tests.browser.gpu_support import LOSE, SMALL, page_with, picture_of, reasons_in
+from tests.browser.gpu_support import LOSE, POSE, SMALL, page_with, picture_of, reasons_in
 from tests.compiler.kernel_checks import OPERATIONS, inputs
 from tests.compiler.random_laws import random_law
 from tests.host.test_loaders import (
@@ -282,6 +282,19 @@ def test_a_large_count_needs_the_gpu_and_outlives_it(open_on_gpu):
         "the GPU is simulated in software",
         "the GPU was lost",
     ]
+    tab.close()
+
+
+def test_auto_takes_hardware_only_above_100_000(open_on_gpu):
+    tab = open_on_gpu(page_with('data-count="100000" data-render="none"', ""), **SMALL)
+    assert tab.stats()["engine"] == "cpu"
+    assert not any("/gpu." in url for url in tab.requests)
+    tab.page.workers[0].evaluate(POSE)
+    for count, engine in ((100_001, "gpu"), (500, "cpu")):
+        tab.set(count=count)
+        tab.step(1)
+        assert (tab.stats()["engine"], tab.stats()["particles"]) == (engine, count)
+    assert tab.warnings == []
     tab.close()
 
 

@@ -262,7 +262,7 @@ export class Mirror {
     const column = scratch.length ? Math.min(...scratch) : 0;
     this.#ends = { blocks: at.BLOCKS, arrays: at.BLOCKS + BLOCK_WORDS };
     const wanted = Math.max(Math.ceil(1.25 * total(arrays)), USUAL_COLUMNS * column);
-    this.buffer = this.#newBuffer(this.#ends.arrays + wanted);
+    this.buffer = this.#newBuffer(Math.max(this.#ends.arrays + wanted, old.size / 4));
     this.group = this.#device.bindMemory(this.buffer);
     this.#device.submit((encoder) => {
       /** @type {(from: number, to: number, length: number) => void} */
