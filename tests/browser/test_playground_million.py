@@ -8,9 +8,6 @@ import numpy as np
 import pytest
 
 from pyfield import Field
-from pyfield.testing.browsers import launch
-from tests.browser.conftest import page_opener
-from tests.browser.gpu_support import FLAGS
 from tests.browser.playground_support import CLIPBOARD, PATIENCE_MS, PHONE, assert_usable, soon
 from tests.hosting import ROOT
 
@@ -121,15 +118,6 @@ def test_grains_fill_the_ink_evenly_and_return_to_it():
 
 def first_figures(tab):
     return tab.page.wait_for_function("window.first", timeout=PATIENCE_MS).json_value()
-
-
-@pytest.fixture(scope="module")
-def open_on_gpu(pyfield_playwright, server):
-    with (
-        launch(pyfield_playwright, "chromium", FLAGS) as browser,
-        page_opener(browser, server) as opener,
-    ):
-        yield opener
 
 
 @pytest.mark.parametrize("name", PIECES)
