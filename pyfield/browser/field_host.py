@@ -31,8 +31,6 @@ class FieldHost(Host):
         self.namespace: dict[str, Any] = {}
         self.mechanics: Mechanics | None = None
         self._has_own_particles = False
-        # What paints its pictures while it is on the GPU.
-        self.screens: Any = None
         super().__init__(PROGRAM, Field.of_a_page, update, options)
         self.most_between = _MOST_BETWEEN
 
@@ -66,7 +64,7 @@ class FieldHost(Host):
         """A picture for each view, unless the GPU has painted them."""
         is_bursting, gpu = self.field.thrown > 0, self.field.world.store.gpu
         if gpu:
-            gpu.paint(self.screens, picture_of, is_shown)
+            gpu.paint(picture_of, is_shown)
         views = [] if gpu else draw["views"][is_bursting]
         return {"bursting": is_bursting, "pictures": [pack(picture_of(*view)) for view in views]}
 
@@ -80,9 +78,9 @@ class FieldHost(Host):
     def use_gpu(self, port: Any, screens: Any, to_js: Callable[[object], Any]) -> None:
         from .gpu import PythonGpu  # Most fields never meet a GPU.
 
-        self.engine.gpu = self.engine.gpu or PythonGpu(self.field, self.engine, port, to_js)
-        self.screens = screens
-        self.engine.choose()
+        engine = self.engine
+        engine.gpu = engine.gpu or PythonGpu(self.field, engine, port, screens, to_js)
+        engine.choose()
 
     def adopt(
         self, markup: Mapping[str, Any], state: dict[str, Any] | None, arrays: Mapping[str, Any]
@@ -98,7 +96,7 @@ class FieldHost(Host):
         bits = {name: np.asarray(array).view(np.uint32) for name, array in arrays.items()}
         # The worker has every optional column, and kernels here are faster without the unused ones.
         state["arrays"] = {name: array for name, array in bits.items() if _is_used(name, array)}
-        # The worker may have had it on the GPU, where Python's own laws cannot go.
+        # The worker may have had a GPU's count, while a law in numpy keeps this field on the CPU.
         store = self.field.world.store
         most, store.most_particles = store.most_particles, MAX_PARTICLES_ON_GPU
         self.field.take_state(state)

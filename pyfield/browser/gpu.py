@@ -22,10 +22,16 @@ from .paint import calls_of
 
 class PythonGpu(Gpu):
     def __init__(
-        self, field: Field, engine: EngineChoice, port: Any, to_js: Callable[[object], Any]
+        self,
+        field: Field,
+        engine: EngineChoice,
+        port: Any,
+        screens: Any,
+        to_js: Callable[[object], Any],
     ) -> None:
+        """`screens` paints its pictures. It is `Screens` in web/worker/gpu/."""
         super().__init__(field, engine, port)
-        self._to_js = to_js
+        self._screens, self._to_js = screens, to_js
         # By address: what tells the port when that array is freed.
         self._releases: dict[int, Any] = {}
         # The revision at which each was last sent.
@@ -72,7 +78,7 @@ class PythonGpu(Gpu):
         calls = calls_of(picture, locate)
         return self.port.picture(self.plain(calls), self.plain(picture.light._asdict()))
 
-    def paint(self, screens: Any, draw: Callable[..., Picture], is_shown: bool) -> None:
+    def paint(self, draw: Callable[..., Picture], is_shown: bool) -> None:
         """`draw` takes a view, which is a background and which particles to show."""
 
         # An image must stay in memory until it has been painted.
@@ -84,7 +90,7 @@ class PythonGpu(Gpu):
             # Drawing may have met a look that is only for the CPU.
             return self.picture(picture) if self.store.gpu else None
 
-        screens.paint(self._field.thrown > 0, picture_of, is_shown)
+        self._screens.paint(self._field.thrown > 0, picture_of, is_shown)
 
     def close(self) -> None:
         self.port.close()

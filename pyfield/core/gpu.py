@@ -23,7 +23,7 @@ _NO_PARTICLES = {"count": 0, "ambient": 0, "mortals": 0, "thrown": 0, "dead": 0,
 class GpuRunner:
     def __init__(self, gpu: Gpu, passes: Sequence[Pass], split: int, job: str) -> None:
         """The passes before `split` run on the CPU. The job is "step", "draw" or "once"."""
-        self._gpu, self._job, self._version = gpu, job, gpu.store.version
+        self._gpu, self._version = gpu, gpu.store.version
         # They keep their blocks alive.
         self._passes = passes
         self._first = gpu.store.bind_on_cpu(passes[:split], job != "once") if split else None

@@ -1,8 +1,7 @@
 // The worker that plays the fields. It starts on precompiled kernels; Python has a worker of its own.
 
 import { hasRealGPU } from "../paint/webgl.js";
-import { STALL_SECONDS } from "../runtime/failures.js";
-import { gunzip, isGzipped } from "../runtime/gzip.js";
+import { fetchUnpacked, unpacked } from "../runtime/gzip.js";
 import { prepareLocks } from "../runtime/watchdog.js";
 import { openEngine } from "./loader/engine.js";
 import { Program } from "./loader/program.js";
@@ -12,10 +11,6 @@ import { Session } from "./session.js";
 
 /** @param {Reply} reply */
 const send = (reply) => postMessage(reply);
-
-/** @param {ArrayBuffer} file */
-const unpacked = async (file) =>
-  isGzipped(new Uint8Array(file)) ? gunzip(new Uint8Array(file)) : file;
 
 /**
  * Without one, Python runs everything, and has the message for whatever is wrong.
@@ -31,17 +26,12 @@ async function openLoader(file, parts, base) {
   if (!program) return undefined;
   /** @type {Record<string, Promise<void>>} */
   const loads = {};
-  /** @param {string} part */
-  const read = (part) =>
-    fetch(parts[part], { signal: AbortSignal.timeout(1000 * STALL_SECONDS) }).then(
-      async (response) => unpacked(await response.arrayBuffer()),
-    );
   /** @type {import("./loader/engine.js").OpenGpu} */
   const openGpu = async (host) =>
     (await import(parts.gpu)).WorkerGpu.open(host, program, parts.shaders);
   /** @param {string} part */
   const load = async (part) => {
-    loads[part] ??= read(part).then((file) => void program.add(file));
+    loads[part] ??= fetchUnpacked(parts[part]).then((file) => void program.add(file));
     await loads[part].finally(() => program.wanted.delete(part));
   };
   const { sources } = program;

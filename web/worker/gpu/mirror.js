@@ -44,8 +44,8 @@ export class Mirror {
   #unread = new Set();
   /** Goes up whenever a reading that is under way becomes useless. */
   #turn = 0;
-  #ends = { blocks: 0, arrays: 0 };
   #wasted = 0;
+  #ends;
   #device;
   #readback;
   #memory;

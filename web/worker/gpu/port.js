@@ -1,7 +1,7 @@
 // What `pyfield.core.gpu.Gpu` asks of a GPU for one field, whichever loader runs the core.
 
 import { GpuPainter } from "../../paint/webgpu.js";
-import { gunzip, isGzipped } from "../../runtime/gzip.js";
+import { fetchUnpacked } from "../../runtime/gzip.js";
 import { Device, isSoftware } from "./device.js";
 import { Dispatches } from "./dispatches.js";
 import { Link } from "./link.js";
@@ -19,7 +19,6 @@ import { calling, groupsFor } from "./writer.js";
 
 // At first, no pass has a shader of its own to fall back on.
 const PATIENT_FRAMES = 4;
-const STALL_MS = 30_000;
 
 /** @type {Promise<GPUAdapter | null> | undefined} */
 let adapterFound;
@@ -28,9 +27,7 @@ let deviceOpened;
 
 /** @param {GPUAdapter} adapter @param {string} url */
 async function openDevice(adapter, url) {
-  const response = await fetch(url, { signal: AbortSignal.timeout(STALL_MS) });
-  const bytes = new Uint8Array(await response.arrayBuffer());
-  const text = new TextDecoder().decode(isGzipped(bytes) ? await gunzip(bytes) : bytes);
+  const text = new TextDecoder().decode(await fetchUnpacked(url));
   return Device.open(adapter, JSON.parse(text));
 }
 
@@ -141,7 +138,9 @@ export class GpuPort {
       changes.push(...action.numbers.map((entry) => this.#number(entry)));
       return { name, action, shader, capacity, words, changes };
     });
-    return new Link(this.#device, mirror, linked, job, (action) => this.#changedBy(action));
+    /** @param {Action} action */
+    const changed = (action) => (action.columns ? changedBy(action, this.#columns()) : []);
+    return new Link(this.#device, mirror, linked, job, changed);
   }
 
   /** @param {Link} link @param {number} steps @param {boolean} isFrame */
@@ -155,7 +154,7 @@ export class GpuPort {
     mirror.add([...dispatches.places, ...columns.map(({ place }) => place)]);
     if (actions.length) this.#sendTable(columns);
     dispatches.run(steps);
-    const moved = actions.flatMap((action) => this.#changedBy(action));
+    const moved = actions.flatMap((action) => changedBy(action, columns));
     for (const place of [...changes, ...moved]) if (place.region.start) mirror.note(place);
     if (isStep) this.#tick(steps);
     // A frame's numbers are read before the next job, which holds up no thread.
@@ -314,13 +313,17 @@ export class GpuPort {
     if (text !== this.#tableSent) mirror.write(this.#at.TABLE, Uint32Array.from([...words, 0]));
     this.#tableSent = text;
   }
+}
 
-  /** The columns that a routine may give new values. The first two are ids and seeds. @param {Action} action */
-  #changedBy({ columns }) {
-    return (columns ? this.#columns() : [])
-      .filter(({ place: { region }, initial }, index) =>
-        columns === "moves" ? region.value === undefined : index < 2 || region.value !== initial,
-      )
-      .map(({ place }) => place);
-  }
+/**
+ * The columns that a routine may give new values. The first two are ids and seeds.
+ * @param {Action} action @param {{ place: Place, initial: number }[]} columns
+ */
+function changedBy(action, columns) {
+  const moves = action.columns === "moves";
+  return columns
+    .filter(({ place: { region }, initial }, index) =>
+      moves ? region.value === undefined : index < 2 || region.value !== initial,
+    )
+    .map(({ place }) => place);
 }

@@ -20,10 +20,12 @@ export class Screens {
 
   /** @param {Partial<Layout>} changes */
   arrange({ placements, size, atlas, share = this.#share }) {
-    for (const { id } of placements ?? [])
-      if (!this.#ids.has(id)) this.#canvases.add(id, this.#standIn(id));
-    if (placements) this.#ids = new Set(placements.map(({ id }) => id));
-    if (placements) this.#canvases.place(placements);
+    if (placements) {
+      for (const { id } of placements)
+        if (!this.#ids.has(id)) this.#canvases.add(id, this.#standIn(id));
+      this.#ids = new Set(placements.map(({ id }) => id));
+      this.#canvases.place(placements);
+    }
     if (size) this.#canvases.resize(size[0], size[1], size[2]);
     if (atlas) this.#canvases.setAtlas(atlas);
     this.#share = share;
